@@ -1,0 +1,1 @@
+bpfhunt_library(bpfhunt-fuzzers LINKS bpfhunt-reducers)

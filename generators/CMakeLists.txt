@@ -1,0 +1,1 @@
+bpfhunt_library(bpfhunt-generators LINKS bpfhunt-harness)

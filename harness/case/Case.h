@@ -1,0 +1,52 @@
+// A case: one text file of C, LLVM IR or machine IR, with directives in its
+// comments that say how to compile it and what its functions return.
+
+#ifndef BPFHUNT_HARNESS_CASE_CASE_H
+#define BPFHUNT_HARNESS_CASE_CASE_H
+
+#include "harness/case/Call.h"
+#include "harness/case/Command.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bpfhunt {
+
+/// C++ is C with `-x c++` among the flags.
+enum class Language { C, IR, MIR };
+
+/// ".c", ".ll" or ".mir".
+StringRef extensionOf(Language Lang);
+
+struct Case {
+  Language Lang = Language::C;
+  /// What the compiler reads. Directives may remain in it as comments, so that
+  /// line numbers are the user's; only the fields below have any effect.
+  std::string Source;
+  /// The RUN line. Each stage reads what the one before it wrote. Never empty.
+  std::vector<Command> Pipeline;
+  std::vector<Call> Calls;
+  /// The flags of the RELOCATE line. Added to the first stage, they compile the
+  /// same source with the types of the system that the object is moved to.
+  std::vector<std::string> Relocate;
+  /// The folder of the file that the case came from, for `#include "..."`.
+  std::string Folder;
+
+  /// The case as a file: its directives, then body().
+  std::string text() const;
+  /// Source without directive lines.
+  std::string body() const;
+
+  /// The value of the last flag of any stage that starts with \p Prefix, as in
+  /// flagValue("-mcpu=").
+  std::optional<StringRef> flagValue(StringRef Prefix) const;
+  bool hasFlag(StringRef Flag) const;
+};
+
+/// Reads the directives of \p Text. An error names the line at fault.
+Expected<Case> parseCase(StringRef Text, Language Lang);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,39 @@
+// One stage of a RUN line: a tool of the toolchain and its flags.
+
+#ifndef BPFHUNT_HARNESS_CASE_COMMAND_H
+#define BPFHUNT_HARNESS_CASE_COMMAND_H
+
+#include "harness/support/LLVM.h"
+
+#include <string>
+#include <vector>
+
+namespace bpfhunt {
+
+enum class Tool { Clang, Llc, Opt };
+
+StringRef nameOf(Tool Program);
+
+struct Command {
+  Tool Program = Tool::Clang;
+  /// Everything but the input and the output, which the harness supplies.
+  /// It includes `-c` or `-filetype=obj`.
+  std::vector<std::string> Flags;
+
+  bool operator==(const Command &) const = default;
+};
+
+/// Splits \p Line into words as a shell would, expanding nothing.
+std::vector<std::string> splitWords(StringRef Line);
+
+/// Joins \p Words so that splitWords() or a POSIX shell gives them back.
+std::string joinWords(ArrayRef<std::string> Words);
+
+/// Parses what follows `RUN:`. Inputs and outputs are dropped.
+Expected<std::vector<Command>> parsePipeline(StringRef Line);
+
+std::string printPipeline(ArrayRef<Command> Pipeline);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,47 @@
+// Compiles cases. A Compiler belongs to one thread.
+
+#ifndef BPFHUNT_HARNESS_TOOLCHAIN_COMPILER_H
+#define BPFHUNT_HARNESS_TOOLCHAIN_COMPILER_H
+
+#include "harness/case/Case.h"
+#include "harness/process/Process.h"
+#include "harness/process/Stack.h"
+#include "harness/toolchain/Toolchain.h"
+
+#include <memory>
+
+namespace bpfhunt {
+
+struct Compilation {
+  /// Of the last stage that ran.
+  ProcessResult Process;
+  size_t Stage = 0;
+  /// What the last stage wrote: an object, or text after -S or -E.
+  std::string Product;
+  /// The stack of a crash, or several of a process that met a limit. Empty
+  /// where they cannot be taken.
+  std::vector<Stack> Stacks;
+
+  bool succeeded() const { return Process.succeeded(); }
+};
+
+class Compiler {
+public:
+  virtual ~Compiler() = default;
+
+  /// A compiler that fails is a result. An error is a broken environment, a
+  /// tool that the toolchain lacks, or an interrupt.
+  virtual Expected<Compilation> compile(const Case &C,
+                                        const Limits &Limit = {}) = 0;
+  virtual const Toolchain &toolchain() const = 0;
+};
+
+/// Runs the RUN line just as a user would, with nothing of ours attached.
+Expected<std::unique_ptr<Compiler>> createStockCompiler(const Toolchain &T);
+
+/// Runs the same programs under a fork server, and takes their stacks.
+Expected<std::unique_ptr<Compiler>> createFastCompiler(const Toolchain &T);
+
+} // namespace bpfhunt
+
+#endif

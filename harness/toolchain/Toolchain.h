@@ -1,0 +1,33 @@
+// An installed LLVM: where its programs are.
+
+#ifndef BPFHUNT_HARNESS_TOOLCHAIN_TOOLCHAIN_H
+#define BPFHUNT_HARNESS_TOOLCHAIN_TOOLCHAIN_H
+
+#include "harness/support/LLVM.h"
+
+#include <string>
+#include <vector>
+
+namespace bpfhunt {
+
+struct Toolchain {
+  std::string Clang;
+  /// The first line of `clang --version`.
+  std::string Version;
+  unsigned Release = 0;
+
+  /// The path of a program of this toolchain, such as "llc"; empty if absent.
+  std::string program(StringRef Name) const;
+};
+
+/// \p Name is a release number, an install or build folder, or a clang. Empty
+/// means the newest clang on PATH.
+Expected<Toolchain> findToolchain(StringRef Name);
+
+/// One toolchain for each release on PATH or installed by scripts/toolchains,
+/// oldest first.
+std::vector<Toolchain> installedToolchains();
+
+} // namespace bpfhunt
+
+#endif

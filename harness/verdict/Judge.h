@@ -1,0 +1,44 @@
+// A case in, a verdict out. A Judge belongs to one thread.
+
+#ifndef BPFHUNT_HARNESS_VERDICT_JUDGE_H
+#define BPFHUNT_HARNESS_VERDICT_JUDGE_H
+
+#include "harness/toolchain/Compiler.h"
+#include "harness/verdict/Verdict.h"
+
+namespace bpfhunt {
+
+/// The CPU time after which a compile is a hang.
+constexpr double HangSeconds = 10;
+
+struct JudgeOptions {
+  /// A search may set less than HangSeconds, and confirm() what it finds.
+  double CpuSeconds = HangSeconds;
+  /// Skip the oracles that cannot report this kind.
+  std::optional<Kind> Only;
+};
+
+class Judge {
+public:
+  static Expected<std::unique_ptr<Judge>> create(const Toolchain &T);
+
+  /// An error is a broken environment or an interrupt.
+  Expected<Verdict> judge(const Case &C, const JudgeOptions &Options = {});
+
+  /// Whether the plain stock command shows \p F too, under the full limits.
+  Expected<bool> confirm(const Case &C, const Finding &F);
+
+  Compiler &compiler() { return *Fast; }
+  const Toolchain &toolchain() const { return Fast->toolchain(); }
+
+private:
+  Judge(std::unique_ptr<Compiler> Fast, std::unique_ptr<Compiler> Stock)
+      : Fast(std::move(Fast)), Stock(std::move(Stock)) {}
+
+  std::unique_ptr<Compiler> Fast;
+  std::unique_ptr<Compiler> Stock;
+};
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,1 @@
+bpfhunt_library(bpfhunt-reducers LINKS bpfhunt-generators)

@@ -1,0 +1,20 @@
+// Works out the cause of a finding: what would have to be fixed.
+
+#ifndef BPFHUNT_REDUCERS_BLAME_BLAME_H
+#define BPFHUNT_REDUCERS_BLAME_BLAME_H
+
+#include "harness/verdict/Judge.h"
+
+namespace bpfhunt {
+
+/// One line that is the same for two findings when one fix would mend both. It
+/// may compile \p C many times, and is sharpest on a reduced case.
+Expected<std::string> blame(Judge &J, const Case &C, const Finding &F);
+
+/// The part of blame() for wrong code and malformed objects: the pass, and the
+/// instructions and flags that the case needs.
+Expected<std::string> blameCode(Judge &J, const Case &C, const Finding &F);
+
+} // namespace bpfhunt
+
+#endif
