@@ -22,7 +22,8 @@ struct Family {
   StringRef Name;
   /// Its share of a campaign's cases. A family whose cases are slow has less.
   unsigned Weight;
-  /// What the toolchain or this machine lacks for it; empty if nothing.
+  /// What the toolchain or this machine lacks for it, to follow "it needs";
+  /// empty if nothing.
   std::string (*Lacks)(const Capabilities &);
   /// Every feature that its cases can use with these capabilities.
   std::vector<StringRef> (*Features)(const Capabilities &);

@@ -1,0 +1,41 @@
+#include "generators/choices/Swarm.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace bpfhunt {
+
+static bool isAvailable(const Feature &F, const Capabilities &Can) {
+  return !F.Needs || Can.has(*F.Needs);
+}
+
+std::vector<StringRef> featureNames(ArrayRef<Feature> Table,
+                                    const Capabilities &Can) {
+  std::vector<StringRef> Names;
+  for (const Feature &F : Table)
+    if (isAvailable(F, Can))
+      Names.push_back(F.Name);
+  return Names;
+}
+
+Swarm::Swarm(Choices &Source, ArrayRef<Feature> Table, const Capabilities &Can)
+    : Source(Source) {
+  Choices::Scope All(Source, "features");
+  for (const Feature &F : Table)
+    if (Source.chance(isAvailable(F, Can) ? F.Percent : 0))
+      On.insert(F.Name);
+}
+
+bool Swarm::chance(StringRef Name, unsigned Percent) {
+  if (!Source.chance(weight(Name, Percent)))
+    return false;
+  use(Name);
+  return true;
+}
+
+void Swarm::use(StringRef Name) {
+  auto Known = On.find(Name);
+  if (Known != On.end() && !llvm::is_contained(Used, Name))
+    Used.push_back(*Known);
+}
+
+} // namespace bpfhunt
