@@ -1,5 +1,7 @@
 #include "generators/Generator.h"
 
+#include "generators/types/TypeFamilies.h"
+
 #include "generators/programs/ProgramFamilies.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,6 +12,7 @@ namespace bpfhunt {
 ArrayRef<const Family *> allFamilies() {
   static const std::vector<const Family *> All = [] {
     std::vector<const Family *> Families = programFamilies();
+    llvm::append_range(Families, typeFamilies());
     return Families;
   }();
   return All;

@@ -1,0 +1,7 @@
+#include "generators/types/TypeFamilies.h"
+
+namespace bpfhunt {
+
+ArrayRef<const Family *> typeFamilies() { return {}; }
+
+} // namespace bpfhunt
