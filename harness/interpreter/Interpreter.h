@@ -1,0 +1,82 @@
+// Runs the functions of a BPF object. It traps instead of guessing, and no
+// object can harm the process that runs it.
+
+#ifndef BPFHUNT_HARNESS_INTERPRETER_INTERPRETER_H
+#define BPFHUNT_HARNESS_INTERPRETER_INTERPRETER_H
+
+#include "harness/case/Call.h"
+#include "harness/interpreter/Prototype.h"
+#include "harness/object/BpfObject.h"
+#include "harness/object/Instruction.h"
+
+namespace bpfhunt {
+
+enum class Trap {
+  None,
+  OutOfBounds,
+  PastArgument, ///< Out of bounds, beside the buffer of an argument.
+  ReadOnly,
+  UncastArena,
+  BadJump,
+  RanOffEnd,
+  BadCall,
+  BadInstruction,
+  WrongCpu,
+  ClobberedRegister,
+  UnwrittenStack,
+  ReachedTrap,
+  OutOfSteps,
+  /// Says nothing about the code: it needs a kernel, a linker, a prototype that
+  /// was not given, or more memory than the interpreter allows.
+  Unsupported,
+};
+
+/// A phrase without names or numbers: "access out of bounds".
+StringRef nameOf(Trap T);
+
+struct InterpreterOptions {
+  /// N of -mcpu=vN.
+  unsigned Cpu = 4;
+  /// The size of each function's frame.
+  uint32_t FrameBytes = 512;
+  uint64_t MaxSteps = 10'000'000;
+  /// Of the stand-ins that may be called, and if known of the called function,
+  /// whose narrow arguments are then extended.
+  const Prototypes *Types = nullptr;
+  /// If set, is told of each instruction that runs. This is slow.
+  function_ref<void(const Instruction &)> Watch;
+};
+
+struct Execution {
+  Trap Stopped = Trap::None;
+  /// Where and why it trapped.
+  std::string Detail;
+  /// All of r0.
+  uint64_t Result = 0;
+  /// A hash of the stand-ins called and their arguments, in order.
+  uint64_t Observed = 0;
+  uint64_t Steps = 0;
+};
+
+struct Image;
+
+class Interpreter {
+public:
+  /// Loads and relocates \p Object, which must outlive the interpreter.
+  explicit Interpreter(const BpfObject &Object);
+  /// Bare instructions, as one function named "main".
+  Interpreter(StringRef Code, bool LittleEndian);
+  ~Interpreter();
+
+  bool defines(StringRef Function) const;
+
+  /// Runs \p C on fresh globals. Its stated result is ignored.
+  Execution run(const Call &C, const InterpreterOptions &Options = {}) const;
+
+private:
+  std::unique_ptr<Image> Program;
+};
+
+} // namespace bpfhunt
+
+#endif
