@@ -37,11 +37,10 @@ StringRef nameOf(Trap T);
 struct InterpreterOptions {
   /// N of -mcpu=vN.
   unsigned Cpu = 4;
-  /// The size of each function's frame.
-  uint32_t FrameBytes = 512;
   uint64_t MaxSteps = 10'000'000;
   /// Of the stand-ins that may be called, and if known of the called function,
-  /// whose narrow arguments are then extended.
+  /// whose narrow arguments are then extended. Without the latter, all of r0
+  /// counts as the result.
   const Prototypes *Types = nullptr;
   /// If set, is told of each instruction that runs. This is slow.
   function_ref<void(const Instruction &)> Watch;
@@ -51,7 +50,7 @@ struct Execution {
   Trap Stopped = Trap::None;
   /// Where and why it trapped.
   std::string Detail;
-  /// All of r0.
+  /// What r0 holds, cut to the return type if that is known.
   uint64_t Result = 0;
   /// A hash of the stand-ins called and their arguments, in order.
   uint64_t Observed = 0;

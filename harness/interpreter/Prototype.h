@@ -11,6 +11,7 @@
 namespace bpfhunt {
 
 constexpr unsigned MaxArguments = 5;
+constexpr uint64_t MaxHelperNumber = 0xffff;
 
 struct ValueType {
   enum class Form : uint8_t {
@@ -42,6 +43,10 @@ struct ValueType {
       Rest = Negative ? ~uint64_t(0) : 0;
     }
     return (Value & mask()) | (Rest & ~mask());
+  }
+  /// The register that passes the argument \p Value of a CALL.
+  uint64_t passed(uint64_t Value) const {
+    return Bits == 1 ? Value != 0 : inRegister(Value, Value);
   }
   /// What a stand-in sees of an argument of this type.
   uint64_t observed(uint64_t Register) const {
