@@ -64,6 +64,13 @@ uint64_t Choices::bits() {
   return record(next([&] { return random(); }));
 }
 
+uint64_t Choices::suggested(function_ref<uint64_t(Choices &)> Suggest) {
+  return record(next([&] {
+    Choices Aside = fromSeed(random());
+    return Suggest(Aside);
+  }));
+}
+
 bool Choices::chance(unsigned Percent) {
   uint64_t Value = next([&] { return random() % 100 < Percent; });
   return record(Percent && Value % 2);

@@ -35,6 +35,9 @@ public:
   uint64_t magnitude(uint64_t Low, uint64_t High);
   /// Any 64 bits.
   uint64_t bits();
+  /// Any 64 bits too, but a seed gets them from \p Suggest, whose own choices
+  /// are not recorded. The value then survives edits to what suggested it.
+  uint64_t suggested(function_ref<uint64_t(Choices &)> Suggest);
   bool chance(unsigned Percent);
   /// An index whose weight is not zero. A recorded index keeps its meaning when
   /// other weights change; if its own is zero, the first possible one stands

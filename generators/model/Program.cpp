@@ -1,0 +1,64 @@
+#include "generators/model/Program.h"
+
+namespace bpfhunt {
+
+bool Expr::isPlace() const {
+  switch (Kind) {
+  case ExprKind::Variable:
+  case ExprKind::Member:
+  case ExprKind::Index:
+  case ExprKind::Deref:
+    return true;
+  case ExprKind::Repeat:
+    return Operands[1]->isPlace();
+  default:
+    return false;
+  }
+}
+
+const Member &Expr::member() const {
+  assert(Kind == ExprKind::Member);
+  return Operands[0]->Ty->members()[Value];
+}
+
+Function *Program::add(Function F) {
+  return Functions.emplace_back(&AllFunctions.emplace_back(std::move(F)));
+}
+
+bool hasQualifier(const Type *T, TypeKind Qualifier) {
+  for (; T->isSugar(); T = T->Base)
+    if (T->Kind == Qualifier)
+      return true;
+  return false;
+}
+
+void forEachExpr(Expr *Root, function_ref<void(Expr &)> Visit) {
+  if (!Root)
+    return;
+  Visit(*Root);
+  for (Expr *Operand : Root->Operands)
+    forEachExpr(Operand, Visit);
+}
+
+void forEachStmt(const Block &Body, function_ref<void(Stmt &)> Visit) {
+  for (Stmt *S : Body) {
+    Visit(*S);
+    forEachStmt(S->Body, Visit);
+    forEachStmt(S->Else, Visit);
+  }
+}
+
+void forEachExpr(const Block &Body, function_ref<void(Expr &)> Visit) {
+  forEachStmt(Body, [&](Stmt &S) {
+    if (S.Counter)
+      forEachExpr(S.Counter->Initial, Visit);
+    forEachExpr(S.Value, Visit);
+    forEachExpr(S.Advance, Visit);
+    for (const AsmOperand &Operand : S.Asm.Outputs)
+      forEachExpr(Operand.Value, Visit);
+    for (const AsmOperand &Operand : S.Asm.Inputs)
+      forEachExpr(Operand.Value, Visit);
+  });
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,252 @@
+// A typed program: variables, functions, statements and expressions.
+//
+// As in clang's AST, every conversion is a node, so an evaluator or printer
+// needs to know none of C's rules; Builder applies them. Trees are shallow and
+// may be walked by recursion: depth is a Repeat node with a count. A node has
+// one parent.
+
+#ifndef BPFHUNT_GENERATORS_MODEL_PROGRAM_H
+#define BPFHUNT_GENERATORS_MODEL_PROGRAM_H
+
+#include "generators/model/Type.h"
+
+namespace bpfhunt {
+
+/// A scalar's value, extended to 128 bits by the sign of its type.
+using Word = unsigned __int128;
+
+struct Expr;
+struct Function;
+struct Stmt;
+
+using Block = std::vector<Stmt *>;
+
+struct Variable {
+  enum class Storage { Global, StaticGlobal, Parameter, Local, StaticLocal };
+
+  std::string Name;
+  const Type *Ty = nullptr;
+  Storage Is = Storage::Global;
+  /// Without one, a Local's value is unknown and any other's is zero.
+  Expr *Initial = nullptr;
+  /// What goes in `__attribute__((...))`, such as `section(".data.x")`.
+  std::vector<std::string> Attributes = {};
+  /// For a pointer: how many elements it always has in reach.
+  unsigned Extent = 1;
+
+  bool isAutomatic() const {
+    return Is == Storage::Parameter || Is == Storage::Local;
+  }
+};
+
+enum class Op {
+  None,
+  // Unary. The operand of LogicalNot is any scalar.
+  Negate,
+  Complement,
+  LogicalNot,
+  // Unary builtins of an unsigned operand; Abs of a signed one.
+  ByteSwap,
+  BitReverse,
+  LeadingZeros,
+  TrailingZeros,
+  PopCount,
+  Parity,
+  FirstSet,
+  Abs,
+  // Binary, with operands of one type, except for a shift's amount.
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Rem,
+  And,
+  Or,
+  Xor,
+  Shl,
+  Shr,
+  RotateLeft,
+  RotateRight,
+  Eq,
+  Ne,
+  Lt,
+  Le,
+  Gt,
+  Ge,
+  // Binary, evaluated from the left, with operands of any scalar types.
+  LogicalAnd,
+  LogicalOr,
+  Comma,
+  // Atomic, besides Add, Sub, And, Or and Xor.
+  Load,
+  Store,
+  Exchange,
+  CompareExchange, ///< Operands: pointer, expected, new.
+};
+
+enum class ExprKind {
+  Constant, ///< Value.
+  // Places. Where a value is wanted, a place is loaded.
+  Variable, ///< Var.
+  Member,   ///< Member number Value of a record's place.
+  Index,    ///< An array's place or a pointer, and an index. See Expr::Value.
+  Deref,
+  // Values.
+  AddressOf,
+  LabelAddress,    ///< Of label number Value.
+  FunctionAddress, ///< Of Callee.
+  Cast,
+  Unary,
+  Binary,
+  Conditional,
+  /// A place and a value. With an operator, the place's value is converted to
+  /// Computed first. Records are copied.
+  Assign,
+  /// Of Callee; without one, the last operand points to the function.
+  Call,
+  /// A pointer, then values. It gives the old value. See Expr::Text.
+  Atomic,
+  /// A builtin such as __builtin_add_overflow: two values and a pointer, all of
+  /// one integer type.
+  Overflow,
+  Copy, ///< memmove: two pointers, and Value bytes.
+  Fill, ///< memset: a pointer, a byte, and Value bytes.
+  List, ///< An aggregate's initializer. What it leaves out is zero.
+  /// Text, with `$0`, `$1`, ... for the operands, which are not evaluated. Its
+  /// value is Value.
+  Query,
+  /// Text likewise. Its value is that of its one operand.
+  Wrapper,
+  /// Operand 0, wrapped Value times in operand 1, which holds one Hole. The
+  /// Hole is evaluated first, or nothing has side effects, or it is the right
+  /// side of a comma. If the wrapper is a place, so is the whole.
+  Repeat,
+  Hole,
+};
+
+struct Expr {
+  ExprKind Kind = ExprKind::Constant;
+  /// Only places keep their qualifiers and typedefs.
+  const Type *Ty = nullptr;
+  std::vector<Expr *> Operands = {};
+  Op Operator = Op::None;
+  /// For an Index: the number of elements in reach, or 0 if unknown. For an
+  /// Atomic: 1 if it gives the new value or, for CompareExchange, success.
+  Word Value = 0;
+  Variable *Var = nullptr;
+  Function *Callee = nullptr;
+  const Type *Computed = nullptr;
+  /// A Cast that C makes by itself.
+  bool Implicit = false;
+  /// The spelling of an Atomic, Overflow, Query or Wrapper, with `$N`.
+  std::string Text = {};
+
+  bool isPlace() const;
+  /// The member that a Member expression names.
+  const Member &member() const;
+};
+
+enum class StmtKind {
+  Do,    ///< Value, for its effects.
+  Scope, ///< Body, in braces.
+  If,    ///< Value, Body and Else.
+  For,   ///< Declares Counter; then Value, Advance and Body.
+  While, ///< Value and Body.
+  DoWhile,
+  Switch, ///< Value and Body, which directly holds its cases.
+  Case,   ///< From Low to High.
+  Default,
+  Break,
+  Continue,
+  Label, ///< Number, followed by Body.
+  Goto,  ///< To label Number.
+  ComputedGoto,
+  Return,      ///< Value, unless the function is void.
+  Unreachable, ///< Value, if any, is a call that does not return.
+  Trap,
+  /// Inline assembly. Body does the same in portable terms.
+  Asm,
+  Sequence, ///< Body, Number times in a row.
+  Nest,     ///< Else, wrapped Number times in Body, which holds one Hole.
+  Hole,
+};
+
+struct AsmOperand {
+  std::string Constraint;
+  Expr *Value;
+};
+
+struct InlineAsm {
+  /// Empty text means the same on every target.
+  std::string Text;
+  std::vector<AsmOperand> Outputs = {};
+  std::vector<AsmOperand> Inputs = {};
+  std::vector<std::string> Clobbers = {};
+  /// Where an `asm goto` may go.
+  std::vector<unsigned> Labels = {};
+};
+
+struct Stmt {
+  StmtKind Kind = StmtKind::Do;
+  Expr *Value = nullptr;
+  Block Body = {};
+  Block Else = {};
+  uint64_t Number = 0;
+  Variable *Counter = nullptr;
+  Expr *Advance = nullptr;
+  Word Low = 0;
+  Word High = 0;
+  InlineAsm Asm = {};
+};
+
+struct Function {
+  std::string Name;
+  const Type *Result = nullptr;
+  std::vector<Variable *> Parameters = {};
+  /// Declared at the top, and initialized in this order.
+  std::vector<Variable *> Locals = {};
+  Block Body = {};
+  bool Static = false;
+  /// Only declared: a call gets the interpreter's stand-in.
+  bool Extern = false;
+  /// For an Extern that is a BPF helper, its number; otherwise 0.
+  unsigned Helper = 0;
+  std::vector<std::string> Attributes = {};
+  /// What a `#line` before it says; 0 for none.
+  uint64_t Line = 0;
+};
+
+/// Owns its nodes.
+struct Program {
+  TypeTable Types;
+  /// Each comes after what it refers to, except that a global may point to any
+  /// function.
+  std::vector<Variable *> Globals;
+  std::vector<Function *> Functions;
+
+  Expr *add(Expr E) { return &AllExprs.emplace_back(std::move(E)); }
+  Stmt *add(Stmt S) { return &AllStmts.emplace_back(std::move(S)); }
+  /// The caller puts it among the globals, parameters or locals.
+  Variable *add(Variable V) { return &AllVariables.emplace_back(std::move(V)); }
+  /// Appends it to Functions.
+  Function *add(Function F);
+
+private:
+  std::deque<Expr> AllExprs;
+  std::deque<Stmt> AllStmts;
+  std::deque<Variable> AllVariables;
+  std::deque<Function> AllFunctions;
+};
+
+/// Whether \p Qualifier is among the sugar on top of \p T.
+bool hasQualifier(const Type *T, TypeKind Qualifier);
+
+/// Visits \p Root and all below it, parents first.
+void forEachExpr(Expr *Root, function_ref<void(Expr &)> Visit);
+void forEachStmt(const Block &Body, function_ref<void(Stmt &)> Visit);
+/// Visits every expression of every statement.
+void forEachExpr(const Block &Body, function_ref<void(Expr &)> Visit);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,144 @@
+#include "generators/model/Repair.h"
+
+#include "generators/model/Builder.h"
+#include "generators/model/Evaluator.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace bpfhunt {
+
+/// How often a function may pass its guarded labels.
+constexpr unsigned Laps = 9;
+
+/// \p E as it is written, without the conversion that its parent added.
+static Expr *written(Expr *E) { return E->Implicit ? E->Operands[0] : E; }
+
+/// The operation \p E again, on another last operand and with the same type.
+static Expr *withLastOperand(Builder &B, const Expr &E, Expr *Last) {
+  if (E.Kind == ExprKind::Unary)
+    return B.unary(E.Operator, B.cast(Last, E.Operands[0]->Ty));
+  if (E.Kind == ExprKind::Assign)
+    return B.assign(E.Operands[0], Last, E.Operator);
+  return B.cast(B.binary(E.Operator, written(E.Operands[0]), Last), E.Ty);
+}
+
+/// The operation \p E in unsigned arithmetic, which wraps around.
+static Expr *wrapping(Builder &B, const Expr &E) {
+  Expr *First = written(E.Operands.front());
+  Expr *Last = written(E.Operands.back());
+  if (E.Kind == ExprKind::Assign) {
+    const Type *Unsigned = B.unsignedOf(E.Computed);
+    if (E.Operator != Op::Shl)
+      return B.assign(First, B.cast(Last, Unsigned), E.Operator);
+    return B.assign(First,
+                    B.binary(Op::Shl, B.cast(B.clone(First), Unsigned), Last));
+  }
+  // A suffix on a constant is easier on the eye than a cast.
+  bool CastLast = E.Kind == ExprKind::Binary && E.Operator != Op::Shl &&
+                  Last->Kind == ExprKind::Constant;
+  Expr *&Widened = CastLast ? Last : First;
+  Widened = B.cast(Widened, B.unsignedOf(E.Ty));
+  return B.cast(E.Kind == ExprKind::Unary ? B.unary(E.Operator, First)
+                                          : B.binary(E.Operator, First, Last),
+                E.Ty);
+}
+
+static Expr *inRange(Builder &B, Expr *Index, uint64_t Count) {
+  if (llvm::isPowerOf2_64(Count))
+    return B.binary(Op::And, Index, B.literal(Count - 1));
+  const Type *Unsigned = B.unsignedOf(B.promoted(Index));
+  if (Unsigned->size() > 8) {
+    Index = B.cast(Index, B.literal(~uint64_t(0))->Ty);
+    Unsigned = Index->Ty;
+  }
+  return B.binary(Op::Rem, Index, B.constant(Unsigned, Count));
+}
+
+/// Makes \p Label return once the function has used up its laps.
+static void limitLaps(Program &P, Function &F, Stmt &Label) {
+  Builder B(P);
+  if (F.Locals.empty() || F.Locals.back()->Name != "laps")
+    F.Locals.push_back(P.add(Variable{"laps", P.Types.intType(),
+                                      Variable::Storage::Local, B.literal(0)}));
+  Expr *Count = B.assign(B.variable(F.Locals.back()), B.literal(1), Op::Add);
+  // What the function returns at its end shows best what it has done.
+  Expr *Result = nullptr;
+  if (F.Body.back()->Kind == StmtKind::Return && F.Body.back()->Value)
+    Result = B.clone(F.Body.back()->Value);
+  else if (F.Result->isIntegral())
+    Result = B.convert(B.literal(0), F.Result);
+  Label.Body.push_back(B.statement(StmtKind::If,
+                                   B.binary(Op::Gt, Count, B.literal(Laps)),
+                                   {B.statement(StmtKind::Return, Result)}));
+}
+
+/// Whether the fault could be mended. An operation is mended for every input,
+/// so repairs come to an end.
+static bool repair(Program &P, const Outcome &Run) {
+  Builder B(P);
+  Expr *E = Run.Culprit;
+  switch (Run.Failure) {
+  case Fault::Overflow:
+    *E = *wrapping(B, *E);
+    return true;
+  case Fault::ShiftAmount: {
+    unsigned Width = (E->Computed ? E->Computed : E->Ty)->width();
+    *E = *withLastOperand(B, *E, inRange(B, written(E->Operands[1]), Width));
+    return true;
+  }
+  case Fault::BadOperand:
+    *E = *withLastOperand(
+        B, *E, B.binary(Op::Or, written(E->Operands.back()), B.literal(1)));
+    return true;
+  case Fault::BadIndex:
+    E->Operands[1] = inRange(B, written(E->Operands[1]), E->Value);
+    return true;
+  case Fault::Looping:
+    if (!Run.Label->Body.empty())
+      return false;
+    limitLaps(P, *Run.Within, *Run.Label);
+    return true;
+  default:
+    return false;
+  }
+}
+
+/// Drops the elements behind pointers that the call does not reach.
+static void trimMemory(const Program &P, Call &C, const Outcome &Run) {
+  const Function *F = *llvm::find_if(
+      P.Functions, [&](Function *Each) { return Each->Name == C.Function; });
+  for (auto [I, A] : llvm::enumerate(C.Arguments)) {
+    if (A.Is == Argument::Form::Integer)
+      continue;
+    uint64_t Element = F->Parameters[I]->Ty->element()->size();
+    if (Element)
+      A.Memory.resize(std::min<uint64_t>(
+          A.Memory.size(),
+          llvm::alignTo(std::max<uint64_t>(Run.Reached[I], 1), Element)));
+  }
+}
+
+std::vector<Call> settleCalls(Program &P, std::vector<Call> Calls,
+                              bool BigEndian) {
+  // A repair can change what an earlier call does, so all are run again.
+  std::vector<Call> Settled;
+  for (bool Changed = true; Changed;) {
+    Changed = false;
+    Settled.clear();
+    for (Call C : Calls) {
+      Outcome Run = evaluate(P, C, BigEndian);
+      for (; repair(P, Run); Changed = true)
+        Run = evaluate(P, C, BigEndian);
+      if (Run.Failure != Fault::None)
+        continue;
+      C.Result = Run.Result;
+      trimMemory(P, C, Run);
+      if (!llvm::is_contained(Settled, C))
+        Settled.push_back(std::move(C));
+    }
+  }
+  return Settled;
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,316 @@
+#include "generators/printers/CPrinter.h"
+
+#include "generators/printers/CExprPrinter.h"
+#include "generators/printers/CTypePrinter.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace bpfhunt {
+namespace {
+
+class CPrinter {
+public:
+  std::string print(const Program &P);
+
+private:
+  /// Starts a line, \p Outdent levels to the left.
+  void line(const Twine &Text, unsigned Outdent = 0);
+  void directive(const Twine &Text) { Out += "\n" + Text.str(); }
+  std::string declaration(const Variable &V);
+  std::string asmOperands(ArrayRef<AsmOperand> Operands);
+  /// The statements on one line.
+  std::string inlined(const Block &Body);
+
+  void printBlock(const Block &Body);
+  /// Returns whether it ended with a brace.
+  bool printBody(const Block &Body, bool ForceBraces = false);
+  void printIf(const Stmt &S, StringRef Prefix = "");
+  void printAsm(const Stmt &S);
+  void printStatement(const Stmt &S);
+  void printFunction(const Function &F);
+
+  CExprPrinter Exprs;
+  std::string Out;
+  unsigned Indent = 0;
+  const Type *SwitchType = nullptr;
+};
+
+} // namespace
+
+static std::string attributes(ArrayRef<std::string> All) {
+  return All.empty() ? "" : "__attribute__((" + llvm::join(All, ", ") + ")) ";
+}
+
+static std::string labelName(uint64_t Number) {
+  return "l" + std::to_string(Number);
+}
+
+static bool isLabel(const Stmt &S) {
+  return S.Kind == StmtKind::Case || S.Kind == StmtKind::Default ||
+         (S.Kind == StmtKind::Label && S.Body.empty());
+}
+
+/// Whether \p Body needs no braces, whatever follows it.
+static bool isSimple(const Block &Body) {
+  if (Body.size() != 1)
+    return false;
+  const Stmt &S = *Body[0];
+  if (S.Kind == StmtKind::Asm)
+    return S.Asm.Text.empty();
+  return llvm::is_contained({StmtKind::Do, StmtKind::Break, StmtKind::Continue,
+                             StmtKind::Goto, StmtKind::ComputedGoto,
+                             StmtKind::Return, StmtKind::Unreachable,
+                             StmtKind::Trap, StmtKind::Hole},
+                            S.Kind);
+}
+
+/// The declarator of \p F, with \p Name in the place of its name.
+static std::string prototype(const Function &F, const Twine &Name) {
+  SmallVector<std::string> Parameters;
+  for (const Variable *V : F.Parameters)
+    Parameters.push_back(declarationOf(V->Ty, V->Name));
+  std::string List = Parameters.empty() ? "void" : llvm::join(Parameters, ", ");
+  return declarationOf(F.Result, (Name + "(" + List + ")").str());
+}
+
+static std::string heading(const Function &F) {
+  return (F.Static ? "static " : "") + attributes(F.Attributes) +
+         prototype(F, F.Name);
+}
+
+void CPrinter::line(const Twine &Text, unsigned Outdent) {
+  Out += "\n" + std::string(2 * (Indent - std::min(Indent, Outdent)), ' ') +
+         Text.str();
+}
+
+std::string CPrinter::declaration(const Variable &V) {
+  bool Static = V.Is == Variable::Storage::StaticGlobal ||
+                V.Is == Variable::Storage::StaticLocal;
+  std::string Text = (Static ? "static " : "") + attributes(V.Attributes) +
+                     declarationOf(V.Ty, V.Name);
+  return V.Initial ? Text + " = " + Exprs.printConverted(V.Initial) : Text;
+}
+
+std::string CPrinter::inlined(const Block &Body) {
+  std::string Saved = std::exchange(Out, "");
+  printBlock(Body);
+  std::string Text;
+  for (StringRef Line : llvm::split(Out, '\n'))
+    if (!Line.empty())
+      Text += (Text.empty() ? "" : " ") + Line.trim().str();
+  Out = std::move(Saved);
+  return Text;
+}
+
+void CPrinter::printBlock(const Block &Body) {
+  for (const Stmt *S : Body)
+    printStatement(*S);
+  if (!Body.empty() && isLabel(*Body.back()))
+    Out += ';';
+}
+
+bool CPrinter::printBody(const Block &Body, bool ForceBraces) {
+  bool Braces = ForceBraces || !isSimple(Body);
+  Out += Braces ? " {" : "";
+  ++Indent;
+  printBlock(Body);
+  --Indent;
+  if (Braces)
+    line("}");
+  return Braces;
+}
+
+void CPrinter::printIf(const Stmt &S, StringRef Prefix) {
+  Out += Prefix.str() + "if (" + Exprs.print(S.Value) + ")";
+  bool Braced = printBody(S.Body);
+  if (S.Else.empty())
+    return;
+  if (Braced)
+    Out += " else";
+  else
+    line("else");
+  if (S.Else.size() == 1 && S.Else[0]->Kind == StmtKind::If)
+    printIf(*S.Else[0], " ");
+  else
+    printBody(S.Else);
+}
+
+std::string CPrinter::asmOperands(ArrayRef<AsmOperand> Operands) {
+  SmallVector<std::string> Texts;
+  for (const AsmOperand &Operand : Operands)
+    Texts.push_back('"' + Operand.Constraint + "\"(" +
+                    Exprs.print(Operand.Value) + ")");
+  return llvm::join(Texts, ", ");
+}
+
+void CPrinter::printAsm(const Stmt &S) {
+  const InlineAsm &A = S.Asm;
+  SmallVector<std::string> Clobbers, Labels;
+  for (const std::string &Clobber : A.Clobbers)
+    Clobbers.push_back('"' + Clobber + '"');
+  for (unsigned Label : A.Labels)
+    Labels.push_back(labelName(Label));
+  SmallVector<std::string> Parts = {
+      '"' + A.Text + '"', asmOperands(A.Outputs), asmOperands(A.Inputs),
+      llvm::join(Clobbers, ", "), llvm::join(Labels, ", ")};
+  while (Parts.back().empty())
+    Parts.pop_back();
+  std::string Text = Labels.empty() ? "asm volatile(" : "asm goto(";
+  for (auto [I, Part] : llvm::enumerate(Parts))
+    Text += (I ? " :" : "") + (I && !Part.empty() ? " " + Part : Part);
+
+  if (A.Text.empty())
+    return line(Text + ");");
+  directive("#ifdef __bpf__");
+  line(Text + ");");
+  if (!S.Body.empty()) {
+    directive("#else");
+    printBlock(S.Body);
+  }
+  directive("#endif");
+  // On the host, a label before this must still have a statement to label.
+  if (S.Body.empty())
+    line(";");
+}
+
+void CPrinter::printStatement(const Stmt &S) {
+  switch (S.Kind) {
+  case StmtKind::Do:
+    return line(Exprs.print(S.Value) + ";");
+  case StmtKind::Scope:
+    line("{");
+    ++Indent;
+    printBlock(S.Body);
+    --Indent;
+    return line("}");
+  case StmtKind::If:
+    line("");
+    return printIf(S);
+  case StmtKind::For:
+    line("for (" + declaration(*S.Counter) + "; ");
+    Out += Exprs.print(S.Value) + "; ";
+    Out += Exprs.print(S.Advance) + ")";
+    printBody(S.Body);
+    return;
+  case StmtKind::While:
+    line("while (" + Exprs.print(S.Value) + ")");
+    printBody(S.Body);
+    return;
+  case StmtKind::DoWhile:
+    line("do");
+    printBody(S.Body, /*ForceBraces=*/true);
+    Out += " while (" + Exprs.print(S.Value) + ");";
+    return;
+  case StmtKind::Switch: {
+    const Type *Outer = std::exchange(SwitchType, S.Value->Ty);
+    line("switch (" + Exprs.print(S.Value) + ")");
+    printBody(S.Body, /*ForceBraces=*/true);
+    SwitchType = Outer;
+    return;
+  }
+  case StmtKind::Case:
+    line("case " + constantText(SwitchType, S.Low), 1);
+    Out += S.High == S.Low ? ":"
+                           : " ... " + constantText(SwitchType, S.High) + ":";
+    return;
+  case StmtKind::Default:
+    return line("default:", 1);
+  case StmtKind::Break:
+    return line("break;");
+  case StmtKind::Continue:
+    return line("continue;");
+  case StmtKind::Label:
+    line(labelName(S.Number) + ":", 1);
+    return printBlock(S.Body);
+  case StmtKind::Goto:
+    return line("goto " + labelName(S.Number) + ";");
+  case StmtKind::ComputedGoto:
+    return line("goto *" + Exprs.print(S.Value, Binding::Prefix) + ";");
+  case StmtKind::Return:
+    if (!S.Value)
+      return line("return;");
+    return line("return " + Exprs.printConverted(S.Value, Binding::Comma) +
+                ";");
+  case StmtKind::Unreachable:
+    return line(S.Value ? Exprs.print(S.Value) + ";"
+                        : "__builtin_unreachable();");
+  case StmtKind::Trap:
+    return line("__builtin_trap();");
+  case StmtKind::Asm:
+    return printAsm(S);
+  case StmtKind::Sequence:
+    return line(Exprs.nest(inlined(S.Body) + " " + HoleMark, "", S.Number));
+  case StmtKind::Nest: {
+    std::string Innermost = inlined(S.Else);
+    if (!isSimple(S.Else))
+      Innermost = "{ " + Innermost + " }";
+    return line(Exprs.nest(inlined(S.Body), Innermost, S.Number));
+  }
+  case StmtKind::Hole:
+    return line(Twine(HoleMark));
+  }
+}
+
+void CPrinter::printFunction(const Function &F) {
+  if (F.Line)
+    directive("#line " + Twine(F.Line));
+  line(heading(F) + " {");
+  ++Indent;
+  for (const Variable *V : F.Locals)
+    line(declaration(*V) + ";");
+  printBlock(F.Body);
+  --Indent;
+  line("}");
+}
+
+std::string CPrinter::print(const Program &P) {
+  std::vector<const Function *> InInitializers;
+  for (const Variable *V : P.Globals)
+    forEachExpr(V->Initial,
+                [&](Expr &E) { InInitializers.push_back(E.Callee); });
+  for (const Function *F : P.Functions) {
+    if (F->Helper)
+      line("static " + prototype(*F, "(*const " + F->Name + ")") +
+           " = (void *)" + Twine(F->Helper) + ";");
+    else if (F->Extern || llvm::is_contained(InInitializers, F))
+      line(heading(*F) + ";");
+  }
+  for (const Variable *V : P.Globals)
+    line(declaration(*V) + ";");
+  for (const Function *F : P.Functions)
+    if (!F->Extern)
+      printFunction(*F);
+  return Exprs.macros() + StringRef(Out).ltrim().str() + "\n";
+}
+
+/// The types that the text of \p P spells.
+static std::vector<const Type *> spelledTypes(const Program &P) {
+  std::vector<const Type *> Types;
+  auto NoteCast = [&](Expr &E) {
+    if (E.Kind == ExprKind::Cast || E.Kind == ExprKind::Constant)
+      Types.push_back(E.Ty);
+  };
+  auto NoteAll = [&](ArrayRef<Variable *> Variables) {
+    for (Variable *V : Variables) {
+      Types.push_back(V->Ty);
+      forEachExpr(V->Initial, NoteCast);
+    }
+  };
+  NoteAll(P.Globals);
+  for (const Function *F : P.Functions) {
+    Types.push_back(F->Result);
+    NoteAll(F->Parameters);
+    NoteAll(F->Locals);
+    forEachExpr(F->Body, NoteCast);
+  }
+  return Types;
+}
+
+std::string printCodeInC(const Program &P) { return CPrinter().print(P); }
+
+std::string printC(const Program &P) {
+  return definitionsOf(P.Types, spelledTypes(P)) + printCodeInC(P);
+}
+
+} // namespace bpfhunt
