@@ -4,3 +4,15 @@ bpfhunt_library(bpfhunt-harness
   EXCLUDE ^preload/
   LINKS LLVMSupport LLVMObject LLVMDebugInfoDWARF LLVMDemangle LLVMAsmParser
         LLVMCore ${BPFHUNT_LIBBPF} Threads::Threads)
+
+# Preloaded into the compiler under test. It is plain C and never sanitized, so
+# that it brings no runtime of its own.
+add_library(bpfhunt-preload MODULE preload/Server.c preload/Stacks.c)
+set_target_properties(bpfhunt-preload PROPERTIES
+  OUTPUT_NAME preload PREFIX "" C_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bpfhunt)
+target_compile_definitions(bpfhunt-preload PRIVATE _GNU_SOURCE)
+target_compile_options(bpfhunt-preload PRIVATE -fno-sanitize=all)
+target_link_options(bpfhunt-preload PRIVATE -fno-sanitize=all)
+target_link_libraries(bpfhunt-preload PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(bpfhunt-harness bpfhunt-preload)

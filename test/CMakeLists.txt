@@ -21,3 +21,17 @@ foreach(part IN LISTS parts)
   set_tests_properties(unit-${part} PROPERTIES ENVIRONMENT
     "BPFHUNT_SOURCE_DIR=${PROJECT_SOURCE_DIR};BPFHUNT_SHARED_DIR=${BPFHUNT_SHARED_DIR}")
 endforeach()
+
+find_program(BPFHUNT_LIT NAMES lit.py lit REQUIRED
+  HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit ${LLVM_TOOLS_BINARY_DIR})
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# build/bin/run-lit test/lit/AREA runs some of the lit tests.
+configure_file(run-lit.in ${PROJECT_BINARY_DIR}/bin/run-lit @ONLY
+  FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
+                   WORLD_READ WORLD_EXECUTE)
+add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/bin/run-lit ${CMAKE_CURRENT_SOURCE_DIR}/lit)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
+  add_subdirectory(fuzz)
+endif()

@@ -19,6 +19,9 @@ enum class Language { C, IR, MIR };
 /// ".c", ".ll" or ".mir".
 StringRef extensionOf(Language Lang);
 
+/// What starts a line comment.
+StringRef commentOf(Language Lang);
+
 struct Case {
   Language Lang = Language::C;
   /// What the compiler reads. Directives may remain in it as comments, so that

@@ -32,6 +32,9 @@ std::string joinWords(ArrayRef<std::string> Words);
 /// Parses what follows `RUN:`. Inputs and outputs are dropped.
 Expected<std::vector<Command>> parsePipeline(StringRef Line);
 
+/// A command from \p Words, as they would follow the tool's name.
+Expected<Command> makeCommand(Tool Program, ArrayRef<std::string> Words);
+
 std::string printPipeline(ArrayRef<Command> Pipeline);
 
 } // namespace bpfhunt

@@ -54,6 +54,9 @@ struct ProcessResult {
 /// Fails if the program cannot be started, or if interrupted().
 Expected<ProcessResult> runProcess(const ProcessSpec &Spec);
 
+/// The CPU time of this process and of every program that it has run.
+double totalCpuSeconds();
+
 } // namespace bpfhunt
 
 #endif

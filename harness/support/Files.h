@@ -19,6 +19,9 @@ Expected<std::string> readFile(const Twine &Path);
 /// Writes in place. For scratch files, which nobody reads after a crash.
 Error writeFile(const Twine &Path, StringRef Content);
 
+/// Ends the name of a file that replaceFile() has not finished.
+constexpr StringRef UnfinishedSuffix = ".part";
+
 /// Writes by rename, so that \p Path is always whole, old or new.
 Error replaceFile(const Twine &Path, StringRef Content,
                   bool Executable = false);
@@ -27,6 +30,9 @@ Error makeFolder(const Twine &Path);
 
 /// The paths of the entries of \p Folder, sorted.
 Expected<std::vector<std::string>> listFolder(const Twine &Folder);
+
+/// The path of the running program.
+std::string programPath();
 
 /// The path of a file that is built or installed with the program.
 std::string resourcePath(StringRef Name);

@@ -34,6 +34,12 @@ public:
   virtual Expected<Compilation> compile(const Case &C,
                                         const Limits &Limit = {}) = 0;
   virtual const Toolchain &toolchain() const = 0;
+
+  /// How many cases it has compiled.
+  uint64_t compiles() const { return Compiles; }
+
+protected:
+  uint64_t Compiles = 0;
 };
 
 /// Runs the RUN line just as a user would, with nothing of ours attached.

@@ -25,11 +25,15 @@ public:
   /// An error is a broken environment or an interrupt.
   Expected<Verdict> judge(const Case &C, const JudgeOptions &Options = {});
 
+  /// The same by the plain stock command, which is slower and gives no stacks.
+  Expected<Verdict> judgeStock(const Case &C, const JudgeOptions &Options = {});
+
   /// Whether the plain stock command shows \p F too, under the full limits.
   Expected<bool> confirm(const Case &C, const Finding &F);
 
   Compiler &compiler() { return *Fast; }
   const Toolchain &toolchain() const { return Fast->toolchain(); }
+  uint64_t compiles() const { return Fast->compiles() + Stock->compiles(); }
 
 private:
   Judge(std::unique_ptr<Compiler> Fast, std::unique_ptr<Compiler> Stock)
@@ -38,6 +42,9 @@ private:
   std::unique_ptr<Compiler> Fast;
   std::unique_ptr<Compiler> Stock;
 };
+
+/// The finding of a judgeStock() verdict that stands for \p F, or null.
+const Finding *findAgain(const Verdict &Stock, const Finding &F);
 
 } // namespace bpfhunt
 

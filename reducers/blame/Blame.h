@@ -7,6 +7,9 @@
 
 namespace bpfhunt {
 
+/// The cause of every stack overflow that a larger stack would avoid.
+constexpr StringRef DeepNesting = "stack overflow on deeply nested input";
+
 /// One line that is the same for two findings when one fix would mend both. It
 /// may compile \p C many times, and is sharpest on a reduced case.
 Expected<std::string> blame(Judge &J, const Case &C, const Finding &F);

@@ -1,0 +1,130 @@
+#include "cli/Options.h"
+
+#include "harness/process/Interrupt.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+#include <CLI/CLI.hpp>
+#include <deque>
+
+namespace bpfhunt {
+
+/// More jobs than this is a typing mistake.
+static constexpr unsigned MaxJobs = 1024;
+
+void Options::flag(StringRef Names, bool &Value, StringRef Help) {
+  App.add_flag(Names.str(), Value, Help.str());
+}
+
+void Options::text(StringRef Names, StringRef Meta, std::string &Value,
+                   StringRef Help) {
+  App.add_option(Names.str(), Value, Help.str())
+      ->type_name(Meta.str())
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void Options::list(StringRef Names, StringRef Meta,
+                   std::vector<std::string> &Values, StringRef Help) {
+  App.add_option(Names.str(), Values, Help.str())
+      ->type_name(Meta.str())
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void Options::number(StringRef Names, std::optional<uint64_t> &Value,
+                     StringRef Help) {
+  // CLI11 would read "-1" as the largest number.
+  auto Parse = [&Value, Name = Names.str()](const std::string &Text) {
+    StringRef Digits = Text;
+    if (Digits.getAsInteger(Digits.consume_front("0x") ? 16 : 10,
+                            Value.emplace()))
+      throw CLI::ValidationError(Name, "'" + Text + "' is not a whole number");
+  };
+  App.add_option_function<std::string>(Names.str(), Parse, Help.str())
+      ->type_name("N")
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void Options::operand(StringRef Name, std::string &Value, StringRef Help) {
+  App.add_option(Name.str(), Value, Help.str())->type_name("")->required();
+}
+
+void Options::operands(StringRef Name, std::vector<std::string> &Values,
+                       StringRef Help) {
+  App.add_option(Name.str(), Values, Help.str())->type_name("")->required();
+}
+
+void Options::required() { App.get_options().back()->required(); }
+
+void Options::toolchain(std::string &Name) {
+  text("--toolchain", "T", Name,
+       "A release number, an LLVM folder or a clang (default: the newest clang "
+       "on PATH)");
+}
+
+void Options::generators(std::vector<std::string> &Names) {
+  list("--generator", "G,..", Names,
+       "The families of cases (default: all that the toolchain supports)");
+}
+
+void Options::jobs(std::optional<uint64_t> &Count) {
+  number("-j,--jobs", Count, "Compiles at a time (default: one for each core)");
+  App.get_options().back()->check(CLI::Range(1U, MaxJobs).description(""));
+}
+
+const std::vector<std::string> &Options::compilerFlags() {
+  TakesFlags = true;
+  App.footer("Flags after -- replace those of the file's RUN line.");
+  return Trailing;
+}
+
+static int fail(const Twine &Message) {
+  llvm::outs().flush();
+  llvm::errs() << "bpfhunt: " << Message << "\n";
+  return BadUsage;
+}
+
+int dispatch(ArrayRef<SubcommandEntry> Entries, int Count, char **Words) {
+  char **End = Words + Count;
+  char **Dashes = std::find(Words, End, StringRef("--"));
+  std::vector<std::string> Trailing(std::min(Dashes + 1, End), End);
+
+  CLI::App App("Finds defects in LLVM's BPF backend.", "bpfhunt");
+  App.set_version_flag("--version", "bpfhunt " BPFHUNT_VERSION);
+  App.require_subcommand(0, 1);
+  std::vector<std::unique_ptr<Subcommand>> Commands;
+  std::deque<Options> Declared;
+  for (const SubcommandEntry &Entry : Entries) {
+    Declared.emplace_back(
+        *App.add_subcommand(Entry.Name.str(), Entry.Summary.str()), Trailing);
+    Commands.emplace_back(Entry.Create())->declare(Declared.back());
+  }
+
+  try {
+    App.parse(static_cast<int>(Dashes - Words), Words);
+  } catch (const CLI::Success &Request) {
+    return App.exit(Request);
+  } catch (const CLI::ParseError &Problem) {
+    // A misspelt option matters more than the one that is then missing.
+    std::vector<std::string> Unknown = App.remaining(/*recurse=*/true);
+    std::string Command = App.get_subcommands().empty()
+                              ? ""
+                              : App.get_subcommands()[0]->get_name() + " ";
+    return fail((Unknown.empty() ? Problem.what()
+                                 : "unknown argument '" + Unknown[0] + "'") +
+                "; see 'bpfhunt " + Command + "--help'");
+  }
+
+  for (size_t I = 0; I < Entries.size(); ++I) {
+    if (!App.got_subcommand(Entries[I].Name.str()))
+      continue;
+    if (!Trailing.empty() && !Declared[I].takesFlags())
+      return fail("'" + Entries[I].Name + "' takes no flags after --");
+    catchInterrupts();
+    Expected<int> Code = Commands[I]->run();
+    return Code ? *Code : fail(toString(Code.takeError()));
+  }
+  return fail("a subcommand is needed; see 'bpfhunt --help'");
+}
+
+} // namespace bpfhunt

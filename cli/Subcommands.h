@@ -1,0 +1,16 @@
+// Each subcommand is one file of this folder: parse, call, print.
+
+#ifndef BPFHUNT_CLI_SUBCOMMANDS_H
+#define BPFHUNT_CLI_SUBCOMMANDS_H
+
+#include "cli/Options.h"
+
+namespace bpfhunt {
+
+std::unique_ptr<Subcommand> createCheck();
+std::unique_ptr<Subcommand> createGen();
+std::unique_ptr<Subcommand> createToolchains();
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,68 @@
+#include "cli/Subcommands.h"
+#include "harness/support/Json.h"
+#include "harness/toolchain/Probes.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace bpfhunt {
+
+namespace {
+
+class Toolchains : public Subcommand {
+public:
+  void declare(Options &O) override {
+    O.text("--toolchain", "T", Name, "Show only this one");
+    O.flag("--json", Json, "Print one line of JSON for each");
+  }
+  Expected<int> run() override;
+
+private:
+  void print(const Toolchain &T, const Capabilities &Can) const;
+
+  std::string Name;
+  bool Json = false;
+};
+
+} // namespace
+
+void Toolchains::print(const Toolchain &T, const Capabilities &Can) const {
+  if (Json)
+    llvm::outs() << llvm::json::Object{{"release", T.Release},
+                                       {"clang", jsonText(T.Clang)},
+                                       {"version", T.Version},
+                                       {"capabilities", namesOf(Can)}}
+                 << "\n";
+  else
+    llvm::outs() << formatv("{0,-3} {1}\n    {2}\n    {3}\n", T.Release,
+                            T.Clang, T.Version, llvm::join(namesOf(Can), " "));
+}
+
+Expected<int> Toolchains::run() {
+  std::vector<Toolchain> All;
+  if (Name.empty())
+    All = installedToolchains();
+  else if (Error E = findToolchain(Name).moveInto(All.emplace_back()))
+    return E;
+
+  bool Usable = false;
+  for (const Toolchain &T : All) {
+    Expected<Capabilities> Can = probeAll(T);
+    if (!Can && !Name.empty())
+      return Can.takeError();
+    if (Can)
+      print(T, *Can);
+    else
+      llvm::errs() << "bpfhunt: " << toString(Can.takeError()) << "\n";
+    Usable |= static_cast<bool>(Can);
+  }
+  if (!Usable)
+    return makeError("no clang with a BPF target is installed; "
+                     "'scripts/toolchains 22' installs one");
+  return Done;
+}
+
+std::unique_ptr<Subcommand> createToolchains() {
+  return std::make_unique<Toolchains>();
+}
+
+} // namespace bpfhunt

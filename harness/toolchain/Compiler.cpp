@@ -1,0 +1,197 @@
+#include "harness/toolchain/Compiler.h"
+
+#include "harness/process/ForkServer.h"
+#include "harness/support/Files.h"
+#include "harness/support/Text.h"
+#include "harness/toolchain/Invocation.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <map>
+
+namespace bpfhunt {
+
+namespace {
+
+class StockCompiler : public Compiler {
+public:
+  StockCompiler(const Toolchain &T, std::unique_ptr<ScratchFolder> Scratch)
+      : T(T), Scratch(std::move(Scratch)) {}
+
+  Expected<Compilation> compile(const Case &C, const Limits &Limit) override;
+  const Toolchain &toolchain() const override { return T; }
+
+protected:
+  virtual Error run(const Invocation &Step, const Limits &Limit,
+                    Compilation &Result);
+  ProcessSpec specFor(std::vector<std::string> Arguments,
+                      const Limits &Limit) const;
+  /// Reads and removes a scratch file, if it is there.
+  std::string takeFile(StringRef Name) const;
+
+  Toolchain T;
+  std::unique_ptr<ScratchFolder> Scratch;
+};
+
+class FastCompiler : public StockCompiler {
+public:
+  using StockCompiler::StockCompiler;
+
+private:
+  Error run(const Invocation &Step, const Limits &Limit,
+            Compilation &Result) override;
+  ForkServer &serverFor(const std::string &Program);
+  Expected<ArrayRef<std::string>> withoutDriver(const Invocation &Step);
+
+  std::map<std::string, ForkServer> Servers;
+  std::map<std::vector<std::string>, std::vector<std::string>> Expansions;
+};
+
+} // namespace
+
+static constexpr StringRef StacksFile = "stacks";
+static constexpr size_t MaxExpansions = 4096;
+
+/// The driver's frames and a randomised start leave the stock command a little
+/// less stack. With this much more, what overflows here overflows there too.
+static constexpr uint64_t StackMargin = 96 * 1024;
+
+ProcessSpec StockCompiler::specFor(std::vector<std::string> Arguments,
+                                   const Limits &Limit) const {
+  // Symbolizing a crash costs ten times what the compile did.
+  return {
+      std::move(Arguments),
+      Scratch->path(),
+      {"TMPDIR=" + Scratch->path(), "LLVM_DISABLE_SYMBOLIZATION=1", "LC_ALL=C"},
+      Limit};
+}
+
+std::string StockCompiler::takeFile(StringRef Name) const {
+  std::string Path = Scratch->file(Name);
+  std::string Content = llvm::expectedToOptional(readFile(Path)).value_or("");
+  llvm::sys::fs::remove(Path);
+  return Content;
+}
+
+static std::vector<std::string> withoutCrashFiles(const Invocation &Step) {
+  std::vector<std::string> Arguments = Step.Arguments;
+  if (Step.IsDriver)
+    Arguments.push_back("-fno-crash-diagnostics");
+  return Arguments;
+}
+
+Error StockCompiler::run(const Invocation &Step, const Limits &Limit,
+                         Compilation &Result) {
+  return runProcess(specFor(withoutCrashFiles(Step), Limit))
+      .moveInto(Result.Process);
+}
+
+Expected<Compilation> StockCompiler::compile(const Case &C,
+                                             const Limits &Limit) {
+  std::string Input = ("case" + extensionOf(C.Lang)).str();
+  Expected<std::vector<Invocation>> Plan = planInvocations(T, C, Input);
+  if (!Plan)
+    return Plan.takeError();
+  if (Error E = writeFile(Scratch->file(Input), C.Source))
+    return E;
+
+  ++Compiles;
+  Compilation Result;
+  for (auto [Index, Step] : llvm::enumerate(*Plan)) {
+    Result.Stage = Index;
+    if (Error E = run(Step, Limit, Result))
+      return E;
+    if (!Result.succeeded())
+      break;
+  }
+  Result.Product = takeFile(Plan->back().Output);
+  if (!Result.succeeded() &&
+      containsAny(Result.Process.Stderr,
+                  {"No space left on device", "Disk quota exceeded"}))
+    return makeError("the disk that holds '" + Scratch->path() +
+                     "' is full; free some of it, or set TMPDIR");
+  return Result;
+}
+
+ForkServer &FastCompiler::serverFor(const std::string &Program) {
+  if (auto Found = Servers.find(Program); Found != Servers.end())
+    return Found->second;
+  ProcessSpec Spec = specFor({Program}, {});
+  Spec.Limit.StackBytes += StackMargin;
+  // LD_PRELOAD cannot hold a path with a space, so it names a link.
+  llvm::sys::fs::create_link(resourcePath("preload.so"),
+                             Scratch->file("preload.so"));
+  Spec.Environment.push_back("LD_PRELOAD=./preload.so");
+  Spec.Environment.push_back(BPFHUNT_STACKS_VARIABLE "=" +
+                             Scratch->file(StacksFile));
+  return Servers.try_emplace(Program, std::move(Spec)).first->second;
+}
+
+/// The -cc1 command that the driver would run, if it would run just that one;
+/// otherwise the driver's own command.
+Expected<ArrayRef<std::string>>
+FastCompiler::withoutDriver(const Invocation &Step) {
+  if (auto Found = Expansions.find(Step.Arguments); Found != Expansions.end())
+    return Found->second;
+
+  std::vector<std::string> Command = withoutCrashFiles(Step);
+  // A wrapper script must see every compile.
+  if (ForkServer &Server = serverFor(Command[0]); Server.attaches()) {
+    std::vector<std::string> Ask = Command;
+    Ask.push_back("-###");
+    Expected<ProcessResult> Answer = Server.run(Ask, {});
+    if (!Answer)
+      return Answer.takeError();
+    std::vector<std::vector<std::string>> Jobs;
+    for (StringRef Line : splitLines(Answer->Stderr))
+      if (Line.starts_with(" \""))
+        Jobs.push_back(splitWords(Line));
+    if (Answer->succeeded() && !StringRef(Answer->Stderr).contains("error: ") &&
+        Jobs.size() == 1 && Jobs[0].size() > 1 && Jobs[0][1] == "-cc1") {
+      Jobs[0][0] = Command[0];
+      Command = std::move(Jobs[0]);
+    }
+  }
+  if (Expansions.size() >= MaxExpansions)
+    Expansions.clear();
+  return Expansions[Step.Arguments] = std::move(Command);
+}
+
+Error FastCompiler::run(const Invocation &Step, const Limits &Limit,
+                        Compilation &Result) {
+  ArrayRef<std::string> Arguments = Step.Arguments;
+  if (Step.IsDriver)
+    if (Error E = withoutDriver(Step).moveInto(Arguments))
+      return E;
+  Limits Wider = Limit;
+  Wider.StackBytes += StackMargin;
+  if (Error E = serverFor(Arguments[0])
+                    .run(Arguments, Wider)
+                    .moveInto(Result.Process))
+    return E;
+  if (!Result.succeeded())
+    Result.Stacks = readStacks(takeFile(StacksFile));
+  return Error::success();
+}
+
+template <typename Implementation>
+static Expected<std::unique_ptr<Compiler>> create(const Toolchain &T) {
+  Expected<std::unique_ptr<ScratchFolder>> Scratch = ScratchFolder::create();
+  if (!Scratch)
+    return Scratch.takeError();
+  return std::make_unique<Implementation>(T, std::move(*Scratch));
+}
+
+Expected<std::unique_ptr<Compiler>> createStockCompiler(const Toolchain &T) {
+  return create<StockCompiler>(T);
+}
+
+Expected<std::unique_ptr<Compiler>> createFastCompiler(const Toolchain &T) {
+  if (std::string Library = resourcePath("preload.so");
+      !llvm::sys::fs::exists(Library))
+    return makeError("'" + Library +
+                     "' is missing; build or install bpfhunt again");
+  return create<FastCompiler>(T);
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,94 @@
+#include "harness/toolchain/Invocation.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace bpfhunt {
+
+/// The clang flags that do the work of an llc or opt command, if there are any.
+static std::optional<std::vector<std::string>>
+asClangFlags(const Command &Stage) {
+  bool IsLlc = Stage.Program == Tool::Llc;
+  std::vector<std::string> Flags{"--target=bpfel", IsLlc ? "-O2" : "-O0", "-c"};
+  if (IsLlc)
+    llvm::append_values(Flags, "-Xclang", "-disable-llvm-passes");
+  else
+    Flags.push_back("-emit-llvm");
+  for (StringRef Flag : Stage.Flags) {
+    if (!Flag.starts_with("-"))
+      return std::nullopt;
+    auto [Name, Value] = Flag.ltrim('-').split('=');
+    if (Name == "mtriple" || Name == "march") {
+      Flags[0] = ("--target=" + Value).str();
+    } else if (Name.starts_with("O")) {
+      Flags[1] = ("-" + Name + Value).str();
+    } else if (Name == "passes" && Value.consume_front("default<")) {
+      Flags[1] = ("-" + Value.rtrim('>')).str();
+    } else if (Name == "mcpu") {
+      Flags.push_back(("-mcpu=" + Value).str());
+    } else if (Name == "mattr") {
+      for (StringRef Feature : llvm::split(Value, ','))
+        llvm::append_values(Flags, "-Xclang", "-target-feature", "-Xclang",
+                            Feature.str());
+    } else if (Name == "passes" || Name == "run-pass") {
+      return std::nullopt;
+    } else if (Name != "filetype" && Name != "S") {
+      llvm::append_values(Flags, "-mllvm", Flag.str());
+    }
+  }
+  return Flags;
+}
+
+static bool hasFlag(const Command &Stage, StringRef Prefix) {
+  return llvm::any_of(Stage.Flags, [&](StringRef Flag) {
+    return Flag.ltrim('-').starts_with(Prefix);
+  });
+}
+
+static std::string outputName(const Case &C, size_t Index) {
+  if (Index + 1 == C.Pipeline.size())
+    return "out";
+  // The next tool tells its input's language by the name.
+  bool WritesMir = C.Pipeline[Index].Program == Tool::Llc;
+  return ("stage" + Twine(Index) + (WritesMir ? ".mir" : ".ll")).str();
+}
+
+Expected<std::vector<Invocation>>
+planInvocations(const Toolchain &T, const Case &C, StringRef Input) {
+  std::vector<Invocation> Plan;
+  for (const Command &Stage : C.Pipeline) {
+    Invocation Step{{T.program(nameOf(Stage.Program))},
+                    outputName(C, Plan.size())};
+    std::vector<std::string> &Words = Step.Arguments;
+    if (!Words[0].empty()) {
+      llvm::append_range(Words, Stage.Flags);
+      Step.IsDriver = Stage.Program == Tool::Clang && !hasFlag(Stage, "cc1");
+    } else if (auto Flags = asClangFlags(Stage);
+               Flags && C.Lang != Language::MIR) {
+      Words[0] = T.Clang;
+      llvm::append_range(Words, *Flags);
+      Step.IsDriver = true;
+    } else {
+      return makeError("this case needs " + nameOf(Stage.Program) +
+                       ", and there is none beside " + T.Clang);
+    }
+
+    // Left to itself, llc would compile for this machine.
+    if (!Step.IsDriver && Stage.Program == Tool::Llc && Plan.empty() &&
+        !hasFlag(Stage, "mtriple") && !hasFlag(Stage, "march") &&
+        !StringRef(C.Source).contains("target triple"))
+      Words.push_back("-mtriple=bpfel");
+    if (C.Lang == Language::C && Plan.empty() && !C.Folder.empty() &&
+        StringRef(C.Source).contains("include"))
+      llvm::append_values(Words, "-iquote", C.Folder);
+    llvm::append_values(Words, Plan.empty() ? Input.str() : Plan.back().Output,
+                        "-o", Step.Output);
+    Plan.push_back(std::move(Step));
+  }
+  return Plan;
+}
+
+Error checkTools(const Toolchain &T, const Case &C) {
+  return planInvocations(T, C, "").takeError();
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,140 @@
+#include "harness/toolchain/Toolchain.h"
+
+#include "harness/process/Process.h"
+#include "harness/support/Files.h"
+#include "harness/support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
+
+#include <map>
+
+namespace bpfhunt {
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+static StringRef environment(const char *Name) { return std::getenv(Name); }
+
+/// Where scripts/toolchains puts the releases that Debian lacks.
+static std::string toolchainHome() {
+  StringRef Data = environment("XDG_DATA_HOME");
+  return joinPath(Data.empty() ? joinPath(environment("HOME"), ".local/share")
+                               : Data.str(),
+                  "bpfhunt/toolchains");
+}
+
+std::string Toolchain::program(StringRef Name) const {
+  if (Name == "clang")
+    return Clang;
+  // Beside the real clang, not beside a link to it: /usr/bin/llc may be of any
+  // release.
+  llvm::SmallString<128> Real;
+  if (fs::real_path(Clang, Real))
+    return "";
+  for (std::string Candidate :
+       {joinPath(path::parent_path(Real), Name + "-" + Twine(Release)),
+        joinPath(path::parent_path(Real), Name)})
+    if (fs::can_execute(Candidate))
+      return Candidate;
+  return "";
+}
+
+static Expected<Toolchain> describe(const Twine &Clang) {
+  Toolchain T{absolutePath(Clang)};
+  Expected<ProcessResult> Result = runProcess({{T.Clang, "--version"}});
+  if (!Result)
+    return Result.takeError();
+  for (StringRef Line : splitLines(Result->Stdout))
+    if (llvm::to_integer(between(Line, "clang version ", "."), T.Release)) {
+      T.Version = oneLine(Line);
+      return T;
+    }
+  return makeError("'" + T.Clang + "' is not a clang: --version names none");
+}
+
+/// Programs named clang-N on PATH, by N.
+static std::map<unsigned, std::string> numberedOnPath() {
+  // Far cheaper than listing every folder of PATH.
+  constexpr unsigned FirstRelease = 7, LastRelease = 60;
+  std::map<unsigned, std::string> Found;
+  for (unsigned Release = FirstRelease; Release <= LastRelease; ++Release)
+    if (auto Path =
+            llvm::sys::findProgramByName("clang-" + std::to_string(Release)))
+      Found[Release] = *Path;
+  return Found;
+}
+
+static std::optional<Toolchain> plainOnPath() {
+  auto Path = llvm::sys::findProgramByName("clang");
+  return Path ? llvm::expectedToOptional(describe(*Path)) : std::nullopt;
+}
+
+static Expected<Toolchain> findNewest() {
+  std::map<unsigned, std::string> Numbered = numberedOnPath();
+  std::optional<Toolchain> Plain = plainOnPath();
+  if (Plain && (Numbered.empty() || Plain->Release >= Numbered.rbegin()->first))
+    return *Plain;
+  if (Numbered.empty())
+    return makeError(
+        "there is no clang on PATH; install one, or name one with --toolchain");
+  return describe(Numbered.rbegin()->second);
+}
+
+static Expected<Toolchain> findRelease(unsigned Release) {
+  std::string Number = std::to_string(Release);
+  if (auto Path = llvm::sys::findProgramByName("clang-" + Number))
+    return describe(*Path);
+  std::string Installed = joinPath(toolchainHome(), Number + "/bin/clang");
+  if (fs::can_execute(Installed))
+    return describe(Installed);
+  if (std::optional<Toolchain> T = plainOnPath(); T && T->Release == Release)
+    return *T;
+  return makeError("LLVM " + Number +
+                   " is not installed; 'scripts/toolchains " + Number +
+                   "' installs it");
+}
+
+Expected<Toolchain> findToolchain(StringRef Name) {
+  if (Name.empty())
+    return findNewest();
+  if (unsigned Release; !Name.getAsInteger(10, Release))
+    return findRelease(Release);
+  if (fs::is_directory(Name)) {
+    for (StringRef Inside : {"bin/clang", "clang"})
+      if (fs::can_execute(joinPath(Name, Inside)))
+        return describe(joinPath(Name, Inside));
+    return makeError("the folder '" + Name + "' holds no bin/clang");
+  }
+  if (fs::exists(Name))
+    return describe(Name);
+  if (auto Path = llvm::sys::findProgramByName(Name); Path && fs::exists(*Path))
+    return describe(*Path);
+  return makeError(
+      "there is no toolchain '" + Name +
+      "'; give a release number, an LLVM folder or the path of a clang");
+}
+
+std::vector<Toolchain> installedToolchains() {
+  std::vector<std::string> Programs;
+  for (const auto &[Release, Path] : numberedOnPath())
+    Programs.push_back(Path);
+  if (auto Folders = llvm::expectedToOptional(listFolder(toolchainHome())))
+    for (const std::string &Folder : *Folders)
+      Programs.push_back(joinPath(Folder, "bin/clang"));
+  if (auto Path = llvm::sys::findProgramByName("clang"))
+    Programs.push_back(*Path);
+
+  std::map<unsigned, Toolchain> ByRelease;
+  for (const std::string &Program : Programs)
+    if (std::optional<Toolchain> T =
+            llvm::expectedToOptional(describe(Program)))
+      ByRelease.emplace(T->Release, *T);
+  std::vector<Toolchain> All;
+  llvm::append_range(All, llvm::make_second_range(ByRelease));
+  return All;
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,83 @@
+#include "harness/verdict/Judge.h"
+
+#include "harness/failure/Diagnose.h"
+#include "harness/oracles/Oracles.h"
+#include "harness/toolchain/Invocation.h"
+
+namespace bpfhunt {
+
+Expected<std::unique_ptr<Judge>> Judge::create(const Toolchain &T) {
+  std::unique_ptr<Compiler> Fast, Stock;
+  if (Error E = createFastCompiler(T).moveInto(Fast))
+    return E;
+  if (Error E = createStockCompiler(T).moveInto(Stock))
+    return E;
+  return std::unique_ptr<Judge>(new Judge(std::move(Fast), std::move(Stock)));
+}
+
+static Error judgeProduct(const Case &C, std::string Product, Compiler &Compile,
+                          std::optional<Kind> Only, Verdict &V) {
+  // Assembly, IR and other targets' objects have no oracle.
+  if (!BpfObject::identify(Product) || (Only && isCompileFailure(*Only)))
+    return Error::success();
+  Expected<std::unique_ptr<BpfObject>> Object =
+      BpfObject::parse(std::move(Product));
+  if (!Object) {
+    V.add({Kind::Object, "malformed ELF file", toString(Object.takeError())});
+    return Error::success();
+  }
+  Subject S{C, **Object, Compile, Only};
+  if (S.wants(Kind::Object) || S.wants(Kind::WrongCode))
+    if (Error E = judgeCode(S, V))
+      return E;
+  return S.wants(Kind::Btf) || S.wants(Kind::Core) ? judgeTypes(S, V)
+                                                   : Error::success();
+}
+
+/// \p Main makes the compile that is judged, \p Aside any others.
+static Expected<Verdict> judgeWith(Compiler &Main, Compiler &Aside,
+                                   const Case &C, const JudgeOptions &Options) {
+  Verdict V;
+  if (Error E = checkTools(Main.toolchain(), C)) {
+    V.refuse(Outcome::Unsupported, toString(std::move(E)));
+    return V;
+  }
+  Expected<Compilation> Result =
+      Main.compile(C, {.CpuSeconds = Options.CpuSeconds});
+  if (!Result)
+    return Result.takeError();
+  V.Output = Result->Process.Stderr;
+  if (Error E = Result->succeeded()
+                    ? judgeProduct(C, std::move(Result->Product), Aside,
+                                   Options.Only, V)
+                    : diagnose(C, *Result, Aside, V))
+    return E;
+  return V;
+}
+
+Expected<Verdict> Judge::judge(const Case &C, const JudgeOptions &Options) {
+  return judgeWith(*Fast, *Fast, C, Options);
+}
+
+Expected<Verdict> Judge::judgeStock(const Case &C,
+                                    const JudgeOptions &Options) {
+  return judgeWith(*Stock, *Fast, C, Options);
+}
+
+const Finding *findAgain(const Verdict &Stock, const Finding &F) {
+  // With nothing attached there are no stacks, and these are named by theirs.
+  if (F.Is != Kind::Crash && F.Is != Kind::Hang && F.Is != Kind::Memory)
+    return Stock.find(F.Signature);
+  return !Stock.Findings.empty() && Stock.Findings.front().Is == F.Is
+             ? &Stock.Findings.front()
+             : nullptr;
+}
+
+Expected<bool> Judge::confirm(const Case &C, const Finding &F) {
+  Expected<Verdict> V = judgeStock(C, {.Only = F.Is});
+  if (!V)
+    return V.takeError();
+  return findAgain(*V, F) != nullptr;
+}
+
+} // namespace bpfhunt

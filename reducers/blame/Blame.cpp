@@ -1,0 +1,31 @@
+#include "reducers/blame/Blame.h"
+
+#include "harness/failure/Signatures.h"
+
+namespace bpfhunt {
+
+/// No input that fits in a case file needs this much stack to recurse over.
+static constexpr uint64_t AmpleStackBytes = uint64_t(512) << 20;
+
+/// A recursion that follows the input's nesting has one cure wherever it is, a
+/// limit on depth. One that never ends is a defect of its own.
+static Expected<std::string> blameOverflow(Judge &J, const Case &C,
+                                           const Finding &F) {
+  constexpr double CpuSeconds = 3;
+  Expected<Compilation> Roomy = J.compiler().compile(
+      C, {.CpuSeconds = CpuSeconds, .StackBytes = AmpleStackBytes});
+  if (!Roomy)
+    return Roomy.takeError();
+  if (Roomy->Process.End == Ending::Signaled && !Roomy->Stacks.empty() &&
+      crashFinding({}, Roomy->Stacks.front()).Signature == F.Signature)
+    return "endless recursion" + F.Signature.substr(StackOverflow.size());
+  return DeepNesting.str();
+}
+
+Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
+  if (F.Is == Kind::Crash && StringRef(F.Signature).starts_with(StackOverflow))
+    return blameOverflow(J, C, F);
+  return F.Cause.empty() ? F.Signature : F.Cause;
+}
+
+} // namespace bpfhunt
