@@ -14,6 +14,9 @@
 
 enum {
   CrashFrames = 64,
+  PaddingBytes = 16,
+  ScannedWords = 128,
+  GuessedFrames = 3,
   Samples = 32,
   SampleMicroseconds = 1000,
   SignalStackBytes = 256 * 1024,
@@ -84,15 +87,38 @@ static int writeIfInModule(struct dl_phdr_info *Module, size_t Size,
   return 0;
 }
 
+/// Writes the function that holds the byte before \p Address, if there is one.
+static int writeFunctionBefore(struct Walk *State, uintptr_t Address) {
+  State->Function = (uintptr_t)_Unwind_FindEnclosingFunction((void *)Address);
+  return State->Function && dl_iterate_phdr(writeIfInModule, State);
+}
+
+/// A release build that reaches llvm_unreachable runs off the end of a function
+/// or jumps anywhere, and cannot be unwound from there. The function just
+/// before and the return addresses on the stack still tell one such defect from
+/// another.
+static void guessFrames(struct Walk *State, uintptr_t Pc,
+                        const uintptr_t *Top) {
+  for (int Back = 0; Back < PaddingBytes; ++Back)
+    if (writeFunctionBefore(State, Pc - Back))
+      return;
+  for (int I = 0, Found = 0; I < ScannedWords && Found < GuessedFrames; ++I)
+    Found += writeFunctionBefore(State, Top[I]);
+}
+
 static _Unwind_Reason_Code writeFrame(struct _Unwind_Context *Frame,
                                       void *Data) {
   struct Walk *State = Data;
   if (!State->Frames) {
     // Skip our own frames, up to the one that the signal interrupted.
     int Interrupted = 0;
-    _Unwind_GetIPInfo(Frame, &Interrupted);
+    uintptr_t Pc = _Unwind_GetIPInfo(Frame, &Interrupted);
     if (!Interrupted)
       return _URC_NO_REASON;
+    if (!_Unwind_FindEnclosingFunction((void *)(Pc + 1))) {
+      guessFrames(State, Pc, (const uintptr_t *)_Unwind_GetCFA(Frame));
+      return _URC_END_OF_STACK;
+    }
     if (labs((long)(_Unwind_GetCFA(Frame) - State->Fault)) < OverflowReach)
       State->MaxFrames = DeepStackFrames;
   }

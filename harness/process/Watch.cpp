@@ -3,9 +3,9 @@
 
 #include "harness/process/Child.h"
 #include "harness/process/Interrupt.h"
-#include "harness/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -29,7 +29,9 @@ struct Usage {
 } // namespace
 
 static std::string readProc(const Twine &Path) {
-  return llvm::expectedToOptional(readFile("/proc/" + Path)).value_or("");
+  // These files claim to be empty, so they are read as streams.
+  auto Buffer = llvm::MemoryBuffer::getFileAsStream("/proc/" + Path);
+  return Buffer ? (*Buffer)->getBuffer().str() : "";
 }
 
 static void addUsage(pid_t Process, Usage &Total) {

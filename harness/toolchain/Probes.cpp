@@ -62,7 +62,7 @@ static constexpr Probe Probes[] = {
     {Capability::TypeTag, "type-tag", "-g",
      "int __attribute__((btf_type_tag(\"t\"))) *g;"},
     {Capability::OpaquePointers, "opaque-pointers", "-Wno-override-module",
-     "@g = global ptr null", Language::IR},
+     "@a = global i8 0 @g = global ptr @a", Language::IR},
     // These two are programs, and need only be there.
     {Capability::Llc, "llc"},
     {Capability::Opt, "opt"},
