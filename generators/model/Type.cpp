@@ -11,6 +11,21 @@ constexpr uint64_t PointerSize = 8;
 /// clang pads an atomic type up to this size to a power of two.
 constexpr uint64_t MaxAtomicPromotion = 64 / 8;
 
+bool Type::has(TypeKind Sugar) const {
+  for (const Type *T = this; T->isSugar() || T->is(TypeKind::Array);
+       T = T->Base)
+    if (T->Kind == Sugar)
+      return true;
+  return false;
+}
+
+const Type *Type::innermost() const {
+  const Type *T = this;
+  while (T->is(TypeKind::Array))
+    T = T->element();
+  return T;
+}
+
 /// Works out the layout of a type that has one part, its Base.
 static void layOutDerived(Type &T) {
   const Type &Base = *T.Base;
@@ -18,6 +33,7 @@ static void layOutDerived(Type &T) {
   switch (T.Kind) {
   case TypeKind::Pointer:
   case TypeKind::Reference:
+  case TypeKind::MemberPointer:
     T.Size = T.Align = PointerSize;
     return;
   case TypeKind::Complex:
@@ -51,6 +67,8 @@ static void layOutRecord(Type &Record) {
   uint64_t Next = 0;
   Record.Align = std::max<uint64_t>(Record.Attrs.Aligned, 1);
   for (Member &M : Record.Members) {
+    if (M.Is == Member::Role::Static || M.Is == Member::Role::Method)
+      continue;
     uint64_t Natural = M.Ty->align();
     uint64_t Align = std::max(Record.Attrs.Packed ? 1 : Natural, M.Aligned);
     uint64_t Bits = M.Bits ? *M.Bits : M.Ty->size() * 8;
@@ -156,6 +174,16 @@ const Type *TypeTable::typedefOf(std::string Name, const Type *Base,
   layOutDerived(T);
   Definitions.push_back(&T);
   return &T;
+}
+
+const Type *
+TypeTable::cyclicTypedef(std::string Name,
+                         function_ref<const Type *(const Type *)> Pointee) {
+  Type &Pointer = make(TypeKind::Pointer, "", voidType());
+  layOutDerived(Pointer);
+  const Type *Named = typedefOf(std::move(Name), &Pointer);
+  Pointer.Base = Pointee(Named);
+  return Named;
 }
 
 const Type *TypeTable::enumeration(std::string Name,

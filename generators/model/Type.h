@@ -27,7 +27,10 @@ enum class TypeKind {
   Vector,  ///< Count times Base.
   Enum,    ///< Base is the integer type that holds it.
   Pointer,
-  Reference, ///< C++ only.
+  Reference,     ///< C++ only, as are the next three.
+  MemberPointer, ///< To an `int` of the record Base.
+  NullPointer,   ///< decltype(nullptr)
+  Character,     ///< A unit of Unicode.
   Array,
   Function, ///< Returns Base. Members are its parameters.
   Struct,
@@ -46,6 +49,9 @@ struct Type;
 
 /// A member of a record, or a parameter.
 struct Member {
+  /// All but Field are C++. Only a Field and a Base take up room.
+  enum class Role { Field, Base, Static, Method };
+
   /// Empty for an anonymous record and for a bitfield that only pads.
   std::string Name;
   const Type *Ty = nullptr;
@@ -57,6 +63,7 @@ struct Member {
   std::vector<std::string> Tags = {};
   /// From the start of the record. TypeTable::define() sets it.
   uint64_t BitOffset = 0;
+  Role Is = Role::Field;
 };
 
 struct Enumerator {
@@ -72,6 +79,11 @@ struct Attributes {
   bool AccessIndex = false;
   bool StaticOffset = false;
   std::vector<std::string> Tags = {};
+  /// A struct that is spelled `class`.
+  bool Class = false;
+  /// A union that is one of Rust's enums with data. A member without a name is
+  /// its discriminator. Only debug info can express it.
+  bool Variants = false;
 };
 
 struct Type {
@@ -118,6 +130,10 @@ struct Type {
   /// What a pointer points to, an array holds or a function returns.
   const Type *element() const { return Plain->Base; }
   ArrayRef<Member> members() const { return Plain->Members; }
+  /// Whether \p Sugar is on this type or on the elements of this array.
+  bool has(TypeKind Sugar) const;
+  /// What is left of an array of arrays when all dimensions are taken off.
+  const Type *innermost() const;
 };
 
 /// Makes and owns types. Asking twice for one scalar, pointer, array or
@@ -151,6 +167,10 @@ public:
                        bool Variadic = false);
   const Type *typedefOf(std::string Name, const Type *Base,
                         std::vector<std::string> Tags = {});
+  /// A name for a pointer to what \p Pointee makes of that very name, as in
+  /// Go's `type list *list`. Only debug info can express it.
+  const Type *cyclicTypedef(std::string Name,
+                            function_ref<const Type *(const Type *)> Pointee);
   /// Without \p Fixed, the values are taken as signed and the enum gets the
   /// integer type that clang gives it.
   const Type *enumeration(std::string Name, std::vector<Enumerator> Values,

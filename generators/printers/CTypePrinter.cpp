@@ -8,7 +8,7 @@ namespace bpfhunt {
 /// Deeper records are not indented further, which keeps the text linear.
 constexpr unsigned MaxIndentedLevel = 8;
 
-static std::string attribute(const Twine &Text) {
+std::string attribute(const Twine &Text) {
   return ("__attribute__((" + Text + "))").str();
 }
 
@@ -37,6 +37,7 @@ static std::string recordAttributes(const Attributes &Attrs) {
 static std::string keywordAndTag(const Type &T) {
   std::string Keyword = T.Kind == TypeKind::Enum    ? "enum"
                         : T.Kind == TypeKind::Union ? "union"
+                        : T.Attrs.Class             ? "class"
                                                     : "struct";
   return T.Name.empty() ? Keyword : Keyword + " " + T.Name;
 }
@@ -176,6 +177,8 @@ void Expander::expandSpecifier(const Type &T, unsigned Level) {
     return T.Name.empty() ? expandBody(T, Level) : add(keywordAndTag(T));
   case TypeKind::Complex:
     return add("_Complex " + T.Base->Name);
+  case TypeKind::MemberPointer:
+    return add("__typeof__(int " + T.Base->Name + "::*)");
   case TypeKind::Vector:
     return add("__typeof__(" + T.Base->Name + " " +
                attribute("vector_size(" + Twine(T.Size) + ")") + ")");
@@ -198,15 +201,20 @@ void Expander::expandBody(const Type &T, unsigned Level) {
       add(" : " + T.Base->Name);
     return add(" { " + llvm::join(Values, ", ") + " }");
   }
+  ArrayRef<Member> Members = T.Members;
+  if (!Members.empty() && Members.front().Is == Member::Role::Base)
+    add(" : " + Members.consume_front().Ty->Name);
   add(" {");
-  for (const Member &M : T.Members) {
+  for (const Member &M : Members) {
     newLine(Level + 1);
+    if (M.Is == Member::Role::Static)
+      add("static ");
     Expansion.push_back({M.Name, M.Ty, Level + 1});
     if (M.Bits)
       add(" : " + llvm::utostr(*M.Bits));
     add(alignedAttribute(M.Aligned) + declTags(M.Tags) + ";");
   }
-  if (!T.Members.empty())
+  if (!Members.empty())
     newLine(Level);
   add("}" + recordAttributes(T.Attrs));
 }
@@ -262,7 +270,8 @@ std::vector<const Type *> reachableFrom(ArrayRef<const Type *> Roots) {
 }
 
 static std::string definitionsAmong(const TypeTable &Types,
-                                    ArrayRef<const Type *> Wanted) {
+                                    ArrayRef<const Type *> Wanted,
+                                    DefinitionPrinter Define) {
   // A tag first seen in a parameter list would be local to that list.
   std::vector<const Type *> Parameters;
   for (const Type *T : Wanted)
@@ -291,7 +300,7 @@ static std::string definitionsAmong(const TypeTable &Types,
       DeclareAmong(walk(T, [&](const Type &Part) {
         return &Part == T || Part.Name.empty() || Part.Kind == TypeKind::Tagged;
       }));
-    Text += definitionOf(T);
+    Text += Define(T);
   }
   DeclareAmong(Wanted);
   return Text;
@@ -301,12 +310,12 @@ std::string definitionsOf(const TypeTable &Types) {
   std::vector<const Type *> All;
   for (const Type &T : Types.all())
     All.push_back(&T);
-  return definitionsAmong(Types, All);
+  return definitionsAmong(Types, All, definitionOf);
 }
 
-std::string definitionsOf(const TypeTable &Types,
-                          ArrayRef<const Type *> Roots) {
-  return definitionsAmong(Types, reachableFrom(Roots));
+std::string definitionsOf(const TypeTable &Types, ArrayRef<const Type *> Roots,
+                          DefinitionPrinter Define) {
+  return definitionsAmong(Types, reachableFrom(Roots), Define);
 }
 
 } // namespace bpfhunt

@@ -12,6 +12,9 @@ namespace bpfhunt {
 /// the spelling for a cast. A function's parameters keep their names.
 std::string declarationOf(const Type *T, StringRef Name = "");
 
+/// `__attribute__((Text))`
+std::string attribute(const Twine &Text);
+
 /// `__attribute__((btf_decl_tag("a")))` for each tag, each after a space.
 std::string declTags(ArrayRef<std::string> Tags);
 
@@ -22,8 +25,11 @@ std::string definitionOf(const Type *T);
 /// the forward declarations that C needs.
 std::string definitionsOf(const TypeTable &Types);
 
+using DefinitionPrinter = function_ref<std::string(const Type *)>;
+
 /// The same for just \p Roots and the types that they reach.
-std::string definitionsOf(const TypeTable &Types, ArrayRef<const Type *> Roots);
+std::string definitionsOf(const TypeTable &Types, ArrayRef<const Type *> Roots,
+                          DefinitionPrinter Define = definitionOf);
 
 /// \p Roots and all that they reach, each once.
 std::vector<const Type *> reachableFrom(ArrayRef<const Type *> Roots);

@@ -1,0 +1,73 @@
+// `types`: graphs of every form of type in C and C++, and every way for BTF to
+// reach them first.
+
+#include "generators/printers/CDeclarationPrinter.h"
+#include "generators/types/builders/DeclarationBuilder.h"
+#include "generators/types/families/Families.h"
+
+namespace bpfhunt {
+
+constexpr unsigned MaxDeclarations = 6;
+constexpr FlagPolicy TypesFlags = {.NeedsDebugInfo = true};
+/// These change which types are described, or how.
+constexpr StringRef DebugFlags[] = {
+    "-gline-tables-only",    "-fshort-enums",
+    "-funsigned-char",       "-fstandalone-debug",
+    "-gno-column-info",      "-gline-directives-only",
+    "-fmerge-all-constants", "-fdebug-info-for-profiling"};
+/// What C++ lacks, or allows only with rules of its own.
+constexpr StringRef OnlyInC[] = {
+    "anonymous-members", "flexible-arrays", "atomic-types",    "aliases",
+    "local-types",       "common-symbols",  "map-definitions", "arena-types",
+    "unnamed-types",     "type-tags",       "decl-tags"};
+
+static ArrayRef<Feature> typesTable() {
+  static constexpr Feature Own[] = {{"c++", 10}, {"debug-flags", 10}};
+  static const std::vector<Feature> Table =
+      joinFeatures({Own, declarationFeatures(), commonTypeFeatures(),
+                    layoutFeatures(), rareTypeFeatures(), cxxTypeFeatures()});
+  return Table;
+}
+
+static Expected<Generated> generateTypes(Choices &Source,
+                                         const Capabilities &Can) {
+  Flags With = chooseFlags(Source, TypesFlags, Can);
+  Swarm Features(Source, typesTable(), Can);
+  std::vector<std::string> Extra;
+  StringRef DebugFlag = Source.pick(DebugFlags);
+  if (Features.on("debug-flags"))
+    Extra.push_back(DebugFlag.str());
+  Features.use("debug-flags");
+
+  TypePolicy Policy;
+  bool Cxx = Features.on("c++");
+  if (Cxx) {
+    Features.use("c++");
+    Policy.Speaks = TypePolicy::Dialect::Cxx;
+    llvm::append_values(Extra, "-x", "c++");
+    for (StringRef Name : OnlyInC)
+      Features.turnOff(Name);
+  } else {
+    for (const Feature &F : cxxTypeFeatures())
+      Features.turnOff(F.Name);
+  }
+
+  TranslationUnit Unit;
+  TypeBuilder Build(Source, Features, Unit.Types, Policy);
+  DeclarationBuilder Declarations(Build, Unit);
+  Source.repeat("declaration", 1, 3, MaxDeclarations,
+                [&] { Declarations.add(); });
+  Case Input;
+  Input.Source = printAsC(Unit, Cxx);
+  Input.Pipeline = {With.clang(Extra)};
+  return withFeatures(std::move(Input), Features, With);
+}
+
+const Family TypesFamily = {
+    "types", /*Weight=*/20, [](const Capabilities &) { return std::string(); },
+    [](const Capabilities &Can) {
+      return allFeatureNames(typesTable(), TypesFlags, Can);
+    },
+    generateTypes};
+
+} // namespace bpfhunt
