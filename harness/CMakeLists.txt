@@ -1,7 +1,7 @@
 find_library(BPFHUNT_LIBBPF bpf REQUIRED)
 
 bpfhunt_library(bpfhunt-harness
-  EXCLUDE ^preload/
+  EXCLUDE "^(preload|host/runner)/"
   LINKS LLVMSupport LLVMObject LLVMDebugInfoDWARF LLVMDemangle LLVMAsmParser
         LLVMCore ${BPFHUNT_LIBBPF} Threads::Threads)
 
@@ -16,3 +16,8 @@ target_compile_options(bpfhunt-preload PRIVATE -fno-sanitize=all)
 target_link_options(bpfhunt-preload PRIVATE -fno-sanitize=all)
 target_link_libraries(bpfhunt-preload PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(bpfhunt-harness bpfhunt-preload)
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_subdirectory(host/runner)
+  add_dependencies(bpfhunt-harness bpfhunt-host)
+endif()

@@ -45,8 +45,8 @@ static bool isValidControl(const Instruction &I) {
     return I.isGoto() || I.isGotox();
   case CallOp:
     // Up to LLVM 18, callx holds its register in the immediate.
-    return I.isCall() && (I.usesSrc() ? uint32_t(I.Imm) <= FramePointer
-                                      : I.Src <= LocalCall);
+    return I.isCall() &&
+           (I.usesSrc() ? uint32_t(I.Imm) <= FramePointer : I.Src <= LocalCall);
   case Exit:
     return I.isExit();
   case MayGoto:

@@ -92,10 +92,10 @@ void Image::relocateData(size_t Index, const Relocation &R, uint64_t Address) {
     return;
   }
   S.Pointers.emplace_back(
-      R.Offset, Address + llvm::support::endian::read64(
-                              Addend.data(), LittleEndian
-                                                 ? llvm::endianness::little
-                                                 : llvm::endianness::big));
+      R.Offset,
+      Address + llvm::support::endian::read64(
+                    Addend.data(), LittleEndian ? llvm::endianness::little
+                                                : llvm::endianness::big));
 }
 
 static Segment::Role roleOf(const Section &S) {

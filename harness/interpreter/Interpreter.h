@@ -55,6 +55,9 @@ struct Execution {
   /// A hash of the stand-ins called and their arguments, in order.
   uint64_t Observed = 0;
   uint64_t Steps = 0;
+  /// What the `bytes:` and `arena:` arguments hold afterwards, in order. Their
+  /// padding may hold garbage, which is no trap.
+  std::vector<std::string> Buffers;
 };
 
 struct Image;

@@ -185,6 +185,7 @@ Execution Machine::run(const CodeFunction &Entry,
   if (Outcome.Stopped == Trap::None)
     Outcome.Result = Type ? R[0] & Type->Result.mask() : R[0];
   Outcome.Observed = Trace.result();
+  Outcome.Buffers = Mem.arguments();
   return Outcome;
 }
 

@@ -25,6 +25,13 @@ uint64_t Memory::addArgument(StringRef Bytes, bool InArena) {
   return Base;
 }
 
+std::vector<std::string> Memory::arguments() const {
+  std::vector<std::string> Buffers;
+  for (size_t I = Program.Segments.size(); I < FirstFrame; ++I)
+    Buffers.push_back(Regions[I].Bytes);
+  return Buffers;
+}
+
 uint64_t Memory::pushFrame() {
   Regions.push_back({segmentBase(Regions.size())});
   return Regions.back().Base;

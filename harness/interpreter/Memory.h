@@ -18,6 +18,8 @@ public:
 
   /// The address of a copy of \p Bytes. Comes before the first frame.
   uint64_t addArgument(StringRef Bytes, bool InArena);
+  /// What the arguments hold now.
+  std::vector<std::string> arguments() const;
   /// The value of r10.
   uint64_t pushFrame();
   void popFrame();

@@ -75,8 +75,10 @@ struct Prototype {
 /// By symbol name, or helperName().
 using Prototypes = std::map<std::string, Prototype, std::less<>>;
 
+constexpr char HelperPrefix[] = "helper ";
+
 inline std::string helperName(uint64_t Number) {
-  return "helper " + std::to_string(Number);
+  return HelperPrefix + std::to_string(Number);
 }
 
 } // namespace bpfhunt

@@ -1,0 +1,130 @@
+#include "harness/host/Host.h"
+
+#include "harness/host/Linker.h"
+#include "harness/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <csignal>
+
+namespace bpfhunt {
+
+using Status = Reference::Status;
+
+static constexpr double HostCpuSeconds = 2;
+/// Every address differs between these, so a result made of one shows.
+static constexpr Layout Layouts[] = {{0x10000000, 64}, {0x3a5c1000, 208}};
+
+static std::vector<std::string> flagsFor(HostBuild Build) {
+  std::vector<std::string> Flags = {"--target=x86_64-linux-gnu",
+                                    "-c",
+                                    "-fno-pic",
+                                    "-fno-common",
+                                    "-fdata-sections",
+                                    "-fno-asynchronous-unwind-tables",
+                                    "-fno-stack-protector"};
+  if (Build == HostBuild::Optimized) {
+    Flags.push_back("-O2");
+    return Flags;
+  }
+  // The kernel's flavour of MemorySanitizer asks its runtime about each access,
+  // so the runner can check bounds as well, and there is no library to link.
+  Flags.insert(Flags.end(),
+               {"-O0", "-fsanitize=undefined,kernel-memory",
+                "-fno-sanitize=function,vptr",
+                "-fno-sanitize-recover=undefined", "-Werror=unsequenced"});
+  return Flags;
+}
+
+static Reference readRefusal(const Compilation &Built) {
+  StringRef Message =
+      StringRef(Built.Process.Stderr).split("error: ").second.split('\n').first;
+  if (Message.contains("-Wunsequenced"))
+    return {Status::Undefined,
+            ("undefined behaviour: " + Message.split(" [").first).str()};
+  return {Status::Inexpressible,
+          ("the host cannot build the file: " + Message).str()};
+}
+
+static Reference readReport(const ProcessResult &Run, const Case &C,
+                            const Prototypes &Types) {
+  Reference Answer{Status::Known};
+  for (StringRef Line : llvm::split(Run.Stdout, '\n')) {
+    if (Answer.Values.size() == C.Calls.size())
+      break;
+    const std::string &Function = C.Calls[Answer.Values.size()].Function;
+    auto [Word, Rest] = Line.split(' ');
+    if (Word == runner::UndefinedWord)
+      return {Status::Undefined,
+              ("undefined behaviour in " + Function + " on the host: " + Rest)
+                  .str()};
+    if (Word == runner::InexpressibleWord)
+      return {Status::Inexpressible,
+              ("on the host, " + Function + " " + Rest).str()};
+    HostValue Value;
+    if (Word != runner::ResultWord || Rest.consumeInteger(16, Value.Result) ||
+        !Rest.consume_front(" ") || Rest.consumeInteger(16, Value.Observed) ||
+        Rest.ltrim().getAsInteger(16, Value.Accesses))
+      break;
+    Value.Result &= Types.at(Function).Result.mask();
+    Answer.Values.push_back(Value);
+  }
+  if (Answer.Values.size() == C.Calls.size())
+    return Answer;
+  if (Run.End == Ending::Signaled && Run.Code == SIGSYS)
+    return {Status::Inexpressible,
+            "on the host, the file makes a system call, which is forbidden"};
+  return {Status::Inexpressible, Run.End == Ending::OutOfTime
+                                     ? "on the host, the file runs too long"
+                                     : "on the host, the file gives no result"};
+}
+
+static Expected<Reference> runImage(StringRef Object, const Case &C,
+                                    const Prototypes &Types, Layout Where) {
+  Expected<std::string> Job = linkJob(Object, C.Calls, Types, Where);
+  if (!Job)
+    return Reference{Status::Inexpressible, "the host cannot load the file: " +
+                                                toString(Job.takeError())};
+  static thread_local std::unique_ptr<ScratchFolder> Scratch;
+  if (!Scratch)
+    if (Error E = ScratchFolder::create().moveInto(Scratch))
+      return E;
+  if (Error E = writeFile(Scratch->file("job"), *Job))
+    return E;
+  ProcessSpec Spec{{resourcePath("bpfhunt-host"), Scratch->file("job")}};
+  Spec.Limit.CpuSeconds = HostCpuSeconds;
+  Spec.Limit.OutputBytes = 1 << 20;
+  Expected<ProcessResult> Run = runProcess(Spec);
+  if (!Run)
+    return Run.takeError();
+  // Only the runner can write there: the sandbox forbids it.
+  if (!Run->Stderr.empty())
+    return makeError("the host reference cannot start: " +
+                     StringRef(Run->Stderr).trim());
+  return readReport(*Run, C, Types);
+}
+
+Expected<Reference> runOnHost(const Case &C, const Prototypes &Types,
+                              HostBuild Build) {
+#ifndef __x86_64__
+  return Reference{Status::Inexpressible, "the host is not x86-64"};
+#endif
+  Expected<Compilation> Built = compileOnHost(C, flagsFor(Build));
+  if (!Built)
+    return Built.takeError();
+  if (!Built->succeeded())
+    return readRefusal(*Built);
+  Expected<Reference> First = runImage(Built->Product, C, Types, Layouts[0]);
+  if (!First || First->Is != Status::Known)
+    return First;
+  Expected<Reference> Second = runImage(Built->Product, C, Types, Layouts[1]);
+  if (!Second || Second->Is != Status::Known)
+    return Second;
+  for (auto [One, A, B] : llvm::zip(C.Calls, First->Values, Second->Values))
+    if (A.Result != B.Result || A.Observed != B.Observed)
+      return Reference{Status::Inexpressible,
+                       "what " + One.Function + " does depends on addresses"};
+  return First;
+}
+
+} // namespace bpfhunt

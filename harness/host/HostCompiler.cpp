@@ -1,0 +1,68 @@
+#include "harness/host/Host.h"
+
+#include "llvm/Config/llvm-config.h"
+
+namespace bpfhunt {
+
+/// -f flags that are about the code made, not about the language.
+static bool isCodeFlag(StringRef Flag) {
+  constexpr StringRef Subjects[] = {
+      "sanitize", "lto",   "profile", "coverage", "instrument", "stack-protec",
+      "pic",      "PIC",   "pie",     "PIE",      "debug",      "section",
+      "unroll",   "jump-", "inline-", "embed",    "syntax-only"};
+  return llvm::any_of(Subjects, [&](StringRef S) { return Flag.contains(S); });
+}
+
+std::vector<std::string> languageFlags(const Case &C) {
+  constexpr StringRef WithValue[] = {"-D",         "-U",       "-I",
+                                     "-x",         "-isystem", "-iquote",
+                                     "-idirafter", "-include", "-imacros"};
+  std::vector<std::string> Kept;
+  ArrayRef<std::string> Flags = C.Pipeline.front().Flags;
+  for (size_t I = 0; I < Flags.size(); ++I) {
+    StringRef Flag = Flags[I];
+    if (Flag == "-Xclang" || Flag == "-mllvm") {
+      ++I;
+    } else if (llvm::is_contained(WithValue, Flag) && I + 1 < Flags.size()) {
+      Kept.insert(Kept.end(), {Flags[I], Flags[I + 1]});
+      ++I;
+    } else if (Flag.starts_with("-std=") || Flag == "-ansi" ||
+               Flag == "-mms-bitfields" ||
+               (Flag.starts_with("-f") && !isCodeFlag(Flag)) ||
+               llvm::any_of(WithValue,
+                            [&](StringRef P) { return Flag.starts_with(P); })) {
+      Kept.push_back(Flag.str());
+    }
+  }
+  return Kept;
+}
+
+static Expected<Compiler &> hostCompiler() {
+  static thread_local std::unique_ptr<Compiler> Clang;
+  if (!Clang) {
+    Expected<Toolchain> Own = findToolchain(std::to_string(LLVM_VERSION_MAJOR));
+    if (!Own)
+      return makeError("the host reference needs a compiler: " +
+                       toString(Own.takeError()));
+    if (Error E = createFastCompiler(*Own).moveInto(Clang))
+      return E;
+  }
+  return *Clang;
+}
+
+Expected<Compilation> compileOnHost(const Case &C,
+                                    ArrayRef<std::string> Flags) {
+  Expected<Compiler &> Clang = hostCompiler();
+  if (!Clang)
+    return Clang.takeError();
+  Case Rebuilt = C;
+  Rebuilt.Pipeline = {{Tool::Clang, languageFlags(C)}};
+  std::vector<std::string> &All = Rebuilt.Pipeline[0].Flags;
+  // Without a loader, this builtin is its argument.
+  All.insert(All.end(), {"-D__builtin_preserve_access_index(...)=(__VA_ARGS__)",
+                         "-Wno-everything"});
+  llvm::append_range(All, Flags);
+  return Clang->compile(Rebuilt);
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,47 @@
+// What the CALL lines of a case should return, according to the host: the same
+// file, built natively and run in a sandbox. The toolchain under test has no
+// part in it. An error is a broken environment or an interrupt.
+
+#ifndef BPFHUNT_HARNESS_ORACLES_CODE_REFERENCE_H
+#define BPFHUNT_HARNESS_ORACLES_CODE_REFERENCE_H
+
+#include "harness/host/Host.h"
+
+namespace bpfhunt {
+
+enum class Scrutiny {
+  /// Unoptimized, with sanitizers. The values are those of a little-endian
+  /// machine.
+  Sanitized,
+  /// Also optimized, which exposes undefined behaviour that no sanitizer sees,
+  /// and shown not to depend on byte order if the case is big-endian.
+  CrossChecked,
+};
+
+/// The thread's last answer is kept, so asking again costs nothing.
+Expected<Reference> referenceFor(const Case &C, Scrutiny Level);
+
+struct HostOpinion {
+  enum class View {
+    Agrees,
+    /// It gives another value, or finds undefined behaviour: the case is at
+    /// fault, not the compiler.
+    Disagrees,
+    /// IR, BPF assembly or builtins, or big-endian code that shows its order.
+    CannotExpress,
+  };
+  View Is;
+  std::string Reason;
+};
+
+/// Whether the host agrees with every stated value of \p C.
+Expected<HostOpinion> confirmOnHost(const Case &C);
+
+/// Restates each stated value of \p C as what the host returns. Only if the
+/// result is Known does it change anything, and may a reducer keep \p C; the
+/// reducer's final result deserves confirmOnHost() too.
+Expected<Reference> recomputeCalls(Case &C);
+
+} // namespace bpfhunt
+
+#endif
