@@ -44,6 +44,11 @@ public:
   void turnOff(StringRef Name) { On.erase(Name); }
   /// Records that the case uses a feature. One that is off is ignored.
   void use(StringRef Name);
+  /// Whether the feature is on, for a caller that then uses it.
+  bool take(StringRef Name) {
+    use(Name);
+    return on(Name);
+  }
   /// In the order of their first use.
   const std::vector<StringRef> &used() const { return Used; }
 

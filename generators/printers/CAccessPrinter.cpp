@@ -52,41 +52,38 @@ static std::string pointerDeclaration(const Type *Pointee,
   return declarationOf(&Pointer, Name);
 }
 
-/// \p Text in a form that a postfix operator can follow.
-static std::string tight(const std::string &Text) {
-  bool Prefixed = StringRef("*&(").contains(Text.front());
-  return Prefixed ? "(" + Text + ")" : Text;
-}
-
 std::string AccessPrinter::object(const AccessPath &Path) const {
   using Form = AccessPath::Step::Form;
-  std::string Text = Base;
-  for (const AccessPath::Step &S : Path.Steps) {
+  // The object is Text, or with Indirect what Text points to.
+  std::string Text = F.OnGlobal ? Base.substr(1) : Base;
+  bool Indirect = false;
+  auto Plain = [&] {
+    return std::exchange(Indirect, false) ? "*" + Text : Text;
+  };
+  for (const AccessPath::Step &S : llvm::drop_begin(Path.Steps, F.OnGlobal)) {
     switch (S.Is) {
     case Form::Dereference:
-      Text = Text.front() == '&' ? Text.substr(1) : "*" + Text;
+      Text = Indirect ? "(" + Plain() + ")" : Text;
+      Indirect = true;
       break;
     case Form::Subscript:
-      Text = tight(Text) + (S.Variable ? "[n & " : "[") +
-             llvm::utostr(S.Index) + "]";
+      Text = Indirect ? "(" + Plain() + ")" : Text;
+      Text += (S.Variable ? "[n & " : "[") + llvm::utostr(S.Index) + "]";
       break;
     case Form::Member:
-      if (S.member().Name.empty())
-        break;
-      Text = Text.front() == '*' ? tight(Text.substr(1)) + "->"
-                                 : tight(Text) + ".";
-      Text += S.member().Name;
+      if (!S.member().Name.empty())
+        Text += (std::exchange(Indirect, false) ? "->" : ".") + S.member().Name;
       break;
     case Form::Cast:
-      Text = "(" + declarationOf(S.To) +
-             (S.From->is(TypeKind::Array) ? ")" : ")&") + Text;
+      Text = "((" + declarationOf(S.To) +
+             (S.From->is(TypeKind::Array) ? ")" : ")&") + Plain() + ")";
       break;
     case Form::Keep:
-      Text = "({ __auto_type q = &" + Text + "; q; })";
+      Text = "({ __auto_type q = &" + Plain() + "; q; })";
       break;
     }
   }
-  return Text;
+  return Plain();
 }
 
 std::string AccessPrinter::query(const AccessPath &Path, unsigned Query) const {
@@ -159,8 +156,19 @@ std::string AccessPrinter::value(const AccessValue &V) const {
 std::string AccessPrinter::statement(const AccessStatement &S) const {
   using Form = AccessStatement::Form;
   auto Address = [&] { return inBuiltin(S.Path, "&" + object(S.Path)); };
-  auto Assign = [&](const char *Operator, const std::string &Value) {
-    return inBuiltin(S.Path, object(S.Path) + Operator + Value) + ";";
+  auto Assign = [&](std::string Operator) {
+    auto With = [&](const std::string &Value) {
+      bool ToPointer = S.Path.type()->is(TypeKind::Pointer);
+      return inBuiltin(S.Path, object(S.Path) + Operator +
+                                   (ToPointer ? "(void *)(long)(" + Value + ")"
+                                              : Value)) +
+             ";";
+    };
+    // The builtin does not nest.
+    std::string Value = value(S.Value);
+    if (S.Path.InBuiltin && StringRef(Value).contains("__builtin"))
+      return "{ unsigned long w = " + Value + "; " + With("w") + " }";
+    return With(Value);
   };
   switch (S.Is) {
   case Form::Add:
@@ -168,11 +176,9 @@ std::string AccessPrinter::statement(const AccessStatement &S) const {
   case Form::Drop:
     return "(void)(" + value(S.Value) + ");";
   case Form::Store:
-    return Assign(" = ", S.Path.type()->is(TypeKind::Pointer)
-                             ? "(void *)" + operand(S.Value)
-                             : value(S.Value));
+    return Assign(" = ");
   case Form::Update:
-    return Assign(" ^= ", value(S.Value));
+    return Assign(" ^= ");
   case Form::AtomicAdd:
     return "__sync_fetch_and_add(" + Address() + ", " + value(S.Value) + ");";
   case Form::Pass:

@@ -5,7 +5,8 @@
 namespace bpfhunt {
 
 ArrayRef<const Family *> typeFamilies() {
-  static const Family *const All[] = {&MapsFamily, &TypesFamily, &CoreFamily};
+  static const Family *const All[] = {&MapsFamily, &TypesFamily, &CoreFamily,
+                                      &IRFamily};
   return All;
 }
 

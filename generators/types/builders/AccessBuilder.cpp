@@ -17,7 +17,7 @@ constexpr int64_t Constants[] = {0, 1, -1, 300, INT32_MAX, int64_t(1) << 40};
 ArrayRef<Feature> accessFeatures() {
   static constexpr Feature Table[] = {
       {"access-builtin", 45},
-      {"row-pointers", 25},
+      {"row-pointers", 15},
       {"global-roots", 15},
       {"field-addresses", 40},
       {"field-queries", 40, Capability::FieldInfo},
@@ -100,9 +100,7 @@ static bool isAnswered(const AccessPath &Path, unsigned Query) {
     return true;
   if (Query == FieldSigned)
     return T->isIntegral() && !T->has(TypeKind::Atomic);
-  // A bitfield must lie within one aligned unit of at most 8 bytes.
-  if (Path.bits())
-    return T->size() <= 8 && !Path.Steps.back().From->Plain->Attrs.Packed;
+
   return Query <= FieldByteSize || (T->size() >= 1 && T->size() <= 8);
 }
 

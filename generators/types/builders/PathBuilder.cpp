@@ -16,10 +16,21 @@ ArrayRef<Feature> pathFeatures() {
   return Table;
 }
 
-/// Whether an expression can end at this member or at one inside it.
-static bool isReachable(const Member &M) {
+/// LLVM relocates a bitfield only if it lies within one aligned unit, of at
+/// most 8 bytes.
+static bool liesInUnit(const Type &Record, const Member &M) {
+  uint64_t UnitBits = Record.Plain->Attrs.Packed ? 8 : 64;
+  return M.BitOffset % UnitBits + *M.Bits <= UnitBits;
+}
+
+/// Whether a path for \p Use can end at this member or at one inside it.
+static bool isReachable(const Type &Record, const Member &M, PathUse Use) {
+  if (M.Bits)
+    return !M.Name.empty() && Use != PathUse::Address && liesInUnit(Record, M);
   return !M.Name.empty() ||
-         (!M.Bits && llvm::any_of(M.Ty->members(), isReachable));
+         llvm::any_of(M.Ty->members(), [&](const Member &Inner) {
+           return isReachable(*M.Ty, Inner, Use);
+         });
 }
 
 namespace {
@@ -79,7 +90,7 @@ void PathWalker::throughPointer(bool MayIndex) {
 
 bool PathWalker::intoArray() {
   uint64_t Count = Here->Plain->Count.value_or(0);
-  if (Count == 0 && !Trailing)
+  if (Count == 0 && !(Trailing && Path.Steps.back().Is == Step::Form::Member))
     return false;
   uint64_t Index = Source.below(Count ? Count : MaxOpenIndex + 1);
   bool Variable =
@@ -92,7 +103,7 @@ bool PathWalker::intoArray() {
 bool PathWalker::intoRecord() {
   SmallVector<uint64_t> Reachable;
   for (auto [Index, M] : llvm::enumerate(Here->members()))
-    if (isReachable(M))
+    if (isReachable(*Here, M, Use))
       Reachable.push_back(Index);
   if (Reachable.empty())
     return false;

@@ -51,11 +51,6 @@ public:
   Generated generate();
 
 private:
-  /// Whether a feature is on, for one that the whole case then uses.
-  bool takes(StringRef Name) {
-    Features.use(Name);
-    return Features.on(Name);
-  }
   void buildFunctions();
   void addCalls();
   std::string definition(const Type *T);
@@ -79,9 +74,9 @@ void CoreGenerator::buildFunctions() {
     for (StringRef Name : NotPortable)
       Features.turnOff(Name);
   TypePolicy Policy = {.Nesting = 2};
-  Policy.AccessIndexPercent = takes("builtin-only")       ? 0
-                              : takes("unmarked-records") ? 60
-                                                          : 100;
+  Policy.AccessIndexPercent = Features.take("builtin-only")       ? 0
+                              : Features.take("unmarked-records") ? 60
+                                                                  : 100;
   TypeBuilder Build(Source, Features, Types, Policy);
   AccessBuilder Accesses(Build, Portable);
   Source.repeat("function", 1, 2, MaxFunctions, [&] {
@@ -109,7 +104,7 @@ void CoreGenerator::addCalls() {
         Input.Calls.push_back(std::move(*C));
   if (Input.Calls.empty())
     Moved.reset();
-  if (Moved && takes("relocation"))
+  if (Moved && Features.take("relocation"))
     Input.Relocate = {"-DMOVED"};
 }
 
@@ -135,7 +130,7 @@ std::string CoreGenerator::print() {
     llvm::append_range(Roots, usesOf(F).Types);
   std::string Definitions =
       definitionsOf(Types, Roots, [&](const Type *T) { return definition(T); });
-  if (!Definitions.empty() && takes("access-pragma"))
+  if (!Definitions.empty() && Features.take("access-pragma"))
     Definitions = withPragma(std::move(Definitions));
   return Definitions + printAsC(Functions);
 }

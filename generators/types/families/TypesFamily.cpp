@@ -35,14 +35,12 @@ static Expected<Generated> generateTypes(Choices &Source,
   Swarm Features(Source, typesTable(), Can);
   std::vector<std::string> Extra;
   StringRef DebugFlag = Source.pick(DebugFlags);
-  if (Features.on("debug-flags"))
+  if (Features.take("debug-flags"))
     Extra.push_back(DebugFlag.str());
-  Features.use("debug-flags");
 
   TypePolicy Policy;
-  bool Cxx = Features.on("c++");
+  bool Cxx = Features.take("c++");
   if (Cxx) {
-    Features.use("c++");
     Policy.Speaks = TypePolicy::Dialect::Cxx;
     llvm::append_values(Extra, "-x", "c++");
     for (StringRef Name : OnlyInC)
