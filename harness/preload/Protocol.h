@@ -18,7 +18,7 @@
 
 enum {
   /// The server's end of a SOCK_SEQPACKET pair. It sends one byte when it is
-  /// ready. For each Request it then sends the child's id, and later a Reply.
+  /// ready. For each Request it then sends Started, and later a Reply.
   ServerSocket = 3,
   MaxRequestBytes = 128 * 1024,
   /// Asks a compiler for samples of its stack, the name of its pass, and its
@@ -36,30 +36,38 @@ struct Request {
   uint64_t OutputBytes;
 };
 
+struct Started {
+  pid_t Child;
+  /// What the child has used on earlier requests.
+  double CpuSeconds;
+};
+
 struct Reply {
   int Signaled;
   int Code;
   double CpuSeconds;
+  /// Whether the child will take the next request too.
+  int Survives;
 };
 
-static inline void lowerLimit(int Resource, uint64_t Value) {
+static inline void lowerLimit(int Resource, uint64_t Value, int Final) {
   struct rlimit Limit;
   getrlimit(Resource, &Limit);
   Limit.rlim_cur = Value < Limit.rlim_max ? Value : Limit.rlim_max;
-  // SIGXCPU can be caught; the hard limit cannot.
-  if (Resource == RLIMIT_CPU)
+  if (Final)
     Limit.rlim_max = Limit.rlim_cur;
   setrlimit(Resource, &Limit);
 }
 
 /// Puts the calling process under the limits of a request. Its CPU time is also
 /// watched from outside: this limit ends it when nobody is watching any more.
-static inline void applyLimits(const struct Request *Wanted) {
-  lowerLimit(RLIMIT_CORE, 0);
-  lowerLimit(RLIMIT_STACK, Wanted->StackBytes);
-  lowerLimit(RLIMIT_FSIZE, Wanted->OutputBytes);
+/// SIGXCPU can be caught, so the limit is \p Final unless it must rise again.
+static inline void applyLimits(const struct Request *Wanted, int Final) {
+  lowerLimit(RLIMIT_CORE, 0, 0);
+  lowerLimit(RLIMIT_STACK, Wanted->StackBytes, 0);
+  lowerLimit(RLIMIT_FSIZE, Wanted->OutputBytes, 0);
   if (Wanted->CpuSeconds)
-    lowerLimit(RLIMIT_CPU, Wanted->CpuSeconds);
+    lowerLimit(RLIMIT_CPU, Wanted->CpuSeconds, Final);
 }
 
 static inline double cpuSecondsOf(const struct rusage *Usage) {

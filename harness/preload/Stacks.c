@@ -1,6 +1,7 @@
 #include "harness/preload/Stacks.h"
 
 #include "harness/preload/Protocol.h"
+#include "harness/preload/Snapshot.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -8,6 +9,8 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <sys/time.h>
 #include <unistd.h>
 #include <unwind.h>
@@ -30,7 +33,7 @@ enum { FatalSignalCount = sizeof FatalSignals / sizeof *FatalSignals };
 
 static const char *RecordPath;
 static char ProgramPath[4096];
-/// While a signal is held, our handler is installed and the program's waits.
+/// While a signal is held, the program's handler for it waits uninstalled.
 static char Held[NSIG];
 static struct sigaction Waiting[NSIG];
 
@@ -53,6 +56,8 @@ sigaction(int Signal, const struct sigaction *New, struct sigaction *Old) {
     *Old = Previous;
   return 0;
 }
+
+void keepDefaultSignals(void) { memset(Held, 1, sizeof Held); }
 
 static void releaseSignals(void) {
   for (int I = 0; I < FatalSignalCount; ++I) {
@@ -138,6 +143,7 @@ static void recordStack(int MaxFrames, void *Fault) {
 
 static void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
   releaseSignals();
+  discardSnapshot();
   int Faulted = Info->si_code > 0 && Signal != SIGTRAP;
   recordStack(CrashFrames, Faulted ? Info->si_addr : NULL);
   // A fault happens again on return, now into the program's handler.
@@ -147,6 +153,7 @@ static void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
 
 static void onSampleSignal(int Signal) {
   static int Taken;
+  discardSnapshot();
   recordStack(DeepStackFrames, NULL);
   if (++Taken < Samples) {
     setitimer(ITIMER_PROF, &(struct itimerval){{0, 0}, {0, SampleMicroseconds}},
@@ -186,6 +193,7 @@ pthread_create(pthread_t *Id, const pthread_attr_t *Attributes,
                void *(*Run)(void *), void *Argument) {
   __typeof__(pthread_create) *Real =
       (__typeof__(Real))dlsym(RTLD_NEXT, "pthread_create");
+  discardSnapshot();
   struct Thread *Self = malloc(sizeof *Self);
   if (!Self)
     return Real(Id, Attributes, Run, Argument);
@@ -199,8 +207,8 @@ void watchStacks(void) {
   if (!RecordPath ||
       readlink("/proc/self/exe", ProgramPath, sizeof ProgramPath - 1) < 0)
     return;
-  static char SignalStack[SignalStackBytes];
-  useSignalStack(SignalStack);
+  useSignalStack(mmap(NULL, SignalStackBytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
 
   struct sigaction Fatal = {.sa_sigaction = onFatalSignal,
                             .sa_flags = SA_SIGINFO | SA_ONSTACK};

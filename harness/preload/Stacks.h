@@ -8,4 +8,8 @@
 /// handler runs, and SampleSignal is answered.
 void watchStacks(void);
 
+/// From now on the program's handlers for other signals are not installed. They
+/// would outlast the run that they belong to.
+void keepDefaultSignals(void);
+
 #endif

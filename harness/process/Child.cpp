@@ -54,8 +54,8 @@ void Capture::take(ProcessResult &Result, const Limits &Limit) {
           ? readAt(Err.get(), 0, ErrSize)
           : readAt(Err.get(), 0, KeptErrorBytes) + "\n[...]\n" +
                 readAt(Err.get(), ErrSize - KeptErrorBytes, KeptErrorBytes);
-  for (int Fd : {Out.get(), Err.get()})
-    if (!ftruncate(Fd, 0))
+  for (auto [Fd, Size] : {std::pair(Out.get(), OutSize), {Err.get(), ErrSize}})
+    if (Size && !ftruncate(Fd, 0))
       lseek(Fd, 0, SEEK_SET);
 }
 
@@ -98,7 +98,7 @@ Expected<pid_t> startChild(const ProcessSpec &Spec, const Request &Limit,
   if (Child == 0) {
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    applyLimits(&Limit);
+    applyLimits(&Limit, /*Final=*/true);
     if (getppid() == Parent && dup2(Nothing.get(), STDIN_FILENO) >= 0 &&
         dup2(Streams.Out.get(), STDOUT_FILENO) >= 0 &&
         dup2(Streams.Err.get(), STDERR_FILENO) >= 0 &&

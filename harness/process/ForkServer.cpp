@@ -50,13 +50,13 @@ bool ForkServer::attaches() {
   return !Refused;
 }
 
-std::optional<pid_t> ForkServer::request(StringRef Message) {
+std::optional<Started> ForkServer::request(StringRef Message) {
   // A server dies with the thread that started it, so it gets a second life.
   for (int Attempt = 0; Attempt < 2 && attaches(); ++Attempt) {
-    pid_t Child;
+    Started Run;
     if (send(Socket.get(), Message.data(), Message.size(), MSG_NOSIGNAL) > 0 &&
-        receive(Socket, Child))
-      return Child;
+        receive(Socket, Run))
+      return Run;
     stop();
   }
   return std::nullopt;
@@ -69,13 +69,21 @@ Expected<ProcessResult> ForkServer::run(ArrayRef<std::string> Arguments,
   for (const std::string &Word : Arguments)
     (Message += Word) += '\0';
 
-  // The room for a process's stack is set aside when its program starts.
+  // The room for a stack is set aside at start-up, and once used stays mapped.
   bool Fits = Message.size() <= MaxRequestBytes &&
-              Limit.StackBytes <= Spec.Limit.StackBytes;
-  if (std::optional<pid_t> Child = Fits ? request(Message) : std::nullopt) {
-    std::optional<Ending> Stopped = watchChild(*Child, Socket.get(), Limit);
-    if (Reply Status; receive(Socket, Status))
-      return finishChild(Status, Stopped, Streams, Limit);
+              Limit.StackBytes == Spec.Limit.StackBytes;
+  if (std::optional<Started> Run = Fits ? request(Message) : std::nullopt) {
+    Limits Total = Limit;
+    Total.CpuSeconds += Run->CpuSeconds;
+    std::optional<Ending> Stopped = watchChild(Run->Child, Socket.get(), Total);
+    if (Reply Status; receive(Socket, Status)) {
+      Expected<ProcessResult> Result =
+          finishChild(Status, Stopped, Streams, Limit);
+      // A child that finished just as it was killed might take a request yet.
+      if (Stopped && Status.Survives)
+        stop();
+      return Result;
+    }
     stop();
   }
   return runProcess({Arguments, Spec.Folder, Spec.Environment, Limit});

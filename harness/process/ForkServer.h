@@ -1,4 +1,5 @@
-// Runs one program many times, paying for its start-up once.
+// Runs one program many times, paying for its start-up once. Every run starts
+// from the same state.
 
 #ifndef BPFHUNT_HARNESS_PROCESS_FORKSERVER_H
 #define BPFHUNT_HARNESS_PROCESS_FORKSERVER_H
@@ -24,7 +25,7 @@ public:
 private:
   bool start();
   void stop();
-  std::optional<pid_t> request(StringRef Message);
+  std::optional<Started> request(StringRef Message);
 
   ProcessSpec Spec;
   Capture Streams;

@@ -21,7 +21,8 @@ std::string bareFunctionName(StringRef Demangled) {
   std::string Name;
   unsigned Nesting = 0;
   for (StringRef Rest = Demangled.trim(); !Rest.empty();) {
-    if (Rest.consume_front("(anonymous namespace)::"))
+    if (Rest.consume_front("(anonymous namespace)::") ||
+        Rest.consume_front("[abi:cxx11]"))
       continue;
     if (!Nesting && Rest.starts_with("operator") &&
         StringRef(Name).ends_with("::"))

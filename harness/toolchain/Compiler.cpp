@@ -1,5 +1,6 @@
 #include "harness/toolchain/Compiler.h"
 
+#include "harness/builtin/Tools.h"
 #include "harness/process/ForkServer.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
@@ -157,6 +158,13 @@ FastCompiler::withoutDriver(const Invocation &Step) {
   return Expansions[Step.Arguments] = std::move(Command);
 }
 
+/// The worker lacks the other targets, and so their options.
+static bool declined(const ProcessResult &Worker) {
+  return Worker.End == Ending::Exited && Worker.Code &&
+         (Worker.Code == DeclinedExitCode ||
+          StringRef(Worker.Stderr).contains("Unknown command line argument"));
+}
+
 Error FastCompiler::run(const Invocation &Step, const Limits &Limit,
                         Compilation &Result) {
   ArrayRef<std::string> Arguments = Step.Arguments;
@@ -165,10 +173,20 @@ Error FastCompiler::run(const Invocation &Step, const Limits &Limit,
       return E;
   Limits Wider = Limit;
   Wider.StackBytes += StackMargin;
-  if (Error E = serverFor(Arguments[0])
-                    .run(Arguments, Wider)
-                    .moveInto(Result.Process))
-    return E;
+  bool Done = false;
+  if (!T.Worker.empty()) {
+    std::vector<std::string> Command{T.Worker, nameOf(Step.Program).str()};
+    llvm::append_range(Command, Arguments.drop_front());
+    if (Error E =
+            serverFor(T.Worker).run(Command, Wider).moveInto(Result.Process))
+      return E;
+    Done = !declined(Result.Process);
+  }
+  if (!Done)
+    if (Error E = serverFor(Arguments[0])
+                      .run(Arguments, Wider)
+                      .moveInto(Result.Process))
+      return E;
   if (!Result.succeeded())
     Result.Stacks = readStacks(takeFile(StacksFile));
   return Error::success();

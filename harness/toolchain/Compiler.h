@@ -45,7 +45,8 @@ protected:
 /// Runs the RUN line just as a user would, with nothing of ours attached.
 Expected<std::unique_ptr<Compiler>> createStockCompiler(const Toolchain &T);
 
-/// Runs the same programs under a fork server, and takes their stacks.
+/// Runs the same programs under a fork server, and takes their stacks. For
+/// `builtin`, the worker stands in for them wherever it can.
 Expected<std::unique_ptr<Compiler>> createFastCompiler(const Toolchain &T);
 
 } // namespace bpfhunt

@@ -61,6 +61,7 @@ planInvocations(const Toolchain &T, const Case &C, StringRef Input) {
     std::vector<std::string> &Words = Step.Arguments;
     if (!Words[0].empty()) {
       llvm::append_range(Words, Stage.Flags);
+      Step.Program = Stage.Program;
       Step.IsDriver = Stage.Program == Tool::Clang && !hasFlag(Stage, "cc1");
     } else if (auto Flags = asClangFlags(Stage);
                Flags && C.Lang != Language::MIR) {

@@ -14,6 +14,8 @@ struct Invocation {
   std::string Output;
   /// Whether the program is clang's driver, as opposed to -cc1, llc or opt.
   bool IsDriver = false;
+  /// The tool that the first argument names.
+  Tool Program = Tool::Clang;
 };
 
 /// One invocation for each stage, the first reading \p Input. Outputs are in

@@ -5,6 +5,7 @@
 #include "harness/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -97,9 +98,33 @@ static Expected<Toolchain> findRelease(unsigned Release) {
                    "' installs it");
 }
 
+static Expected<Toolchain> findBuiltin() {
+#ifdef BPFHUNT_BUILTIN_CLANG
+  Expected<Toolchain> T = describe(BPFHUNT_BUILTIN_CLANG);
+  if (!T)
+    return T;
+  // The stock compiler confirms what the worker finds, and lends it headers.
+  if (!StringRef(T->Version).contains("version " LLVM_VERSION_STRING))
+    return makeError("'builtin' is LLVM " LLVM_VERSION_STRING ", but '" +
+                     T->Clang + "' is now " + T->Version +
+                     "; build bpfhunt again");
+  T->Worker = resourcePath("worker");
+  if (!fs::can_execute(T->Worker))
+    return makeError("'" + T->Worker +
+                     "' is missing; build or install bpfhunt again");
+  return T;
+#else
+  return makeError("this bpfhunt was built without 'builtin', which needs "
+                   "clang's static libraries; run scripts/setup and build "
+                   "again, or name another toolchain");
+#endif
+}
+
 Expected<Toolchain> findToolchain(StringRef Name) {
   if (Name.empty())
     return findNewest();
+  if (Name == "builtin")
+    return findBuiltin();
   if (unsigned Release; !Name.getAsInteger(10, Release))
     return findRelease(Release);
   if (fs::is_directory(Name)) {
@@ -112,9 +137,9 @@ Expected<Toolchain> findToolchain(StringRef Name) {
     return describe(Name);
   if (auto Path = llvm::sys::findProgramByName(Name); Path && fs::exists(*Path))
     return describe(*Path);
-  return makeError(
-      "there is no toolchain '" + Name +
-      "'; give a release number, an LLVM folder or the path of a clang");
+  return makeError("there is no toolchain '" + Name +
+                   "'; give a release number, an LLVM folder, the path of a "
+                   "clang or 'builtin'");
 }
 
 std::vector<Toolchain> installedToolchains() {

@@ -15,13 +15,15 @@ struct Toolchain {
   /// The first line of `clang --version`.
   std::string Version;
   unsigned Release = 0;
+  /// For `builtin`, the program into which this same LLVM is linked.
+  std::string Worker;
 
   /// The path of a program of this toolchain, such as "llc"; empty if absent.
   std::string program(StringRef Name) const;
 };
 
-/// \p Name is a release number, an install or build folder, or a clang. Empty
-/// means the newest clang on PATH.
+/// \p Name is a release number, an install or build folder, a clang, or
+/// "builtin". Empty means the newest clang on PATH.
 Expected<Toolchain> findToolchain(StringRef Name);
 
 /// One toolchain for each release on PATH or installed by scripts/toolchains,

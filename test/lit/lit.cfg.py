@@ -43,3 +43,6 @@ for release in range(7, 40):
     installed = os.path.join(data, "bpfhunt", "toolchains", str(release))
     if shutil.which(f"clang-{release}") or os.path.isdir(installed):
         config.available_features.add(f"llvm-{release}")
+
+if os.path.exists(os.path.join(params["build"], "lib", "bpfhunt", "worker")):
+    config.available_features.add("builtin")
