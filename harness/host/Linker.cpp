@@ -150,11 +150,12 @@ Error Linker::relocate(const Elf::Elf_Shdr &Table, uint64_t TargetSize) {
 }
 
 Error Linker::addCall(const Call &C) {
-  runner::Entry Entry{Functions.lookup(C.Function)};
+  const Prototype &Callee = Types.at(C.Function);
+  runner::Entry Entry{Functions.lookup(C.Function), Callee.Result.mask()};
   if (!Entry.Address)
     return makeError("it does not define " + C.Function);
-  for (auto [A, Type, Register] : llvm::zip(
-           C.Arguments, Types.at(C.Function).Parameters, Entry.Arguments)) {
+  for (auto [A, Type, Register] :
+       llvm::zip(C.Arguments, Callee.Parameters, Entry.Arguments)) {
     if (A.Is == Argument::Form::Integer) {
       Register = Type.passed(A.Value);
       continue;
@@ -194,6 +195,7 @@ Expected<std::string> Linker::link(ArrayRef<Call> Calls) {
   for (const Call &C : Calls)
     if (Error E = addCall(C))
       return E;
+  Image.append(Where.Gap, 0);
 
   runner::Job Header{Where.Base,     Image.size(),   Where.Gap,
                      Objects.size(), Imports.size(), Entries.size()};

@@ -13,7 +13,7 @@ namespace bpfhunt {
 struct Layout {
   /// Page-aligned, and far enough below 2 GB for the small code model.
   uint64_t Base;
-  /// The bytes left unused before each variable and argument.
+  /// The bytes left unused around each variable and argument.
   uint64_t Gap;
 };
 

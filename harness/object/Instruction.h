@@ -57,7 +57,7 @@ struct Instruction {
   /// Of loads and stores.
   uint8_t mode() const { return Opcode & 0xe0; }
   unsigned accessBytes() const {
-    constexpr unsigned Sizes[] = {4, 2, 1, 8};
+    static constexpr unsigned Sizes[] = {4, 2, 1, 8};
     return Sizes[Opcode >> 3 & 3];
   }
 

@@ -47,6 +47,7 @@ struct Import {
 /// One call, made on a fresh copy of the image.
 struct Entry {
   uint64_t Address;
+  uint64_t ResultMask;
   uint64_t Arguments[MaxArguments];
 };
 

@@ -82,6 +82,7 @@ static void run(char *Cursor) {
     memcpy(Image, Cursor, J.ImageBytes);
     resetShadow(Objects);
     uint64_t Value = call(E, J.StackShift);
+    requireResultInitialized(E.ResultMask);
     report(ResultWord, "%lx %lx %lx", Value, takeObserved(), accessCount());
   }
   finish();

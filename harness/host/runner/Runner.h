@@ -50,6 +50,8 @@ void resetShadow(std::span<const Object> Objects);
 uint64_t accessCount();
 /// Says that the value about to be returned to the program is initialized.
 void markResultInitialized();
+/// Ends the run if any of these bits of the value just returned is not.
+void requireResultInitialized(uint64_t Mask);
 std::span<const Provided> sanitizerFunctions();
 
 } // namespace bpfhunt::runner

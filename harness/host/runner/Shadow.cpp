@@ -85,6 +85,13 @@ void markResultInitialized() { memset(State.Result, 0, sizeof(uint64_t)); }
   finish();
 }
 
+void requireResultInitialized(uint64_t Mask) {
+  uint64_t Uninitialized;
+  memcpy(&Uninitialized, State.Result, sizeof(Uninitialized));
+  if (Uninitialized & Mask)
+    reportUndefined("the result is uninitialized, or a return is missing");
+}
+
 /// The callee announces a record that is passed on the stack only by writing
 /// its shadow, with no size. It is taken to reach the next object.
 static void adoptRecord(uint64_t Address) {

@@ -101,7 +101,7 @@ ValueType CReader::readType(Tokens Words) const {
 /// \p Parameters start after the opening parenthesis.
 void CReader::readFunction(std::string Name, Tokens Result, Tokens Parameters) {
   Prototype P{readType(Result)};
-  // BPF leaves the extension of a result to the caller.
+  // Recent releases leave the extension of a result to the caller.
   P.Result.Extend = ValueType::Extension::None;
   Parameters = Parameters.take_until([](StringRef W) { return W == ")"; });
   while (!Parameters.empty() && Parameters.front() != ".") {

@@ -148,7 +148,8 @@ Expected<CallCheck> CallChecker::judgeTrap(const Call &C, const Execution &Run,
     if (!KnowsArenas)
       return KnowsArenas.takeError();
     if (!*KnowsArenas)
-      return refusal(Outcome::Unsupported, C, "this release has no arenas");
+      return finding(C, Run.Stopped, nameOf(Run.Stopped),
+                     ": " + Run.Detail + " (this release never casts)");
   }
   // Only the host can tell that the source stays within what it was given.
   bool GivesWildPointer = llvm::any_of(
