@@ -29,10 +29,11 @@ static std::vector<std::string> flagsFor(HostBuild Build) {
   }
   // The kernel's flavour of MemorySanitizer asks its runtime about each access,
   // so the runner can check bounds as well, and there is no library to link.
-  Flags.insert(Flags.end(),
-               {"-O0", "-fsanitize=undefined,kernel-memory",
-                "-fno-sanitize=function,vptr",
-                "-fno-sanitize-recover=undefined", "-Werror=unsequenced"});
+  Flags.insert(Flags.end(), {"-O0", "-fsanitize=kernel-memory"});
+  if (Build == HostBuild::Sanitized)
+    Flags.insert(Flags.end(),
+                 {"-fsanitize=undefined", "-fno-sanitize=function,vptr",
+                  "-fno-sanitize-recover=undefined", "-Werror=unsequenced"});
   return Flags;
 }
 
@@ -122,8 +123,10 @@ Expected<Reference> runOnHost(const Case &C, const Prototypes &Types,
     return Second;
   for (auto [One, A, B] : llvm::zip(C.Calls, First->Values, Second->Values))
     if (A.Result != B.Result || A.Observed != B.Observed)
-      return Reference{Status::Inexpressible,
-                       "what " + One.Function + " does depends on addresses"};
+      return Reference{
+          Status::Undefined,
+          "what " + One.Function +
+              " does depends on addresses or on uninitialized values"};
   return First;
 }
 

@@ -38,6 +38,9 @@ struct Reference {
 enum class HostBuild {
   /// -O0 with UBSan, and checks of bounds and of uninitialized values.
   Sanitized,
+  /// The same without UBSan, whose checked arithmetic hides from
+  /// MemorySanitizer that an operand is uninitialized.
+  MemoryOnly,
   Optimized,
 };
 

@@ -16,7 +16,7 @@ using Form = ValueType::Form;
 /// A loop is endless if it takes this many steps for each memory access that
 /// the unoptimized host program needs to finish.
 static constexpr uint64_t StepsPerHostAccess = 100;
-static constexpr uint64_t UsualSteps = 2'000'000, MostSteps = 300'000'000;
+static constexpr uint64_t UsualSteps = 2'000'000, MostSteps = 100'000'000;
 
 InterpreterOptions interpreterOptionsFor(const Case &C) {
   InterpreterOptions Options;

@@ -66,10 +66,12 @@ struct Inquiry {
   Case Input;
   Prototypes Types;
   Reference Sanitized;
+  bool CheckedMemory = false;
   std::optional<Reference> Optimized;
   std::optional<bool> HoldsForBigEndian;
 
   Error start();
+  Error checkMemory();
   Expected<Reference> optimized();
   Expected<Reference> inByteOrder(Reference Host);
 };
@@ -92,7 +94,21 @@ Error Inquiry::start() {
   return runOnHost(Input, Types, HostBuild::Sanitized).moveInto(Sanitized);
 }
 
+Error Inquiry::checkMemory() {
+  if (Sanitized.Is != Status::Known || CheckedMemory)
+    return Error::success();
+  Expected<Reference> Again = runOnHost(Input, Types, HostBuild::MemoryOnly);
+  if (!Again)
+    return Again.takeError();
+  if (Again->Is == Status::Undefined)
+    Sanitized = std::move(*Again);
+  CheckedMemory = true;
+  return Error::success();
+}
+
 Expected<Reference> Inquiry::optimized() {
+  if (Error E = checkMemory())
+    return E;
   if (Sanitized.Is != Status::Known)
     return Sanitized;
   if (!Optimized)
@@ -150,6 +166,8 @@ Expected<Reference> referenceFor(const Case &C, Scrutiny Level) {
   Expected<Inquiry &> About = inquireInto(C);
   if (!About)
     return About.takeError();
+  if (Error E = About->checkMemory())
+    return E;
   if (Level == Scrutiny::Sanitized)
     return About->Sanitized;
   Expected<Reference> Host = About->optimized();

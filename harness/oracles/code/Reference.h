@@ -38,8 +38,10 @@ struct HostOpinion {
 Expected<HostOpinion> confirmOnHost(const Case &C);
 
 /// Restates each stated value of \p C as what the host returns. Only if the
-/// result is Known does it change anything, and may a reducer keep \p C; the
-/// reducer's final result deserves confirmOnHost() too.
+/// result is Known does it change anything, and may a reducer keep \p C. The
+/// last check for uninitialized values is left to the judge, so that only a
+/// candidate which still fails pays for it. The reducer's final result deserves
+/// confirmOnHost() too.
 Expected<Reference> recomputeCalls(Case &C);
 
 } // namespace bpfhunt

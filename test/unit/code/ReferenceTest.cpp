@@ -36,7 +36,7 @@ TEST(Reference, CatchesWhatAReducerDriftsInto) {
   std::pair<const char *, const char *> Samples[] = {
       {"int f(int x) { return x + 0x7fffffff; }",
        "\"add overflow\" fails on line 3"},
-      {"int f(int x) { int y; return x + y; }", "uninitialized"},
+      {"int f(int x) { int y; return (y - y) / 2 ? x : 1; }", "uninitialized"},
       {"int f(int x) { if (!x) return 1; }", "uninitialized"},
       {"int f(int x) { struct { int a : 3, b : 3; } s; s.a = 1; return s.b; }",
        "uninitialized"},
@@ -49,11 +49,13 @@ TEST(Reference, CatchesWhatAReducerDriftsInto) {
       {"const int k = 1; int f(int x) { return *(int *)&k = 2; }", "constant"},
       {"int f(int x) { return x++ + x++; }", "unsequenced"},
       {"int f(int x) { return f(x) + 1; }", "segmentation fault"},
+      {"int g; long f(int x) { return (long)&g; }", "addresses"},
+      {"long f(int x) { return (long)&x; }", "addresses"},
       {"int f(void) { return 0; }", "takes 0"},
       {"int g(int x) { return 0; }", "no function f"},
   };
   for (auto [Source, Reason] : Samples) {
-    Reference Host = recompute(Source);
+    Reference Host = must(referenceFor(caseOf(Source), Scrutiny::Sanitized));
     EXPECT_EQ(Host.Is, Status::Undefined) << Source;
     EXPECT_THAT(Host.Reason, HasSubstr(Reason)) << Source;
   }
@@ -76,8 +78,6 @@ TEST(Reference, AcceptsHarmlessUsesOfUnwrittenMemory) {
 
 TEST(Reference, KnowsWhatItCannotExpress) {
   std::pair<const char *, const char *> Samples[] = {
-      {"int g; long f(int x) { return (long)&g; }", "addresses"},
-      {"long f(int x) { return (long)&x; }", "addresses"},
       {"extern int e; int f(int x) { return e; }", "extern variable e"},
       {"int f(int x) { asm(\"%0 += 1\" : \"+r\"(x)); return x; }", "build"},
       {"int f(int x) { for (;;) x ^= 1; }", "too long"},
