@@ -88,6 +88,9 @@ struct AccessValue {
   std::vector<AccessValue> Parts = {};
 };
 
+/// How many branches and loops may lie around a statement.
+constexpr unsigned MaxAccessNesting = 2;
+
 struct AccessStatement {
   enum class Form {
     Add,       ///< Value, to the result.

@@ -1,3 +1,4 @@
+#include "generators/printers/IRBlocks.h"
 #include "generators/printers/IRPrinter.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -10,7 +11,8 @@ using Step = AccessPath::Step;
 class AccessPrinter {
 public:
   AccessPrinter(const AccessFunction &F, IRModule &Module)
-      : F(F), Module(Module), Body(Module), Base{Module.pointerType(), "%p"} {}
+      : F(F), Module(Module), Body(Module), Blocks(Body),
+        Base{Module.pointerType(), "%p"} {}
   void print(TypeTable &Types);
 
 private:
@@ -32,10 +34,13 @@ private:
   const AccessFunction &F;
   IRModule &Module;
   IRBody Body;
+  IRBlocks Blocks;
   IRValue Base;
   IRValue Input = {"i64", "%n"};
-  IRValue Sum = integerConstant(64, 0);
-  std::string Block = "entry";
+  unsigned Sum = Blocks.addVariable(integerConstant(64, 0));
+  /// The counter of each level of loop.
+  std::vector<unsigned> Turns;
+  size_t Level = 0;
 };
 
 } // namespace
@@ -206,46 +211,30 @@ void AccessPrinter::store(const AccessStatement &S) {
 void AccessPrinter::branch(const AccessStatement &S) {
   std::string Arms[] = {Body.newLabel(), Body.newLabel()};
   std::string End = Body.newLabel();
-  Body.perform("br " + inputIsOdd().typed() + ", label %" + Arms[0] +
-               ", label %" + Arms[1]);
-  IRValue Before = Sum;
-  std::vector<std::string> Incoming;
+  Blocks.branch(inputIsOdd(), Arms[0], Arms[1]);
   for (const std::string &Arm : Arms) {
-    Body.startBlock(Block = Arm);
-    Sum = Before;
+    Blocks.start(Arm);
     block(Arm == Arms[0] ? S.Body : S.Otherwise);
-    Incoming.push_back("[ " + Sum.Text + ", %" + Block + " ]");
-    Body.perform("br label %" + End);
+    Blocks.jumpTo(End);
   }
-  Body.startBlock(Block = End);
-  Sum = Body.compute("i64", "phi i64 " + llvm::join(Incoming, ", "));
+  Blocks.start(End);
 }
 
 void AccessPrinter::loop(const AccessStatement &S) {
-  // The values that go round have names, since they are used before they exist.
   std::string Head = Body.newLabel();
-  std::string Latch = Head + ".latch";
-  IRValue Turns = Body.binary("and", Input, integerConstant(64, 3));
-  Body.perform("br label %" + Head);
-  Body.startBlock(Head);
-  auto Phi = [&](StringRef First, StringRef Name) {
-    return Body.compute("i64",
-                        formatv("phi i64 [ {0}, %{1} ], [ %{2}.{3}, %{4} ]",
-                                First, Block, Head, Name, Latch));
-  };
-  IRValue Turn = Phi("0", "turn");
-  IRValue Total = Sum = Phi(Sum.Text, "sum");
-  Body.perform(formatv("br {0}, label %{1}.body, label %{1}.end",
-                       Body.compare("ult", Turn, Turns).typed(), Head));
-  Body.startBlock(Block = Head + ".body");
+  unsigned Left = Turns[Level++];
+  Blocks.set(Left, Body.binary("and", Input, integerConstant(64, 3)));
+  Blocks.jumpTo(Head);
+  Blocks.start(Head, /*Open=*/true);
+  Blocks.branch(Body.compare("ne", Blocks.get(Left), integerConstant(64, 0)),
+                Head + ".body", Head + ".end");
+  Blocks.start(Head + ".body");
   block(S.Body);
-  Body.perform("br label %" + Latch);
-  Body.startBlock(Latch);
-  Body.perform("%" + Head + ".turn = add " + Turn.typed() + ", 1");
-  Body.perform("%" + Head + ".sum = freeze " + Sum.typed());
-  Body.perform("br label %" + Head);
-  Body.startBlock(Block = Head + ".end");
-  Sum = Total;
+  Blocks.set(Left,
+             Body.binary("sub", Blocks.get(Left), integerConstant(64, 1)));
+  Blocks.jumpTo(Head);
+  Blocks.start(Head + ".end");
+  --Level;
 }
 
 void AccessPrinter::block(ArrayRef<AccessStatement> Statements) {
@@ -254,7 +243,8 @@ void AccessPrinter::block(ArrayRef<AccessStatement> Statements) {
     switch (S.Is) {
     case Form::Add: {
       IRValue V = value(S.Value);
-      Sum = Sum.Text == "0" ? V : Body.binary("add", Sum, V);
+      IRValue Before = Blocks.get(Sum);
+      Blocks.set(Sum, Before.Text == "0" ? V : Body.binary("add", Before, V));
       break;
     }
     case Form::Drop:
@@ -287,11 +277,12 @@ void AccessPrinter::print(TypeTable &Types) {
   std::string Scope =
       Module.Debug.function({F.Name, Types.function(Word, Parameters)}).Node;
   Body.Location = Module.Debug.location(Scope, 1, 1);
-  Body.startBlock(Block);
+  for (unsigned Each = 0; Each < MaxAccessNesting; ++Each)
+    Turns.push_back(Blocks.addVariable({"i64", "undef"}));
   block(F.Body);
-  Body.perform("ret " + Sum.typed());
+  Body.perform("ret " + Blocks.get(Sum).typed());
   Module.add("define i64 @" + F.Name + "(" + Listed + ") !dbg " + Scope +
-             " {\n" + Body.Text + "}");
+             " {\n" + Blocks.finish() + "}");
 }
 
 void printAsIR(const AccessFunction &F, TypeTable &Types, IRModule &Module) {

@@ -50,6 +50,10 @@ public:
 private:
   std::string storageType(const Declaration &D) const;
   IRValue addressOf(const Declaration &D) const;
+  IRValue parameterOf(const Declaration &Function, size_t Index) const {
+    return {Module.valueType(Function.Ty->members()[Index].Ty),
+            "%a" + llvm::utostr(Index)};
+  }
   std::string initializer(const Declaration &D) const;
   void variable(const Declaration &D, StringRef Scope = "");
   void function(const Declaration &D);
@@ -133,10 +137,7 @@ void DeclarationPrinter::act(const Action &A, const Declaration &Function,
     variable(*A.Target, Scope);
     return KeepAlive(addressOf(*A.Target));
   case Action::Form::UseParameter:
-    return KeepAlive(
-        Body.convert({Module.valueType(Function.Ty->members()[A.Parameter].Ty),
-                      "%a" + llvm::utostr(A.Parameter)},
-                     "i64"));
+    return KeepAlive(Body.convert(parameterOf(Function, A.Parameter), "i64"));
   case Action::Form::UseLiteral: {
     std::string Name = Function.Name + ".text" + llvm::utostr(Body.Text.size());
     Module.add(globalName(Name) + " = private constant [2 x i8] c\"t\\00\"");
@@ -155,14 +156,13 @@ void DeclarationPrinter::function(const Declaration &D) {
   if (hasDebugInfo(D))
     Debug = Module.Debug.function(D);
   std::vector<std::string> Parameters;
-  for (auto [Index, M] : llvm::enumerate(D.Ty->members()))
-    Parameters.push_back(Module.valueType(M.Ty) + " %a" + llvm::utostr(Index));
-  std::vector<std::string> Listed = Parameters;
+  for (size_t Index = 0; Index < D.Ty->members().size(); ++Index)
+    Parameters.push_back(parameterOf(D, Index).typed());
   if (D.Ty->Plain->Variadic)
-    Listed.push_back("...");
+    Parameters.push_back("...");
   std::string Result = Module.valueType(D.Ty->element());
   std::string Head = linkageOf(D) + Result + " " + globalName(Symbols[&D]) +
-                     "(" + llvm::join(Listed, ", ") + ")";
+                     "(" + llvm::join(Parameters, ", ") + ")";
   if (!D.Section.empty())
     Head += " section \"" + D.Section.str() + "\"";
   std::string Attachment = Debug.Node.empty() ? "" : " !dbg " + Debug.Node;
@@ -183,11 +183,8 @@ void DeclarationPrinter::function(const Declaration &D) {
     Returns = A.Is != Action::Form::Trap && A.Is != Action::Form::Unreachable;
     if (Debug.Parameters.empty() || !Module.Style.take("debug-values"))
       continue;
-    size_t Which = Index % Parameters.size();
-    Body.callDeclared("llvm.dbg.value", "void",
-                      {{"metadata", Parameters[Which]},
-                       {"metadata", Debug.Parameters[Which]},
-                       {"metadata", "!DIExpression()"}});
+    size_t Which = Index % Debug.Parameters.size();
+    Body.describe(parameterOf(D, Which), Debug.Parameters[Which]);
   }
   MoveTo({Action::Form::Unreachable});
   Body.perform(!Returns           ? "unreachable"

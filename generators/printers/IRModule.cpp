@@ -148,6 +148,13 @@ IRValue IRBody::convert(const IRValue &V, const std::string &Ty, bool Signed) {
   return Cast(To.width() < V.width() ? "trunc" : Signed ? "sext" : "zext", V);
 }
 
+void IRBody::describe(const IRValue &V, StringRef Variable) {
+  callDeclared("llvm.dbg.value", "void",
+               {{"metadata", V.typed()},
+                {"metadata", Variable.str()},
+                {"metadata", "!DIExpression()"}});
+}
+
 IRValue IRBody::pointing(const IRValue &Pointer, StringRef Pointee) {
   return convert(Pointer,
                  Module.pointerType(Pointee, addressSpaceOf(Pointer.Ty)));

@@ -88,6 +88,9 @@ public:
   void store(const IRValue &V, const IRValue &Pointer, uint64_t Align,
              bool Volatile = false);
 
+  /// Says that a variable of the debug info now has the value \p V.
+  void describe(const IRValue &V, StringRef Variable);
+
   std::string newLabel() { return "b" + std::to_string(Labels++); }
   void startBlock(StringRef Label) { Text += Label.str() + ":\n"; }
 

@@ -4,6 +4,7 @@
 #define BPFHUNT_GENERATORS_PRINTERS_IRPRINTER_H
 
 #include "generators/model/Access.h"
+#include "generators/model/Program.h"
 #include "generators/printers/IRModule.h"
 
 namespace bpfhunt {
@@ -15,6 +16,12 @@ void printAsIR(const TranslationUnit &Unit, IRModule &Module);
 /// have their natural layout and no bitfields, and \p F no global, no copy and
 /// no FieldRead.
 void printAsIR(const AccessFunction &F, TypeTable &Types, IRModule &Module);
+
+/// Styles of code that mean the same.
+ArrayRef<Feature> irProgramFeatures();
+
+/// \p Code must have no Repeat, no range of cases and no helper.
+void printAsIR(Program &Code, bool BigEndian, bool DebugInfo, IRModule &Module);
 
 } // namespace bpfhunt
 

@@ -7,7 +7,7 @@ using Statement = AccessStatement::Form;
 using Step = AccessPath::Step;
 
 constexpr unsigned MaxStatements = 6;
-constexpr unsigned MaxBlockDepth = 2;
+
 constexpr unsigned MaxValueDepth = 2;
 constexpr unsigned MaxRootDimensions = 3;
 constexpr uint64_t MaxGlobalSize = 1 << 16;
@@ -272,7 +272,7 @@ AccessStatement AccessBuilder::statement(unsigned Depth) {
                                         "record-copies",
                                         "access-branches",
                                         "access-loops"};
-  unsigned Nested = Depth < MaxBlockDepth ? 6 : 0;
+  unsigned Nested = Depth < MaxAccessNesting ? 6 : 0;
   SmallVector<unsigned> Weights = {12, 5, 8, 3, 5, 5, 5, Nested, Nested};
   for (size_t I = 1; I < Weights.size(); ++I)
     Weights[I] = Features.weight(Names[I], Weights[I]);

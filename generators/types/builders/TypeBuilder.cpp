@@ -8,7 +8,7 @@ namespace bpfhunt {
 
 /// Past either limit, only forms without parts are chosen.
 constexpr unsigned MaxDepth = 6;
-constexpr unsigned MaxTypes = 36;
+constexpr unsigned MaxTypes = 28;
 constexpr uint64_t MaxSmallCount = 5;
 constexpr uint64_t MaxLargeCount = uint64_t(1) << 18;
 constexpr uint64_t MaxHugeCount = uint64_t(1) << 34;
@@ -69,7 +69,7 @@ ArrayRef<TypeBuilder::Form> TypeBuilder::forms() {
        [](B &T, W) { return T.cxxScalar(); }},
       {"foreign-scalars", 12, Form::Leaf, false,
        [](B &T, W) { return T.foreignScalar(); }},
-      {"variant-parts", 14, Form::Derived, false,
+      {"variant-parts", 7, Form::Derived, false,
        [](B &T, W) { return T.variants(); }},
       {"derived-cycles", 5, Form::Derived, false,
        [](B &T, W) { return T.cycle(); }}};

@@ -28,6 +28,7 @@ constexpr StringRef PragmaEnd = "#pragma clang attribute pop\n";
 static ArrayRef<Feature> coreTable() {
   static constexpr Feature Own[] = {
       {"relocation", 30},
+      {"unoptimized-calls", 15},
       {"access-pragma", 15},
       {"builtin-only", 20},
       {"unmarked-records", 15},
@@ -95,6 +96,9 @@ void CoreGenerator::buildFunctions() {
 }
 
 void CoreGenerator::addCalls() {
+  // No release runs an access correctly at -O0, which would hide the rest.
+  if (!With.optimizes() && !Features.take("unoptimized-calls"))
+    return;
   if (Features.on("relocation"))
     Moved.emplace(Source, Functions);
   for (const AccessFunction &F : Functions)
@@ -148,7 +152,7 @@ Generated CoreGenerator::generate() {
 }
 
 const Family CoreFamily = {
-    "core", /*Weight=*/20,
+    "core", /*Weight=*/220,
     [](const Capabilities &Can) -> std::string {
       return Can.has(Capability::AccessIndex) ? "" : "preserve_access_index";
     },

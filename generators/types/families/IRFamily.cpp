@@ -1,7 +1,8 @@
 // `ir`: the model printed as LLVM IR, with what clang never emits. A case is a
-// graph of debug info, or functions of CO-RE intrinsics.
+// graph of debug info, functions of CO-RE intrinsics, or a program.
 
 #include "generators/printers/IRPrinter.h"
+#include "generators/programs/parts/Parts.h"
 #include "generators/types/builders/AccessBuilder.h"
 #include "generators/types/builders/DeclarationBuilder.h"
 #include "generators/types/builders/MapBuilder.h"
@@ -11,7 +12,13 @@ namespace bpfhunt {
 
 constexpr unsigned MaxDeclarations = 5;
 constexpr unsigned MaxAccessFunctions = 2;
+constexpr unsigned DebugInfoWeight = 50;
+constexpr unsigned AccessWeight = 8;
+constexpr unsigned StatementWeight = 30;
+constexpr unsigned JumpWeight = 12;
 constexpr FlagPolicy IRFlags = {.ForClang = false};
+constexpr FlagPolicy DescribedFlags = {.NeedsDebugInfo = true,
+                                       .ForClang = false};
 constexpr uint64_t AccessInput = 0x8badf00d;
 /// What the printers of IR have no way to say.
 constexpr StringRef NotInIR[] = {"inlining-attributes", "map-initializers",
@@ -20,6 +27,73 @@ constexpr StringRef NotInIR[] = {"inlining-attributes", "map-initializers",
                                  "access-builtin",      "arena-types"};
 /// An index is an i32, and records are laid out by LLVM.
 constexpr StringRef NotInAccesses[] = {"huge-arrays", "atomic-types"};
+
+/// From the tables of the exec and goto families, what IR has a way to say.
+constexpr Feature StatementFeatures[] = {
+    {"narrow-types", 80},
+    {"bool", 25},
+    {"int128", 10},
+    {"globals", 55},
+    {"const-globals", 40},
+    {"static-globals", 35},
+    {"volatile", 25},
+    {"arrays", 35},
+    {"variable-index", 60},
+    {"structs", 45},
+    {"bitfields", 55},
+    {"packed", 40},
+    {"byte-order", 40},
+    {"pointers", 20},
+    {"pointer-parameters", 45},
+    {"arena", 15, Capability::ArenaCast},
+    {"shifts", 65},
+    {"casts", 80},
+    {"division", 35},
+    {"signed-division", 75, Capability::CpuV4},
+    {"logical", 35},
+    {"select", 55},
+    {"min-max", 30},
+    {"byte-swap", 20},
+    {"bit-counts", 8},
+    {"bit-tricks", 12},
+    {"early-return", 35},
+    {"for-loops", 25},
+    {"while-loops", 15},
+    {"switch", 15},
+    {"goto", 20},
+    {"local-calls", 20},
+    {"indirect-calls", 30},
+    {"extern-calls", 20},
+    {"noreturn", 6},
+    {"trap", 50, Capability::Trap},
+    {"struct-copies", 40},
+    {"memory-builtins", 12},
+    {"overflow-builtins", 12},
+    {"atomics", 20},
+    {"atomic-load-store", 20, Capability::LoadAcquire}};
+constexpr Feature JumpFeatures[] = {
+    {"goto", 100},
+    {"computed-goto", 70, Capability::Gotox},
+    {"several-tables", 40, Capability::Gotox},
+    {"const-tables", 60, Capability::Gotox},
+    {"local-tables", 25, Capability::Gotox},
+    {"label-values", 35, Capability::Gotox},
+    {"small-jump-tables", 50, Capability::Gotox},
+    {"shared-tails", 45},
+    {"shared-dispatch", 35},
+    {"switch", 35},
+    {"dense-switch", 50},
+    {"early-return", 30},
+    {"globals", 40},
+    {"volatile", 35},
+    {"narrow-types", 35},
+    {"select", 25}};
+constexpr Policy Statements = {StatementFeatures, IRFlags, writeStatements};
+constexpr Policy Jumps = {.Features = JumpFeatures,
+                          .ForFlags = IRFlags,
+                          .Body = writeLabelledBlocks,
+                          .MaxFunctions = 2,
+                          .GotoxPercent = 70};
 
 static std::vector<Feature> without(ArrayRef<Feature> Table,
                                     ArrayRef<StringRef> Names) {
@@ -42,12 +116,20 @@ static ArrayRef<Feature> debugInfoTable() {
 }
 
 static ArrayRef<Feature> accessTable() {
-  static constexpr Feature Own[] = {{"opt-then-llc", 15, Capability::Opt}};
+  static constexpr Feature Own[] = {{"opt-then-llc", 15, Capability::Opt},
+                                    {"unoptimized-calls", 15}};
   static const std::vector<Feature> Table =
       without(without(joinFeatures({Own, accessFeatures(), pathFeatures(),
                                     commonTypeFeatures()}),
                       NotInIR),
               NotInAccesses);
+  return Table;
+}
+
+static ArrayRef<Feature> programTable() {
+  static constexpr Feature Own[] = {{"optimizer", 15}};
+  static const std::vector<Feature> Table =
+      joinFeatures({Own, irProgramFeatures()});
   return Table;
 }
 
@@ -68,6 +150,8 @@ struct IRDraft {
   Swarm Features;
   IRModule Module;
   std::vector<Call> Calls;
+  /// In clang's spelling.
+  std::vector<std::string> Extra;
 };
 
 } // namespace
@@ -79,14 +163,16 @@ Generated IRDraft::finish(bool Optimize) {
   Case Input;
   if (Optimize || !Can.has(Capability::Llc))
     Module.setTarget(With.BigEndian);
-  if (!Optimize && Can.has(Capability::Llc))
-    Input.Pipeline = {Bare.llc()};
-  else if (!Optimize)
-    Input.Pipeline = {Bare.clang({"-Xclang", "-disable-llvm-passes"})};
-  else if (Can.has(Capability::Llc) && Features.take("opt-then-llc"))
+  if (!Optimize && Can.has(Capability::Llc)) {
+    llvm::erase(Extra, "-mllvm");
+    Input.Pipeline = {Bare.llc(Extra)};
+  } else if (Can.has(Capability::Llc) && Features.take("opt-then-llc")) {
     Input.Pipeline = {{Tool::Opt, {With.Optimization.str()}}, Bare.llc()};
-  else
-    Input.Pipeline = {Bare.clang()};
+  } else {
+    if (!Optimize)
+      llvm::append_values(Extra, "-Xclang", "-disable-llvm-passes");
+    Input.Pipeline = {Bare.clang(Extra)};
+  }
   Input.Lang = Language::IR;
   Input.Source = Module.text();
   Input.Calls = std::move(Calls);
@@ -115,54 +201,59 @@ static Generated generateAccesses(IRDraft &Draft) {
     AccessFunction F =
         Accesses.function(Types.freshName("f"), /*MayBeOnGlobal=*/false);
     printAsIR(F, Types, Draft.Module);
-    if (std::optional<Call> C =
-            evaluateAccesses(F, AccessInput, Draft.With.BigEndian))
+    std::optional<Call> C =
+        evaluateAccesses(F, AccessInput, Draft.With.BigEndian);
+    if (C &&
+        (Draft.With.optimizes() || Draft.Features.take("unoptimized-calls")))
       Draft.Calls.push_back(std::move(*C));
   });
   // The intrinsics are lowered by the optimizer.
   return Draft.finish(/*Optimize=*/true);
 }
 
-namespace {
-
-struct Shape {
-  unsigned Weight;
-  std::optional<Capability> Needs;
-  ArrayRef<Feature> (*Table)();
-  Generated (*Generate)(IRDraft &);
-
-  bool isAvailable(const Capabilities &Can) const {
-    return !Needs || Can.has(*Needs);
-  }
-};
-
-constexpr Shape Shapes[] = {
-    {5, std::nullopt, debugInfoTable, generateDebugInfo},
-    {1, Capability::TypeInfo, accessTable, generateAccesses}};
-
-} // namespace
+static Generated generateProgram(Choices &Source, const Policy &Rules,
+                                 const Capabilities &Can) {
+  Written W = writeProgram(Source, Rules, Can);
+  IRDraft Draft(Source, programTable(), W.Compile, Can);
+  printAsIR(W.Code, W.Compile.BigEndian, W.Compile.hasDebugTypes(),
+            Draft.Module);
+  Draft.Calls = W.Calls;
+  Draft.Extra = W.ExtraFlags;
+  Generated Result = Draft.finish(Draft.Features.take("optimizer"));
+  for (StringRef Name : W.Features)
+    if (!llvm::is_contained(Result.Features, Name))
+      Result.Features.push_back(Name);
+  return Result;
+}
 
 static Expected<Generated> generateIR(Choices &Source,
                                       const Capabilities &Can) {
-  Flags With = chooseFlags(Source, IRFlags, Can);
-  SmallVector<unsigned> Weights;
-  for (const Shape &S : Shapes)
-    Weights.push_back(S.isAvailable(Can) ? S.Weight : 0);
-  const Shape &Chosen = Shapes[Source.weighted(Weights)];
-  IRDraft Draft(Source, Chosen.Table(), With, Can);
-  return Chosen.Generate(Draft);
+  enum { DebugInfo, Accesses, StatementProgram, JumpProgram };
+  size_t Shape = Source.weighted(
+      {DebugInfoWeight, Can.has(Capability::TypeInfo) ? AccessWeight : 0,
+       StatementWeight, JumpWeight});
+  if (Shape == StatementProgram || Shape == JumpProgram)
+    return generateProgram(Source, Shape == JumpProgram ? Jumps : Statements,
+                           Can);
+  Flags With = chooseFlags(Source, DescribedFlags, Can);
+  IRDraft Draft(Source, Shape == Accesses ? accessTable() : debugInfoTable(),
+                With, Can);
+  return Shape == Accesses ? generateAccesses(Draft) : generateDebugInfo(Draft);
 }
 
 static std::vector<StringRef> irFeatures(const Capabilities &Can) {
-  std::vector<StringRef> Names = flagFeatures(IRFlags, Can);
-  for (const Shape &S : Shapes)
-    for (StringRef Name : featureNames(S.Table(), Can))
-      if (S.isAvailable(Can) && !llvm::is_contained(Names, Name))
-        Names.push_back(Name);
+  std::vector<StringRef> Names = allFeatureNames(
+      joinFeatures({debugInfoTable(), programTable(), StatementFeatures,
+                    JumpFeatures,
+                    Can.has(Capability::TypeInfo) ? accessTable()
+                                                  : ArrayRef<Feature>()}),
+      IRFlags, Can);
+  llvm::sort(Names);
+  Names.erase(llvm::unique(Names), Names.end());
   return Names;
 }
 
-const Family IRFamily = {"ir", /*Weight=*/20,
+const Family IRFamily = {"ir", /*Weight=*/260,
                          [](const Capabilities &) { return std::string(); },
                          irFeatures, generateIR};
 

@@ -62,7 +62,7 @@ static Expected<Generated> generateTypes(Choices &Source,
 }
 
 const Family TypesFamily = {
-    "types", /*Weight=*/20, [](const Capabilities &) { return std::string(); },
+    "types", /*Weight=*/200, [](const Capabilities &) { return std::string(); },
     [](const Capabilities &Can) {
       return allFeatureNames(typesTable(), TypesFlags, Can);
     },

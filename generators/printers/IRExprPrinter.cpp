@@ -1,0 +1,279 @@
+// Values.
+
+#include "generators/printers/IRFunctionPrinter.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace bpfhunt {
+
+/// Taken in turn, these make an operation wider than it need be.
+constexpr unsigned ExtraBits[] = {1, 8, 5, 31, 16, 0};
+
+StringRef IRFunctionPrinter::opcodeOf(Op Operator, bool Signed) {
+  struct Spelling {
+    Op Operator;
+    StringRef Unsigned, Signed;
+  };
+  static constexpr Spelling Spellings[] = {
+      {Op::Add, "add", "add"},       {Op::Sub, "sub", "sub"},
+      {Op::Mul, "mul", "mul"},       {Op::Div, "udiv", "sdiv"},
+      {Op::Rem, "urem", "srem"},     {Op::And, "and", "and"},
+      {Op::Or, "or", "or"},          {Op::Xor, "xor", "xor"},
+      {Op::Shl, "shl", "shl"},       {Op::Shr, "lshr", "ashr"},
+      {Op::Eq, "eq", "eq"},          {Op::Ne, "ne", "ne"},
+      {Op::Lt, "ult", "slt"},        {Op::Le, "ule", "sle"},
+      {Op::Gt, "ugt", "sgt"},        {Op::Ge, "uge", "sge"},
+      {Op::Exchange, "xchg", "xchg"}};
+  const Spelling *Found = llvm::find_if(
+      Spellings, [&](const Spelling &S) { return S.Operator == Operator; });
+  return Signed ? Found->Signed : Found->Unsigned;
+}
+
+static bool isComparison(Op Operator) {
+  return Operator >= Op::Eq && Operator <= Op::Ge;
+}
+
+/// Whether the low bits of the result need only the low bits of the operands.
+static bool isModular(Op Operator) {
+  return llvm::is_contained(
+      {Op::Add, Op::Sub, Op::Mul, Op::And, Op::Or, Op::Xor}, Operator);
+}
+
+/// A comparison gives an `i1`.
+IRValue IRFunctionPrinter::arithmetic(Op Operator, const Type *T, IRValue Left,
+                                      IRValue Right) {
+  std::string Ty = Left.Ty;
+  Right = Body.convert(Right, Ty);
+  if (Operator == Op::RotateLeft || Operator == Op::RotateRight)
+    return Body.callDeclared(
+        (Operator == Op::RotateLeft ? "llvm.fshl." : "llvm.fshr.") + Ty, Ty,
+        {Left, Left, Right});
+
+  // Past 64 bits, the other operations would need a library.
+  bool AnyWidth =
+      isComparison(Operator) || (isModular(Operator) && Operator != Op::Mul);
+  if (T->isIntegral() && Left.width() <= (AnyWidth ? 64 : 32) &&
+      Module.Style.take("odd-widths")) {
+    std::string Wide = integerType(
+        Left.width() + ExtraBits[Widenings++ % std::size(ExtraBits)]);
+    Left = Body.convert(Left, Wide, T->isSigned());
+    Right = Body.convert(Right, Wide, T->isSigned());
+  }
+  StringRef Opcode = opcodeOf(Operator, T->isSigned());
+  if (isComparison(Operator))
+    return Body.compare(Opcode, Left, Right);
+  return Body.convert(Body.binary(Opcode, Left, Right), Ty);
+}
+
+IRValue IRFunctionPrinter::lowBits(const Expr *E, unsigned Bits) {
+  std::string Ty = integerType(Bits);
+  if (E->Kind == ExprKind::Binary && isModular(E->Operator) &&
+      Bits < E->Ty->width() && Module.Style.take("narrow-operations")) {
+    IRValue Left = lowBits(E->Operands[0], Bits);
+    return Body.binary(opcodeOf(E->Operator, false), Left,
+                       lowBits(E->Operands[1], Bits));
+  }
+  if (E->Kind == ExprKind::Cast && E->Ty->is(TypeKind::Integer) &&
+      Bits <= E->Ty->width() && E->Operands[0]->Ty->isIntegral())
+    return lowBits(E->Operands[0], Bits);
+  return Body.convert(value(E), Ty, E->Ty->isSigned());
+}
+
+IRValue IRFunctionPrinter::convert(const IRValue &V, const Type *From,
+                                   const Type *To) {
+  if (To->is(TypeKind::Void))
+    return V;
+  if (To->is(TypeKind::Bool) && V.Ty != "i1")
+    return Body.compare("ne", V, {V.Ty, V.isPointer() ? "null" : "0"});
+  return Body.convert(V, Globals.registerType(To), From->isSigned());
+}
+
+bool IRFunctionPrinter::isSpeculable(const Expr *E) const {
+  switch (E->Kind) {
+  case ExprKind::Constant:
+  case ExprKind::LabelAddress:
+    return true;
+  case ExprKind::Variable:
+    return Homes.count(E->Var) && Homes.at(E->Var).Register;
+  case ExprKind::Binary:
+    if (!isModular(E->Operator) && !isComparison(E->Operator))
+      return false;
+    [[fallthrough]];
+  case ExprKind::Cast:
+  case ExprKind::Conditional:
+    return llvm::all_of(E->Operands,
+                        [&](const Expr *Part) { return isSpeculable(Part); });
+  default:
+    return false;
+  }
+}
+
+IRValue IRFunctionPrinter::choose(const IRValue &If, bool Speculate,
+                                  function_ref<IRValue(bool Then)> Arm) {
+  if (Speculate && Module.Style.take("speculation")) {
+    IRValue Then = Arm(true);
+    return Body.select(If, Then, Arm(false));
+  }
+  std::string Labels[] = {Body.newLabel(), Body.newLabel()};
+  std::string End = Body.newLabel();
+  Blocks.branch(If, Labels[0], Labels[1]);
+  IRValue V;
+  std::vector<std::string> Pairs;
+  for (const std::string &Label : Labels) {
+    Blocks.start(Label);
+    V = Arm(Label == Labels[0]);
+    Pairs.push_back("[ " + V.Text + ", %" + Blocks.current() + " ]");
+    Blocks.jumpTo(End);
+  }
+  Blocks.start(End);
+  return Body.compute(V.Ty, "phi " + V.Ty + " " + llvm::join(Pairs, ", "));
+}
+
+IRValue IRFunctionPrinter::condition(const Expr *E) {
+  Op Operator = E->Kind == ExprKind::Assign ? Op::None : E->Operator;
+  if (Operator == Op::LogicalNot)
+    return Body.binary("xor", condition(E->Operands[0]), {"i1", "true"});
+  if (Operator == Op::LogicalAnd || Operator == Op::LogicalOr)
+    return choose(condition(E->Operands[0]), isSpeculable(E->Operands[1]),
+                  [&](bool Then) {
+                    return Then == (Operator == Op::LogicalAnd)
+                               ? condition(E->Operands[1])
+                               : integerConstant(1, Then);
+                  });
+  if (isComparison(Operator)) {
+    IRValue Left = value(E->Operands[0]);
+    return arithmetic(Operator, E->Operands[0]->Ty, Left,
+                      value(E->Operands[1]));
+  }
+  IRValue V = value(E);
+  return V.Ty == "i1"
+             ? V
+             : Body.compare("ne", V, {V.Ty, V.isPointer() ? "null" : "0"});
+}
+
+IRValue IRFunctionPrinter::unary(const Expr *E) {
+  IRValue V = value(E->Operands[0]);
+  auto Number = [&](Word N) { return integerConstant(V.width(), N); };
+  auto Intrinsic = [&](const char *Name, ArrayRef<IRValue> Arguments) {
+    return Body.callDeclared(Name + V.Ty, V.Ty, Arguments);
+  };
+  IRValue ZeroIsPoison = {"i1", "true"};
+  switch (E->Operator) {
+  case Op::Negate:
+    return Body.binary("sub", Number(0), V);
+  case Op::Complement:
+    return Body.binary("xor", V, Number(-1));
+  case Op::ByteSwap:
+    return Intrinsic("llvm.bswap.", V);
+  case Op::BitReverse:
+    return Intrinsic("llvm.bitreverse.", V);
+  case Op::LeadingZeros:
+    return Intrinsic("llvm.ctlz.", {V, ZeroIsPoison});
+  case Op::TrailingZeros:
+    return Intrinsic("llvm.cttz.", {V, ZeroIsPoison});
+  case Op::PopCount:
+    return Intrinsic("llvm.ctpop.", V);
+  case Op::Parity:
+    return Body.convert(Intrinsic("llvm.ctpop.", V), "i1");
+  case Op::FirstSet: {
+    IRValue Position = Body.binary(
+        "add", Intrinsic("llvm.cttz.", {V, ZeroIsPoison}), Number(1));
+    return Body.select(Body.compare("eq", V, Number(0)), Number(0), Position);
+  }
+  default:
+    IRValue Negated = Body.binary("sub", Number(0), V);
+    return Body.select(Body.compare("slt", V, Number(0)), Negated, V);
+  }
+}
+
+IRValue IRFunctionPrinter::overflow(const Expr *E) {
+  const Type *T = E->Operands[0]->Ty;
+  IRValue Left = value(E->Operands[0]);
+  IRValue Right = value(E->Operands[1]);
+  IRValue Pair = Body.callDeclared(
+      formatv("llvm.{0}{1}.with.overflow.{2}", T->isSigned() ? "s" : "u",
+              opcodeOf(E->Operator, false), Left.Ty),
+      "{ " + Left.Ty + ", i1 }", {Left, Right});
+  IRValue Result =
+      Body.compute(Left.Ty, "extractvalue " + Pair.typed() + ", 0");
+  Body.store(Result, value(E->Operands[2]), T->align());
+  return Body.compute("i1", "extractvalue " + Pair.typed() + ", 1");
+}
+
+IRValue IRFunctionPrinter::call(const Expr *E) {
+  std::vector<std::string> Types, Arguments;
+  for (const Expr *Operand : ArrayRef(E->Operands).drop_back(!E->Callee)) {
+    Types.push_back(Globals.registerType(Operand->Ty));
+    Arguments.push_back(Body.convert(value(Operand), Types.back()).typed());
+  }
+  std::string Result = Globals.registerType(E->Ty);
+  std::string Callee =
+      E->Callee ? "@" + E->Callee->Name
+                : Body.pointing(value(E->Operands.back()),
+                                Result + " (" + llvm::join(Types, ", ") + ")")
+                      .Text;
+  return Body.compute(Result, "call " + Result + " " + Callee + "(" +
+                                  llvm::join(Arguments, ", ") + ")");
+}
+
+IRValue IRFunctionPrinter::value(const Expr *E) {
+  if (E->isPlace())
+    return load(locate(E), E->Ty);
+  std::string Ty = Globals.registerType(E->Ty);
+  auto Operand = [&](unsigned Index) { return value(E->Operands[Index]); };
+  if (isComparison(E->Operator) || E->Operator == Op::LogicalNot ||
+      E->Operator == Op::LogicalAnd || E->Operator == Op::LogicalOr)
+    return Body.convert(condition(E), Ty);
+
+  switch (E->Kind) {
+  case ExprKind::Constant:
+  case ExprKind::Query:
+    return integerConstant(E->Ty->width(), E->Value);
+  case ExprKind::AddressOf:
+    return locate(E->Operands[0]).Address;
+  case ExprKind::LabelAddress:
+    return Globals.addressOfLabel(F, E->Value);
+  case ExprKind::FunctionAddress:
+    return Globals.addressOf(*E->Callee);
+  case ExprKind::Cast:
+    if (E->Ty->is(TypeKind::Integer) && E->Operands[0]->Ty->isIntegral())
+      return lowBits(E, E->Ty->width());
+    return convert(Operand(0), E->Operands[0]->Ty, E->Ty);
+  case ExprKind::Unary:
+    return Body.convert(unary(E), Ty);
+  case ExprKind::Binary: {
+    IRValue Left = Operand(0);
+    return E->Operator == Op::Comma
+               ? Operand(1)
+               : arithmetic(E->Operator, E->Ty, Left, Operand(1));
+  }
+  case ExprKind::Conditional:
+    return choose(
+        condition(E->Operands[0]),
+        isSpeculable(E->Operands[1]) && isSpeculable(E->Operands[2]),
+        [&](bool Then) { return Body.convert(Operand(Then ? 1 : 2), Ty); });
+  case ExprKind::Assign:
+    return assign(E);
+  case ExprKind::Call:
+    return call(E);
+  case ExprKind::Atomic:
+    return atomic(E);
+  case ExprKind::Overflow:
+    return overflow(E);
+  case ExprKind::Copy:
+  case ExprKind::Fill: {
+    IRValue To = Operand(0);
+    if (E->Kind == ExprKind::Copy)
+      copy(To, Operand(1), E->Value);
+    else
+      fill(To, lowBits(E->Operands[1], 8), E->Value);
+    return To;
+  }
+  case ExprKind::Wrapper:
+    return Operand(0);
+  default:
+    llvm_unreachable("a list has no value, and nothing repeats");
+  }
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,87 @@
+// Prints one function of a program as IR. Scalars whose address is not taken
+// live in registers, so the code needs no optimizer to be in SSA form, and it
+// reaches the backend in shapes that the optimizer would not leave.
+
+#ifndef BPFHUNT_GENERATORS_PRINTERS_IRFUNCTIONPRINTER_H
+#define BPFHUNT_GENERATORS_PRINTERS_IRFUNCTIONPRINTER_H
+
+#include "generators/model/Flow.h"
+#include "generators/printers/IRBlocks.h"
+#include "generators/printers/IRGlobalPrinter.h"
+
+namespace bpfhunt {
+
+class IRFunctionPrinter {
+public:
+  IRFunctionPrinter(const Function &F, IRGlobalPrinter &Globals)
+      : F(F), Globals(Globals), Module(Globals.Module), Body(Module),
+        Blocks(Body), Graph(flowOf(F)) {}
+
+  void print(TypeTable &Types);
+
+private:
+  /// Where a value is kept.
+  struct Home {
+    std::optional<unsigned> Register;
+    IRValue Address;
+    uint64_t Align = 1;
+    bool Volatile = false;
+    const Member *Bitfield = nullptr;
+  };
+
+  // IRFunctionPrinter.cpp: variables and control flow.
+  void survey();
+  void placeVariables();
+  unsigned pastJumps(unsigned Number) const;
+  std::vector<unsigned> successors(const Step &S) const;
+  std::string labelOf(unsigned Number) const;
+  void printGraph();
+  void printStep(const Step &S);
+  void printTerminator(const Step &S);
+  void printDeadCode();
+  void noteParameter();
+
+  // IRMemoryPrinter.cpp
+  Home locate(const Expr *Place);
+  Home inside(Home Whole, uint64_t Offset, const Type *Part);
+  Home memberOf(const Home &Record, const Member &M);
+  IRValue load(const Home &From, const Type *T);
+  void store(const Home &To, const Type *T, IRValue V);
+  void initialize(const Home &At, const Type *T, const Expr *Initial);
+  void copy(const IRValue &To, const IRValue &From, uint64_t Bytes);
+  void fill(const IRValue &To, const IRValue &Byte, uint64_t Bytes);
+  IRValue assign(const Expr *E);
+  IRValue atomic(const Expr *E);
+
+  // IRExprPrinter.cpp
+  static StringRef opcodeOf(Op Operator, bool Signed);
+  IRValue value(const Expr *E);
+  IRValue lowBits(const Expr *E, unsigned Bits);
+  IRValue condition(const Expr *E);
+  IRValue convert(const IRValue &V, const Type *From, const Type *To);
+  IRValue unary(const Expr *E);
+  IRValue arithmetic(Op Operator, const Type *T, IRValue Left, IRValue Right);
+  IRValue choose(const IRValue &If, bool Speculate,
+                 function_ref<IRValue(bool Then)> Arm);
+  bool isSpeculable(const Expr *E) const;
+  IRValue overflow(const Expr *E);
+  IRValue call(const Expr *E);
+
+  const Function &F;
+  IRGlobalPrinter &Globals;
+  IRModule &Module;
+  IRBody Body;
+  IRBlocks Blocks;
+  Flow Graph;
+  DebugInfoPrinter::Subprogram Debug;
+  std::set<const Variable *> AddressTaken;
+  std::set<unsigned> LabelsTaken;
+  std::vector<const Variable *> Counters;
+  std::map<const Variable *, Home> Homes;
+  unsigned Line = 0;
+  unsigned Widenings = 0;
+};
+
+} // namespace bpfhunt
+
+#endif

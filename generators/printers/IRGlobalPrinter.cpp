@@ -1,0 +1,155 @@
+#include "generators/printers/IRGlobalPrinter.h"
+
+#include "generators/model/Arithmetic.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace bpfhunt {
+
+static Word valueOf(const Expr *Constant) {
+  return Constant->Kind == ExprKind::Cast
+             ? fit(valueOf(Constant->Operands[0]), Constant->Ty)
+             : Constant->Value;
+}
+
+/// Null if the list leaves it out.
+static const Expr *elementOf(const Expr *List, size_t Index) {
+  return List && Index < List->Operands.size() ? List->Operands[Index]
+                                               : nullptr;
+}
+
+std::string IRGlobalPrinter::registerType(const Type *T) const {
+  return T->is(TypeKind::Bool) ? "i1" : Module.valueType(T);
+}
+
+std::string IRGlobalPrinter::functionType(const Function &F) const {
+  std::vector<std::string> Parameters;
+  for (const Variable *V : F.Parameters)
+    Parameters.push_back(registerType(V->Ty));
+  return registerType(F.Result) + " (" + llvm::join(Parameters, ", ") + ")";
+}
+
+IRValue IRGlobalPrinter::addressOf(const Function &F) const {
+  return Module.addressOf(F.Name, functionType(F));
+}
+
+IRValue IRGlobalPrinter::addressOfLabel(const Function &F,
+                                        unsigned Label) const {
+  return {Module.pointerType(),
+          "blockaddress(@" + F.Name + ", %" + labelName(Label) + ")"};
+}
+
+IRValue IRGlobalPrinter::pointer(const Expr *E, const Function *Owner) {
+  if (E->Kind == ExprKind::Cast)
+    return pointer(E->Operands[0], Owner);
+  if (E->Kind == ExprKind::LabelAddress)
+    return addressOfLabel(*Owner, E->Value);
+  if (E->Kind == ExprKind::FunctionAddress)
+    return addressOf(*E->Callee);
+  uint64_t Offset = 0;
+  for (E = E->Operands[0]; E->Kind != ExprKind::Variable; E = E->Operands[0])
+    Offset += E->Kind == ExprKind::Member
+                  ? E->member().BitOffset / 8
+                  : uint64_t(valueOf(E->Operands[1])) * E->Ty->size();
+  IRValue Address = addressOf(*E->Var);
+  if (Offset)
+    Address.Text =
+        formatv("getelementptr (i8, {0}, i64 {1})", Address.typed(), Offset);
+  return Address;
+}
+
+void IRGlobalPrinter::encode(const Type *T, uint64_t BitOffset, unsigned Width,
+                             const Expr *Initial, std::string &Bytes) const {
+  if (Initial->Kind != ExprKind::List) {
+    for (unsigned Bit = 0; Bit < Width; ++Bit) {
+      uint64_t At = BitOffset + (BigEndian ? Width - 1 - Bit : Bit);
+      Bytes[At / 8] |= (valueOf(Initial) >> Bit & 1)
+                       << (BigEndian ? 7 - At % 8 : At % 8);
+    }
+    return;
+  }
+  for (auto [Index, Element] : llvm::enumerate(Initial->Operands)) {
+    Member Part =
+        T->isRecord() ? T->members()[Index] : Member{"", T->element()};
+    uint64_t Bits = Part.Ty->size() * 8;
+    encode(Part.Ty, BitOffset + (T->isRecord() ? Part.BitOffset : Index * Bits),
+           Part.Bits.value_or(Bits), Element, Bytes);
+  }
+}
+
+// A struct is packed, with its padding spelled out. A union, or a struct with
+// bitfields, is just bytes.
+IRValue IRGlobalPrinter::record(const Type *T, const Expr *Initial,
+                                const Function *Owner) {
+  if (T->is(TypeKind::Union) ||
+      llvm::any_of(T->members(), [](const Member &M) { return M.Bits; })) {
+    std::string Bytes(T->size(), '\0');
+    if (Initial)
+      encode(T, 0, 0, Initial, Bytes);
+    std::string Text = "c\"";
+    llvm::raw_string_ostream OS(Text);
+    for (char Byte : Bytes)
+      OS << '\\' << llvm::toHex(StringRef(&Byte, 1));
+    return {formatv("[{0} x i8]", T->size()), Text + "\""};
+  }
+  std::vector<std::string> Types, Values;
+  auto Add = [&](const IRValue &V) {
+    Types.push_back(V.Ty);
+    Values.push_back(V.typed());
+  };
+  uint64_t End = 0;
+  auto PadTo = [&](uint64_t Offset) {
+    if (Offset > End)
+      Add({formatv("[{0} x i8]", Offset - End), "zeroinitializer"});
+  };
+  for (auto [Index, M] : llvm::enumerate(T->members())) {
+    PadTo(M.BitOffset / 8);
+    Add(constant(M.Ty, elementOf(Initial, Index), Owner));
+    End = M.BitOffset / 8 + M.Ty->size();
+  }
+  PadTo(T->size());
+  return {"<{ " + llvm::join(Types, ", ") + " }>",
+          "<{ " + llvm::join(Values, ", ") + " }>"};
+}
+
+IRValue IRGlobalPrinter::constant(const Type *T, const Expr *Initial,
+                                  const Function *Owner) {
+  if (T->isIntegral())
+    return integerConstant(T->size() * 8, Initial ? valueOf(Initial) : 0);
+  if (T->is(TypeKind::Pointer))
+    return Initial ? pointer(Initial, Owner)
+                   : IRValue{Module.valueType(T), "null"};
+  if (T->isRecord())
+    return record(T, Initial, Owner);
+  uint64_t Count = *T->Plain->Count;
+  std::string Ty =
+      formatv("[{0} x {1}]", Count, constant(T->element(), nullptr, Owner).Ty);
+  if (!Initial)
+    return {Ty, "zeroinitializer"};
+  std::vector<std::string> Elements;
+  for (uint64_t Index = 0; Index < Count; ++Index)
+    Elements.push_back(
+        constant(T->element(), elementOf(Initial, Index), Owner).typed());
+  return {Ty, "[" + llvm::join(Elements, ", ") + "]"};
+}
+
+void IRGlobalPrinter::define(const Variable &V, const Function *Owner) {
+  std::string Name = Owner ? Owner->Name + "." + V.Name : V.Name;
+  IRValue Initial = constant(V.Ty, V.Initial, Owner);
+  bool Static = V.Is != Variable::Storage::Global;
+  bool InArena = V.Ty->has(TypeKind::Arena);
+  std::string Text =
+      formatv("@{0} = {1}{2}{3} {4}, align {5}", Name,
+              Static ? "internal " : "", InArena ? "addrspace(1) " : "",
+              V.Ty->has(TypeKind::Const) ? "constant" : "global",
+              Initial.typed(), V.Ty->align());
+  if (DebugInfo)
+    Text += ", !dbg " +
+            Module.Debug.variable({Name, V.Ty,
+                                   Static ? Declaration::Linkage::Static
+                                          : Declaration::Linkage::Global});
+  Module.add(Text);
+  Addresses[&V] = Module.addressOf(Name, Initial.Ty, InArena);
+}
+
+} // namespace bpfhunt
