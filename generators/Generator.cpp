@@ -1,8 +1,7 @@
 #include "generators/Generator.h"
 
-#include "generators/types/TypeFamilies.h"
-
 #include "generators/programs/ProgramFamilies.h"
+#include "generators/types/TypeFamilies.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +10,8 @@ namespace bpfhunt {
 
 ArrayRef<const Family *> allFamilies() {
   static const std::vector<const Family *> All = [] {
-    std::vector<const Family *> Families = programFamilies();
+    std::vector<const Family *> Families = {&NestingFamily, &GotoFamily,
+                                            &ExecFamily, &CsmithFamily};
     llvm::append_range(Families, typeFamilies());
     return Families;
   }();

@@ -100,6 +100,7 @@ void Choices::repeat(StringRef Label, unsigned Min, unsigned Average,
   // deleting an element leaves the others aligned.
   for (unsigned Count = 0;; ++Count) {
     Scope Each(*this, Label);
+    Spans.back().InList = true;
     bool Wanted = next([&] { return random() % (Extra + 1) != 0; }) % 2;
     if (!record(Count < Min || (Wanted && Count < Max)))
       return;

@@ -19,6 +19,9 @@ struct Span {
   StringRef Label;
   uint32_t Begin;
   uint32_t End;
+  /// Made by repeat(): an element of a list, which may be deleted, or with a
+  /// first choice of 0 the list's end.
+  bool InList = false;
 };
 
 class Choices {

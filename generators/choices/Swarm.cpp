@@ -32,6 +32,11 @@ bool Swarm::chance(StringRef Name, unsigned Percent) {
   return true;
 }
 
+void Swarm::require(StringRef Name) {
+  On.insert(Name);
+  use(Name);
+}
+
 void Swarm::use(StringRef Name) {
   auto Known = On.find(Name);
   if (Known != On.end() && !llvm::is_contained(Used, Name))

@@ -49,6 +49,8 @@ public:
     use(Name);
     return on(Name);
   }
+  /// Turns on and uses a feature that the case is built around.
+  void require(StringRef Name);
   /// In the order of their first use.
   const std::vector<StringRef> &used() const { return Used; }
 

@@ -2,7 +2,7 @@
 
 #include "generators/model/Arithmetic.h"
 #include "generators/model/Flow.h"
-#include "generators/model/Memory.h"
+#include "generators/model/Store.h"
 #include "harness/interpreter/StandIn.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -23,9 +23,9 @@ constexpr uint64_t FirstFunction = uint64_t(1) << 61;
 /// After a fault it goes on, harmlessly, to the end of the current step.
 class Machine {
 public:
-  Machine(const Program &P, bool BigEndian) : P(P), Store(BigEndian) {}
+  Machine(const Program &P, bool BigEndian) : P(P), Objects(BigEndian) {}
 
-  Outcome run(const Call &C);
+  Evaluation run(const Call &C);
 
 private:
   Word fail(Fault Why, Expr *Culprit = nullptr);
@@ -52,14 +52,14 @@ private:
   unsigned follow(const Step &S, const Flow &Graph);
 
   const Program &P;
-  Memory Store;
+  Store Objects;
   /// No function recurses, so each variable has one address at a time.
   llvm::DenseMap<Variable *, uint64_t> Addresses;
   std::map<Function *, Flow> Flows;
   Word HoleValue = 0;
   Location HolePlace;
   uint64_t Work = 0;
-  Outcome Result;
+  Evaluation Result;
 };
 
 } // namespace
@@ -73,12 +73,12 @@ Word Machine::fail(Fault Why, Expr *Culprit) {
 }
 
 Word Machine::load(Location From, Expr *Place) {
-  std::optional<Word> Loaded = Store.load(From, Place->Ty);
+  std::optional<Word> Loaded = Objects.load(From, Place->Ty);
   return Loaded ? *Loaded : fail(Fault::BadAccess, Place);
 }
 
 void Machine::store(Location To, const Type *T, Word Value, Expr *E) {
-  if (!Store.store(To, T, Value))
+  if (!Objects.store(To, T, Value))
     fail(Fault::BadAccess, E);
 }
 
@@ -88,9 +88,9 @@ uint64_t Machine::addressOf(Variable *V) {
 }
 
 uint64_t Machine::create(Variable *V) {
-  uint64_t Address = Addresses[V] = Store.allocate(V->Ty->size());
+  uint64_t Address = Addresses[V] = Objects.allocate(V->Ty->size());
   if (V->Initial || !V->isAutomatic())
-    Store.fill(Address, 0, V->Ty->size());
+    Objects.fill(Address, 0, V->Ty->size());
   if (V->Initial)
     initialize({Address}, V->Ty, V->Initial);
   return Address;
@@ -99,7 +99,7 @@ uint64_t Machine::create(Variable *V) {
 void Machine::initialize(Location At, const Type *T, Expr *Initial) {
   if (Initial->Kind != ExprKind::List) {
     if (T->isRecord())
-      Store.copy(At.Address, locate(Initial).Address, T->size());
+      Objects.copy(At.Address, locate(Initial).Address, T->size());
     else
       store(At, T, value(Initial), Initial);
     return;
@@ -167,7 +167,7 @@ Word Machine::assign(Expr *E) {
   Location To = locate(Place);
   if (E->Ty->isRecord()) {
     uint64_t From = locate(E->Operands[1]).Address;
-    return Store.copy(To.Address, From, E->Ty->size())
+    return Objects.copy(To.Address, From, E->Ty->size())
                ? 0
                : fail(Fault::BadAccess, E);
   }
@@ -187,7 +187,7 @@ Word Machine::atomic(Expr *E) {
     Given.push_back(value(Operand));
   const Type *T = E->Operands[0]->Ty->element();
   Location At{uint64_t(Given[0])};
-  std::optional<Word> Old = Store.load(At, T);
+  std::optional<Word> Old = Objects.load(At, T);
   if (!Old)
     return fail(Fault::BadAccess, E);
 
@@ -197,7 +197,7 @@ Word Machine::atomic(Expr *E) {
     return *Old;
   case Op::CompareExchange:
     if (*Old == Given[1])
-      Store.store(At, T, New);
+      Objects.store(At, T, New);
     return E->Value ? *Old == Given[1] : *Old;
   case Op::Store:
   case Op::Exchange:
@@ -206,7 +206,7 @@ Word Machine::atomic(Expr *E) {
     // Atomic arithmetic wraps around, signed or not.
     New = computeBinary(E->Operator, T, *Old, New).Value;
   }
-  Store.store(At, T, New);
+  Objects.store(At, T, New);
   return E->Value ? New : *Old;
 }
 
@@ -285,8 +285,8 @@ Word Machine::value(Expr *E) {
   case ExprKind::Copy:
   case ExprKind::Fill: {
     Word To = Operand(0), With = Operand(1);
-    bool Done = E->Kind == ExprKind::Copy ? Store.copy(To, With, E->Value)
-                                          : Store.fill(To, With, E->Value);
+    bool Done = E->Kind == ExprKind::Copy ? Objects.copy(To, With, E->Value)
+                                          : Objects.fill(To, With, E->Value);
     return Done ? To : fail(Fault::BadAccess, E);
   }
   case ExprKind::Wrapper:
@@ -338,7 +338,7 @@ Word Machine::invoke(Function *F, ArrayRef<Word> Arguments) {
   if (F->Extern)
     return standIn(*F, Arguments);
   for (auto [V, Argument] : llvm::zip_equal(F->Parameters, Arguments))
-    Store.store({create(V)}, V->Ty, Argument);
+    Objects.store({create(V)}, V->Ty, Argument);
   for (Variable *V : F->Locals)
     if (V->isAutomatic())
       create(V);
@@ -364,24 +364,24 @@ Word Machine::invoke(Function *F, ArrayRef<Word> Arguments) {
   return 0;
 }
 
-Outcome Machine::run(const Call &C) {
+Evaluation Machine::run(const Call &C) {
   Function *F = *llvm::find_if(
       P.Functions, [&](Function *Each) { return Each->Name == C.Function; });
   SmallVector<Word, 5> Arguments;
   for (auto [V, A] : llvm::zip_equal(F->Parameters, C.Arguments))
     Arguments.push_back(A.Is == Argument::Form::Integer
                             ? fit(A.Value, V->Ty)
-                            : Store.allocate(A.Memory));
+                            : Objects.allocate(A.Memory));
   Word Returned = invoke(F, Arguments);
   if (F->Result->isIntegral())
     Result.Result = extend(Returned, F->Result->width(), false);
   for (auto [A, Address] : llvm::zip_equal(C.Arguments, Arguments))
     Result.Reached.push_back(
-        A.Is == Argument::Form::Integer ? 0 : Store.reached(Address));
+        A.Is == Argument::Form::Integer ? 0 : Objects.reached(Address));
   return Result;
 }
 
-Outcome evaluate(const Program &P, const Call &C, bool BigEndian) {
+Evaluation evaluate(const Program &P, const Call &C, bool BigEndian) {
   return Machine(P, BigEndian).run(C);
 }
 

@@ -21,7 +21,7 @@ enum class Fault {
   Stopped, ///< By a trap or by reaching the unreachable.
 };
 
-struct Outcome {
+struct Evaluation {
   Fault Failure = Fault::None;
   /// Where it failed: an expression or, for Looping, a label.
   Expr *Culprit = nullptr;
@@ -34,7 +34,7 @@ struct Outcome {
 };
 
 /// Runs the function that \p C names, on fresh globals.
-Outcome evaluate(const Program &P, const Call &C, bool BigEndian);
+Evaluation evaluate(const Program &P, const Call &C, bool BigEndian);
 
 } // namespace bpfhunt
 

@@ -194,6 +194,8 @@ struct Stmt {
   uint64_t Number = 0;
   Variable *Counter = nullptr;
   Expr *Advance = nullptr;
+  /// The loop asks not to be unrolled.
+  bool Rolled = false;
   Word Low = 0;
   Word High = 0;
   InlineAsm Asm = {};

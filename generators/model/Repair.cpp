@@ -75,7 +75,7 @@ static void limitLaps(Program &P, Function &F, Stmt &Label) {
 
 /// Whether the fault could be mended. An operation is mended for every input,
 /// so repairs come to an end.
-static bool repair(Program &P, const Outcome &Run) {
+static bool repair(Program &P, const Evaluation &Run) {
   Builder B(P);
   Expr *E = Run.Culprit;
   switch (Run.Failure) {
@@ -105,7 +105,7 @@ static bool repair(Program &P, const Outcome &Run) {
 }
 
 /// Drops the elements behind pointers that the call does not reach.
-static void trimMemory(const Program &P, Call &C, const Outcome &Run) {
+static void trimMemory(const Program &P, Call &C, const Evaluation &Run) {
   const Function *F = *llvm::find_if(
       P.Functions, [&](Function *Each) { return Each->Name == C.Function; });
   for (auto [I, A] : llvm::enumerate(C.Arguments)) {
@@ -127,7 +127,7 @@ std::vector<Call> settleCalls(Program &P, std::vector<Call> Calls,
     Changed = false;
     Settled.clear();
     for (Call C : Calls) {
-      Outcome Run = evaluate(P, C, BigEndian);
+      Evaluation Run = evaluate(P, C, BigEndian);
       for (; repair(P, Run); Changed = true)
         Run = evaluate(P, C, BigEndian);
       if (Run.Failure != Fault::None)

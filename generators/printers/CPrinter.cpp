@@ -188,6 +188,8 @@ void CPrinter::printStatement(const Stmt &S) {
     line("");
     return printIf(S);
   case StmtKind::For:
+    if (S.Rolled)
+      directive("#pragma nounroll");
     line("for (" + declaration(*S.Counter) + "; ");
     Out += Exprs.print(S.Value) + "; ";
     Out += Exprs.print(S.Advance) + ")";

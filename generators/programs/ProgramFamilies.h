@@ -1,13 +1,26 @@
-// The families whose cases are about code: nesting, goto, exec and csmith.
+// The families whose cases are about code.
 
 #ifndef BPFHUNT_GENERATORS_PROGRAMS_PROGRAMFAMILIES_H
 #define BPFHUNT_GENERATORS_PROGRAMS_PROGRAMFAMILIES_H
 
-#include "generators/Generator.h"
+#include "generators/programs/Author.h"
 
 namespace bpfhunt {
 
-ArrayRef<const Family *> programFamilies();
+extern const Family NestingFamily;
+extern const Family GotoFamily;
+extern const Family ExecFamily;
+extern const Family CsmithFamily;
+
+/// The family that prints the programs of \p Rules as C.
+template <const Policy &Rules>
+constexpr Family familyInC(StringRef Name, unsigned Weight) {
+  return {Name, Weight, [](const Capabilities &) { return std::string(); },
+          [](const Capabilities &Can) { return featuresOf(Rules, Can); },
+          [](Choices &Source, const Capabilities &Can) -> Expected<Generated> {
+            return asCCase(writeProgram(Source, Rules, Can));
+          }};
+}
 
 } // namespace bpfhunt
 

@@ -1,8 +1,8 @@
 // The evaluator's memory: objects of bytes, in either byte order, that know
 // which of their bits have a value.
 
-#ifndef BPFHUNT_GENERATORS_MODEL_MEMORY_H
-#define BPFHUNT_GENERATORS_MODEL_MEMORY_H
+#ifndef BPFHUNT_GENERATORS_MODEL_STORE_H
+#define BPFHUNT_GENERATORS_MODEL_STORE_H
 
 #include "generators/model/Program.h"
 
@@ -17,9 +17,9 @@ struct Location {
   static Location of(const Member &M, uint64_t Record);
 };
 
-class Memory {
+class Store {
 public:
-  explicit Memory(bool BigEndian) : BigEndian(BigEndian) {}
+  explicit Store(bool BigEndian) : BigEndian(BigEndian) {}
 
   /// The address of a new object, whose bits have no value.
   uint64_t allocate(uint64_t Size);

@@ -1,0 +1,118 @@
+#include "generators/programs/Author.h"
+
+#include "generators/model/Prune.h"
+#include "generators/model/Repair.h"
+#include "generators/printers/CPrinter.h"
+#include "generators/programs/parts/Parts.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace bpfhunt {
+
+constexpr unsigned AverageFunctions = 2;
+/// Spills can pass BPF's 512 bytes. Shrinking drops the flag if they do not.
+constexpr unsigned LargeStackPercent = 90;
+
+Stmt *writeOneOf(Author &A, ArrayRef<Form> Table) {
+  SmallVector<unsigned, 32> Weights;
+  for (const Form &F : Table) {
+    bool On = F.Feature.empty() || A.Features.on(F.Feature);
+    Weights.push_back(On && (!F.Fits || F.Fits(A)) ? F.Weight : 0);
+  }
+  const Form &Chosen = Table[A.Source.weighted(Weights)];
+  A.Features.use(Chosen.Feature);
+  return Chosen.Write(A);
+}
+
+/// Turns off the features that the chosen -mcpu cannot compile.
+static void suitFeaturesToCpu(Swarm &Features, const Flags &Compile) {
+  if (Compile.Cpu >= 4)
+    return;
+  for (StringRef Name : {"computed-goto", "label-values", "small-jump-tables",
+                         "signed-division", "atomic-load-store", "short-gotol"})
+    Features.turnOff(Name);
+}
+
+/// Options that make small programs take the paths of large ones.
+static void chooseBackendOptions(Author &A) {
+  auto Add = [&](StringRef Option) {
+    llvm::append_values(A.Out.ExtraFlags, "-mllvm", Option.str());
+  };
+  bool HasOption = A.Can.has(Capability::StackSizeOption);
+  if (A.Source.chance(HasOption ? LargeStackPercent : 0) || A.NeedsLargeStack)
+    Add("-bpf-stack-size=65536");
+  if (A.Features.chance("small-jump-tables", 100))
+    Add("-bpf-min-jump-table-entries=3");
+  if (A.Features.chance("short-gotol", 100))
+    Add("-gotol-abs-low-bound=4");
+}
+
+/// Numbers what is left after pruning, without gaps.
+static void giveNames(Program &Code, std::vector<Call> &Calls) {
+  auto Number = [](ArrayRef<Variable *> Variables, StringRef Prefix) {
+    for (auto [I, V] : llvm::enumerate(Variables))
+      V->Name = (Prefix + Twine(I)).str();
+  };
+  Number(Code.Globals, "g");
+  std::map<std::string, std::string> NewNames;
+  unsigned Defined = 0, Declared = 0;
+  for (Function *F : Code.Functions) {
+    Number(F->Locals, "v");
+    for (auto [I, V] : llvm::enumerate(F->Parameters))
+      V->Name = char('a' + I);
+    F->Name = NewNames[F->Name] = F->Extern ? "ext" + std::to_string(Declared++)
+                                            : "f" + std::to_string(Defined++);
+  }
+  for (Call &C : Calls)
+    C.Function = NewNames[C.Function];
+}
+
+Written writeProgram(Choices &Source, const Policy &Rules,
+                     const Capabilities &Can) {
+  Written Out;
+  FlagPolicy ForFlags = Rules.ForFlags;
+  if (Source.chance(Can.has(Capability::Gotox) ? Rules.GotoxPercent : 0))
+    ForFlags.LeastCpu = 4;
+  Out.Compile = chooseFlags(Source, ForFlags, Can);
+  Swarm Features(Source, Rules.Features, Can);
+  suitFeaturesToCpu(Features, Out.Compile);
+
+  Author A(Source, Features, Can, Out);
+  declareRecordsAndGlobals(A);
+  unsigned Average = Features.on("local-calls") ? AverageFunctions : 1;
+  Source.repeat("function", 1, Average, Rules.MaxFunctions,
+                [&] { writeFunction(A, Rules); });
+  chooseBackendOptions(A);
+  A.Callable.back().first->Static = false;
+  llvm::erase_if(Out.Calls, [&](const Call &C) {
+    return llvm::any_of(Out.Code.Functions, [&](Function *F) {
+      return F->Static && F->Name == C.Function;
+    });
+  });
+
+  prune(Out.Code, Out.Calls);
+  giveNames(Out.Code, Out.Calls);
+  Out.Calls = settleCalls(Out.Code, Out.Calls, Out.Compile.BigEndian);
+  Out.Features = Features.used();
+  llvm::append_range(Out.Features, Out.Compile.features());
+  return Out;
+}
+
+Generated asCCase(const Written &W) {
+  Generated Result;
+  Result.Input.Source = printC(W.Code);
+  Result.Input.Pipeline = {W.Compile.clang(W.ExtraFlags)};
+  Result.Input.Calls = W.Calls;
+  Result.Features = W.Features;
+  Result.Depth = W.Depth;
+  return Result;
+}
+
+std::vector<StringRef> featuresOf(const Policy &Rules,
+                                  const Capabilities &Can) {
+  std::vector<StringRef> Names = featureNames(Rules.Features, Can);
+  llvm::append_range(Names, flagFeatures(Rules.ForFlags, Can));
+  return Names;
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,111 @@
+// Writes a random program of the model under a family's policy. The Author
+// holds what the parts share; each part writes one kind of construct.
+
+#ifndef BPFHUNT_GENERATORS_PROGRAMS_AUTHOR_H
+#define BPFHUNT_GENERATORS_PROGRAMS_AUTHOR_H
+
+#include "generators/Generator.h"
+#include "generators/choices/Flags.h"
+#include "generators/choices/Swarm.h"
+#include "generators/model/Builder.h"
+
+#include <set>
+
+namespace bpfhunt {
+
+struct Author;
+
+struct Policy {
+  /// A construct whose feature is not listed is never written.
+  ArrayRef<Feature> Features;
+  FlagPolicy ForFlags;
+  /// Writes a function's statements. The final `return` is added to them.
+  Block (*Body)(Author &);
+  unsigned MaxFunctions = 4;
+  /// How many cases in a hundred get -mcpu=v4 for its computed gotos.
+  unsigned GotoxPercent = 0;
+};
+
+/// A finished program: pruned, and well defined on its calls.
+struct Written {
+  Program Code;
+  Flags Compile;
+  /// Further flags, in clang's spelling.
+  std::vector<std::string> ExtraFlags;
+  std::vector<Call> Calls;
+  std::vector<StringRef> Features;
+  uint64_t Depth = 0;
+};
+
+Written writeProgram(Choices &Source, const Policy &Rules,
+                     const Capabilities &Can);
+Generated asCCase(const Written &W);
+/// For Family::Features.
+std::vector<StringRef> featuresOf(const Policy &Rules, const Capabilities &Can);
+
+/// The function that is being written.
+struct Draft {
+  Function *F = nullptr;
+  /// Parameters, then locals, globals and loop counters.
+  std::vector<Variable *> Scope;
+  /// The counters of the `for` loops around this point. Nothing else writes
+  /// them, and no label lies in their scope.
+  std::vector<Variable *> Counters;
+  /// Places whose final values go into the result.
+  std::vector<Expr *> Observed;
+  /// How many statements lie around this point.
+  unsigned Level = 0;
+  bool CanContinue = false;
+  /// Jumps name labels below this. One that is not placed goes at the end.
+  unsigned LabelCount = 1;
+  std::set<unsigned> Placed;
+  std::set<unsigned> Targeted;
+  /// Variables that hold the addresses of labels.
+  std::vector<Variable *> LabelHolders;
+  uint64_t FrameBytes = 0;
+};
+
+struct Author {
+  Author(Choices &Source, Swarm &Features, const Capabilities &Can,
+         Written &Out)
+      : Source(Source), Features(Features), Can(Can), Out(Out),
+        Compile(Out.Compile), Code(Out.Code), Types(Code.Types), B(Code) {}
+
+  Choices &Source;
+  Swarm &Features;
+  const Capabilities &Can;
+  Written &Out;
+  const Flags &Compile;
+  Program &Code;
+  TypeTable &Types;
+  Builder B;
+
+  std::vector<const Type *> Records;
+  /// Those that any function may pick.
+  std::vector<Variable *> Globals;
+  /// Those made because nothing in scope had the type that was needed.
+  std::map<const Type *, Variable *> Spares;
+  /// Finished functions, with the global places that they observed.
+  std::vector<std::pair<Function *, std::vector<Expr *>>> Callable;
+  /// The program's constants, which make good arguments.
+  std::vector<uint64_t> Constants;
+  bool NeedsLargeStack = false;
+  Draft Now;
+};
+
+/// One way to write a statement. The first of a table is the simplest.
+struct Form {
+  /// Empty if the form is always allowed.
+  StringRef Feature;
+  unsigned Weight;
+  Stmt *(*Write)(Author &);
+  /// Whether it can stand here; null if it always can.
+  bool (*Fits)(const Author &) = nullptr;
+};
+
+/// Writes one of the forms that are on and fit.
+Stmt *writeOneOf(Author &A, ArrayRef<Form> Table);
+
+} // namespace bpfhunt
+
+#endif

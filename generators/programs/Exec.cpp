@@ -1,0 +1,78 @@
+// The exec family: small functions of every kind of integer code, whose results
+// the evaluator knows.
+
+#include "generators/programs/ProgramFamilies.h"
+#include "generators/programs/parts/Parts.h"
+
+namespace bpfhunt {
+
+constexpr Feature ExecFeatures[] = {
+    // Data.
+    {"narrow-types", 65},
+    {"bool", 20},
+    {"int128", 12},
+    {"globals", 70},
+    {"const-globals", 40},
+    {"static-globals", 35},
+    {"data-sections", 10},
+    {"volatile", 30},
+    {"arrays", 45},
+    {"variable-index", 60},
+    {"structs", 45},
+    {"bitfields", 45},
+    {"packed", 40},
+    {"byte-order", 40},
+    {"large-offsets", 10},
+    {"pointers", 25},
+    {"pointer-parameters", 45},
+    {"arena", 12, Capability::ArenaCast},
+    {"register-pressure", 6},
+    {"large-frames", 2, Capability::StackSizeOption},
+    // Expressions.
+    {"shifts", 65},
+    {"casts", 70},
+    {"division", 40},
+    {"signed-division", 75, Capability::CpuV4},
+    {"logical", 35},
+    {"select", 55},
+    {"min-max", 30},
+    {"byte-swap", 25},
+    {"bit-counts", 8},
+    {"bit-tricks", 12},
+    {"branch-hints", 10},
+    // Statements.
+    {"early-return", 35},
+    {"for-loops", 30},
+    {"rolled-loops", 80},
+    {"while-loops", 15},
+    {"switch", 15},
+    {"dense-switch", 30},
+    {"case-ranges", 30},
+    {"goto", 12},
+    {"local-calls", 25},
+    {"indirect-calls", 30},
+    {"extern-calls", 30},
+    {"helper-calls", 40},
+    {"noreturn", 8},
+    {"trap", 50, Capability::Trap},
+    {"struct-copies", 50},
+    {"memory-builtins", 15},
+    {"overflow-builtins", 10},
+    {"atomics", 25},
+    {"atomics-before-v3", 25, Capability::FetchAtomics},
+    {"atomic-load-store", 20, Capability::LoadAcquire},
+    {"barriers", 40},
+    {"inline-asm", 12},
+    {"far-branch", 1},
+    // The rest.
+    {"function-attributes", 10},
+    {"large-line-numbers", 2},
+    {"small-jump-tables", 15, Capability::Gotox},
+    {"short-gotol", 10, Capability::CpuV4},
+};
+
+constexpr Policy ExecPolicy{ExecFeatures, {}, writeStatements};
+
+const Family ExecFamily = familyInC<ExecPolicy>("exec", /*Weight=*/45);
+
+} // namespace bpfhunt

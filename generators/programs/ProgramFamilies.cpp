@@ -1,7 +1,0 @@
-#include "generators/programs/ProgramFamilies.h"
-
-namespace bpfhunt {
-
-ArrayRef<const Family *> programFamilies() { return {}; }
-
-} // namespace bpfhunt

@@ -1,0 +1,103 @@
+// A whole function: its declarations, its body, a result that shows what the
+// body did, and the calls that check it.
+
+#include "generators/programs/parts/Parts.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace bpfhunt {
+
+constexpr size_t MaxObserved = 16;
+/// BTF has 22 bits for a line's number.
+constexpr uint64_t LineLimit = 1 << 22;
+
+static const Type *chooseResult(Author &A) {
+  enum { Any, Wide, Void };
+  const Type *T = chooseInteger(A);
+  switch (A.Source.weighted({5, 12, 1})) {
+  case Any:
+    return T;
+  case Wide:
+    return A.Types.integer(64, true);
+  default:
+    return A.Types.voidType();
+  }
+}
+
+static void chooseAttributes(Author &A, Function &F) {
+  F.Static = A.Source.chance(A.Features.weight("local-calls", 40));
+  if (A.Source.chance(A.Features.weight("local-calls", 50)))
+    F.Attributes.push_back("noinline");
+  if (A.Features.chance("function-attributes", 60))
+    F.Attributes.push_back(A.Source.pick(
+        {"section(\"prog\")", "section(\"other\")", "cold", "aligned(64)"}));
+  if (A.Features.chance("large-line-numbers", 60))
+    F.Line = LineLimit - 4 + A.Source.below(8);
+}
+
+/// `a ^ b * 3UL ^ c * 5UL`: the factors keep equal errors from cancelling.
+static Expr *writeResult(Author &A) {
+  Builder &B = A.B;
+  const Type *Wide = A.Types.integer(64, false);
+  std::vector<Expr *> Terms;
+  if (A.Source.chance(70))
+    Terms.push_back(writeExpression(A));
+  llvm::append_range(Terms, ArrayRef(A.Now.Observed).take_front(MaxObserved));
+  Expr *Result = nullptr;
+  for (auto [I, Term] : llvm::enumerate(Terms)) {
+    Expr *Bits = B.clone(Term);
+    if (Bits->Ty->size() > 8)
+      Bits = B.cast(B.binary(Op::Xor, Bits,
+                             B.binary(Op::Shr, B.clone(Term), B.literal(63))),
+                    Wide);
+    Result =
+        I == 0 ? Bits
+               : B.binary(Op::Xor, Result,
+                          B.binary(Op::Mul, Bits, B.constant(Wide, 2 * I + 1)));
+  }
+  return Result ? Result : B.literal(0);
+}
+
+/// Places the labels that jumps still wait for, then returns.
+static void writeEnding(Author &A, Function &F) {
+  for (unsigned Label : A.Now.Targeted)
+    if (!A.Now.Placed.count(Label))
+      F.Body.push_back(A.B.labelled(StmtKind::Label, Label));
+  // Without a barrier the result is made of what was stored, not of memory.
+  bool Barrier = A.Features.chance("barriers", 60);
+  Expr *Result = writeResult(A);
+  if (!F.Body.empty() &&
+      llvm::is_contained(
+          {StmtKind::Return, StmtKind::Unreachable, StmtKind::Trap},
+          F.Body.back()->Kind))
+    return;
+  if (Barrier)
+    F.Body.push_back(writeMemoryBarrier(A));
+  if (F.Result->isIntegral())
+    F.Body.push_back(
+        A.B.statement(StmtKind::Return, A.B.convert(Result, F.Result)));
+}
+
+static bool usesOnlyGlobals(Expr *Place) {
+  bool Only = true;
+  forEachExpr(Place, [&](Expr &E) { Only &= !E.Var || !E.Var->isAutomatic(); });
+  return Only;
+}
+
+void writeFunction(Author &A, const Policy &Rules) {
+  Function &F = *A.Code.add(Function{A.Types.freshName("f"), chooseResult(A)});
+  A.Now = Draft{&F};
+  chooseAttributes(A, F);
+  declareParametersAndLocals(A);
+  declareLabels(A);
+  if (A.Features.chance("large-frames", 60))
+    F.Body.push_back(writeLargeFrame(A));
+  llvm::append_range(F.Body, Rules.Body(A));
+  writeEnding(A, F);
+  if (F.Result->isIntegral())
+    writeInputs(A, F);
+  llvm::erase_if(A.Now.Observed, [](Expr *E) { return !usesOnlyGlobals(E); });
+  A.Callable.push_back({&F, A.Now.Observed});
+}
+
+} // namespace bpfhunt

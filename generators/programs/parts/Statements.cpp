@@ -1,0 +1,134 @@
+// The table of statements, and the plainest of them.
+
+#include "generators/programs/parts/Parts.h"
+
+namespace bpfhunt {
+
+constexpr unsigned AverageStatements = 4;
+constexpr unsigned MaxStatements = 10;
+constexpr unsigned AverageInnerStatements = 2;
+constexpr unsigned MaxInnerStatements = 4;
+constexpr unsigned MaxLevel = 3;
+
+constexpr Op CompoundOperators[] = {Op::Add, Op::Sub, Op::Xor, Op::And,
+                                    Op::Or,  Op::Mul, Op::Shr, Op::Shl,
+                                    Op::Div, Op::Rem};
+/// Those that BPF can do on 128 bits come first.
+constexpr size_t WideOperators = 5;
+
+Stmt *writeAssignment(Author &A) {
+  Expr *Place = writePlace(A, {.Writable = true});
+  observe(A, Place);
+  if (!A.Source.chance(45))
+    return A.B.perform(A.B.assign(Place, writeExpression(A)));
+  size_t Count = Place->Ty->size() > 8 || !A.Features.on("division")
+                     ? WideOperators
+                     : std::size(CompoundOperators);
+  Op Operator = CompoundOperators[A.Source.below(Count)];
+  Expr *Right = writeRightOperand(A, Operator, Place, 1);
+  return A.B.perform(A.B.assign(Place, Right, Operator));
+}
+
+static Stmt *writeIf(Author &A) {
+  Stmt *If = A.B.statement(StmtKind::If, writeCondition(A));
+  If->Body = writeInnerBlock(A);
+  if (A.Source.chance(40))
+    If->Else = writeInnerBlock(A);
+  return If;
+}
+
+static Stmt *returning(Author &A, Expr *Value) {
+  return A.B.statement(StmtKind::Return, A.B.convert(Value, A.Now.F->Result));
+}
+
+Stmt *writeReturn(Author &A) {
+  Expr *Value = writeExpression(A, 1);
+  return A.Now.F->Result->isIntegral() ? returning(A, Value)
+                                       : A.B.statement(StmtKind::Return);
+}
+
+static Stmt *writeEarlyReturn(Author &A) {
+  Expr *Condition = writeCondition(A);
+  return A.B.statement(StmtKind::If, Condition, {writeReturn(A)});
+}
+
+Stmt *writeUseOf(Author &A, Expr *Effect) {
+  enum { Dropped, Returned, Stored, Tested };
+  if (!Effect->Ty->isIntegral())
+    return A.B.perform(Effect);
+  bool MayReturn = A.Now.F->Result->isIntegral();
+  switch (
+      A.Source.weighted({5, MayReturn, 12, A.Now.Level < MaxLevel ? 3u : 0})) {
+  case Dropped:
+    return A.B.perform(Effect);
+  case Returned:
+    return returning(A, Effect);
+  case Stored: {
+    Expr *Place = writePlace(A, {.Writable = true, .Fixed = true});
+    observe(A, Place);
+    return A.B.perform(A.B.assign(Place, Effect));
+  }
+  default:
+    Op Operator = A.Source.pick({Op::Eq, Op::Gt, Op::Lt, Op::And});
+    Expr *Test = A.B.binary(Operator, Effect, writeConstant(A, Effect->Ty));
+    return A.B.statement(StmtKind::If, Test, writeInnerBlock(A));
+  }
+}
+
+static bool mayNest(const Author &A) { return A.Now.Level < MaxLevel; }
+static bool inLoop(const Author &A) { return A.Now.CanContinue; }
+static bool mayLabel(const Author &A) { return A.Now.Counters.empty(); }
+static bool hasCallee(const Author &A) { return !A.Callable.empty(); }
+static bool hasRecords(const Author &A) { return !A.Records.empty(); }
+static bool isOutermost(const Author &A) { return A.Now.Level == 0; }
+
+constexpr Form Statements[] = {
+    {"", 40, writeAssignment},
+    {"", 10, writeIf, mayNest},
+    {"early-return", 4, writeEarlyReturn},
+    {"for-loops", 7, writeCountedLoop, mayNest},
+    {"while-loops", 4, writeWhileLoop, mayNest},
+    {"", 4, writeLoopExit, inLoop},
+    {"switch", 5, writeSwitch, mayNest},
+    {"goto", 5, writeConditionalJump},
+    {"goto", 5, writeLabel, mayLabel},
+    {"label-values", 5, writeLabelValue},
+    {"local-calls", 25, writeLocalCall, hasCallee},
+    {"extern-calls", 9, writeExternCall},
+    {"noreturn", 6, writeStop},
+    {"struct-copies", 10, writeRecordCopy, hasRecords},
+    {"memory-builtins", 7, writeMemoryBuiltin},
+    {"pointers", 4, writePointerAssignment},
+    {"overflow-builtins", 7, writeOverflowCheck},
+    {"atomics", 20, writeAtomicUpdate},
+    {"atomic-load-store", 12, writeAtomicAccess},
+    {"barriers", 3, writeMemoryBarrier},
+    {"barriers", 6, writeValueBarrier},
+    {"inline-asm", 12, writeAsmInstruction},
+    {"far-branch", 10, writeFarBranch, isOutermost},
+};
+
+Stmt *writeStatement(Author &A) {
+  Choices::Scope Whole(A.Source, "statement");
+  return writeOneOf(A, Statements);
+}
+
+Block writeStatements(Author &A) {
+  Block Body;
+  A.Source.repeat("line", 0, AverageStatements, MaxStatements,
+                  [&] { Body.push_back(writeStatement(A)); });
+  return Body;
+}
+
+Block writeInnerBlock(Author &A) {
+  ++A.Now.Level;
+  // Deeper blocks are shorter, which keeps programs small.
+  unsigned Average = A.Now.Level == 1 ? AverageInnerStatements : 1;
+  Block Body;
+  A.Source.repeat("line", 1, Average, MaxInnerStatements,
+                  [&] { Body.push_back(writeStatement(A)); });
+  --A.Now.Level;
+  return Body;
+}
+
+} // namespace bpfhunt
