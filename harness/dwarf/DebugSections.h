@@ -1,0 +1,26 @@
+// An object's DWARF sections with their relocations applied. LLVM's reader
+// would not apply the relocation types of old releases, nor tell apart the
+// sections that addresses are in.
+
+#ifndef BPFHUNT_HARNESS_DWARF_DEBUGSECTIONS_H
+#define BPFHUNT_HARNESS_DWARF_DEBUGSECTIONS_H
+
+#include "harness/dwarf/DebugInfo.h"
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace bpfhunt::debug {
+
+/// By name, without the leading dot.
+using SectionMap = llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>>;
+
+/// Empty if the object has no DWARF that can be read this way.
+SectionMap relocateDebugSections(const BpfObject &Object);
+
+/// What an address in the relocated sections stands for.
+Place placeOf(uint64_t Address);
+
+} // namespace bpfhunt::debug
+
+#endif

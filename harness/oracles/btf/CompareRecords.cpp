@@ -1,0 +1,229 @@
+// TypeComparer's rules for records, enums and declaration tags.
+
+#include "harness/btf/WellFormed.h"
+#include "harness/oracles/btf/TypeComparer.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace bpfhunt {
+
+using btf::TypeKind;
+using debug::Form;
+
+/// How many records of one name isNamesake() tries.
+constexpr size_t MaxNamesakes = 64;
+/// In a record with bitfields, a member's offset shares a word with its width.
+constexpr unsigned PackedOffsetBits = 24;
+
+ArrayRef<debug::TypeId> TypeComparer::typesNamed(StringRef Name) {
+  if (!ByName) {
+    ByName.emplace();
+    for (auto [Id, T] : llvm::enumerate(Wanted.Types))
+      if ((T.isRecord() || T.Is == Form::Enum) && !T.IsDeclaration)
+        (*ByName)[T.Name].push_back(Id);
+  }
+  auto Found = ByName->find(Name);
+  return Found == ByName->end() ? ArrayRef<debug::TypeId>() : Found->second;
+}
+
+bool TypeComparer::isNamesake(debug::TypeId From, btf::TypeId To) {
+  ArrayRef<debug::TypeId> Others = typesNamed(Wanted[From].Name);
+  if (Others.size() < 2)
+    return false;
+  unsigned Own = distance(From, To);
+  return Own && llvm::any_of(
+                    Others.take_front(MaxNamesakes), [&](debug::TypeId Other) {
+                      return Other != From && distance(Other, To) < Own;
+                    });
+}
+
+void TypeComparer::compareTags(const Twine &Where, btf::TypeId Holder,
+                               StringRef What, ArrayRef<StringRef> Own,
+                               ArrayRef<const debug::Part *> Parts) {
+  SmallVector<Ledger::Tag> Expected;
+  for (StringRef Text : Own)
+    Expected.emplace_back(btf::WholeRecord, Text);
+  for (auto [Index, Part] : llvm::enumerate(Parts))
+    if (Part)
+      for (StringRef Text : Part->DeclTags)
+        Expected.emplace_back(Index, Text);
+
+  auto Report = [&](Ledger::Tag Tag, StringRef Fault, StringRef Only) {
+    bool IsPart = Tag.first != btf::WholeRecord;
+    StringRef Part =
+        Emitted[Holder].isRecord() ? "a member of " : "a parameter of ";
+    Book.report(Kind::Btf,
+                "a declaration tag on " + (IsPart ? Part : "") + What + Fault,
+                Where + ": tag '" + Tag.second + "' with component " +
+                    Twine(int32_t(Tag.first)) + " is only in " + Only);
+  };
+  ArrayRef<Ledger::Tag> Found = Book.tagsOn(Holder);
+  SmallVector<StringRef> Lost;
+  for (Ledger::Tag Tag : Expected)
+    if (!llvm::is_contained(Found, Tag)) {
+      Report(Tag, " is lost", Source);
+      Lost.push_back(Tag.second);
+    }
+  // A tag on the wrong part has been reported as lost.
+  for (Ledger::Tag Tag : Found)
+    if (!llvm::is_contained(Expected, Tag) &&
+        !llvm::is_contained(Lost, Tag.second) &&
+        (Tag.first >= Parts.size() || Parts[Tag.first]))
+      Report(Tag, " is made up", "BTF");
+}
+
+void TypeComparer::compareForward(const Pair &P) {
+  const debug::Type &From = Wanted[P.From];
+  const btf::Type &To = Emitted[P.To];
+  if (!Differences)
+    Book.markCompared(P.To);
+  bool IsUnion =
+      To.Is == TypeKind::Forward ? To.KindFlag : To.Is == TypeKind::Union;
+  std::string Expected = formatv(
+      "{0} '{1}'", From.Is == Form::Union ? "union" : "struct", From.Name);
+  if (From.Name != To.Name)
+    differ(P, "a record has another name", Expected, Emitted.describe(P.To));
+  else if (From.Is != Form::VariantPart && IsUnion != (From.Is == Form::Union))
+    differ(P, "a record is replaced by another of the same name", Expected,
+           IsUnion ? "a union" : "a struct");
+  else if (!From.IsDeclaration && !P.Need.allowsForward() && !Differences)
+    differ(P, P.Need.complaint(),
+           Expected + " of " + Twine(From.Size.value_or(0)) + " bytes",
+           "a FWD");
+}
+
+/// The data members of \p From in the order that \p To should have them.
+static SmallVector<const debug::Part *> membersFor(const debug::Type &From,
+                                                   const btf::Type &To) {
+  SmallVector<const debug::Part *> Members;
+  // BTF has no word for a base class: it may be a nameless member, or left out.
+  for (const debug::Part &Member : From.Parts)
+    if (!Member.IsBaseClass || To.Entries.size() >= From.Parts.size())
+      Members.push_back(&Member);
+  // The kernel wants them by offset, which Rust's and C++'s need not be.
+  if (To.Is == TypeKind::Struct &&
+      llvm::is_sorted(To.Entries,
+                      [](const btf::Entry &A, const btf::Entry &B) {
+                        return A.Value < B.Value;
+                      }) &&
+      llvm::all_of(Members, [](const debug::Part *M) { return M->Value; }) &&
+      !llvm::equal(Members, To.Entries,
+                   [](const debug::Part *M, const btf::Entry &E) {
+                     return M->Name == E.Name && !M->Name.empty();
+                   }))
+    llvm::sort(Members, [](const debug::Part *A, const debug::Part *B) {
+      return std::tie(A->Value, A) < std::tie(B->Value, B);
+    });
+  return Members;
+}
+
+void TypeComparer::compareMember(const Pair &P, const debug::Part &Member,
+                                 const btf::Entry &Entry) {
+  enqueue({Member.Type, Entry.Type,
+           P.Need.intoMember(Wanted[P.From].Is, Member.Name), &P, Member.Name});
+  if (Member.Name != Entry.Name)
+    return differ(P, "a member has another name", "'" + Member.Name + "'",
+                  "'" + Entry.Name + "'");
+  if (!Member.Value)
+    return;
+
+  // Before LLVM 15, DWARF calls a member a bitfield whenever its size is not
+  // its type's, as with a padded _Atomic, and only then.
+  Form Held = Wanted.stripped(Member.Type).Is;
+  if (Member.Bits && Held != Form::Integer && Held != Form::Enum)
+    return;
+  bool FillsType = Entry.Size && !Member.Bits &&
+                   Wanted.sizeOf(Member.Type) == Entry.Size / 8.0;
+  if (FillsType && *Member.Value / 8 == Entry.Value / 8)
+    return;
+
+  if (Emitted[P.To].KindFlag && *Member.Value >> PackedOffsetBits &&
+      *Member.Value <= UINT32_MAX)
+    return compareNumber(P, "an offset beside a bitfield is cut to 24 bits",
+                         *Member.Value, Entry.Value, "bits in", Member.Name);
+  compareNumber(P, "a member has another offset", *Member.Value, Entry.Value,
+                "bits in", Member.Name);
+  if (*Member.Value == Entry.Value)
+    compareNumber(P, "a bitfield has another width", Member.Bits, Entry.Size,
+                  "bits wide", Member.Name);
+  if (Wanted[P.From].Is == Form::VariantPart && Entry.Value)
+    differ(P, "a variant part becomes a UNION with a member past offset 0",
+           "a variant part", "a UNION that the kernel refuses");
+}
+
+void TypeComparer::compareRecord(const Pair &P) {
+  const debug::Type &From = Wanted[P.From];
+  const btf::Type &To = Emitted[P.To];
+  compareNumber(P, "a record has another size", From.Size.value_or(To.Size),
+                To.Size, "bytes");
+  SmallVector<const debug::Part *> Members = membersFor(From, To);
+  if (Members.size() != To.Entries.size())
+    return compareNumber(P,
+                         From.HasOtherMembers &&
+                                 Members.size() < To.Entries.size()
+                             ? "a method or static member is listed as data"
+                             : "a record has another number of members",
+                         Members.size(), To.Entries.size(), "data members");
+  for (auto [Member, Entry] : llvm::zip(Members, To.Entries))
+    compareMember(P, *Member, Entry);
+  if (!Differences)
+    compareTags(From.Name.empty() ? P.Label : From.Name, P.To, "a record",
+                From.DeclTags, Members);
+}
+
+static bool holdsValue(const btf::Type &Enum, uint64_t InBtf, uint64_t Value,
+                       bool EnumsHaveSign) {
+  if (Enum.Size && Enum.Size < 8)
+    return !((InBtf ^ Value) & llvm::maskTrailingOnes<uint64_t>(Enum.Size * 8));
+  return InBtf == Value ||
+         (!EnumsHaveSign && uint64_t(llvm::SignExtend64<32>(InBtf)) == Value);
+}
+
+void TypeComparer::compareEnum(const Pair &P) {
+  const debug::Type &From = Wanted[P.From];
+  const btf::Type &To = Emitted[P.To];
+  if (From.IsDeclaration)
+    return;
+  compareNumber(P, "an enum has another size", From.Size.value_or(To.Size),
+                To.Size, "bytes");
+  if (From.Parts.size() != To.Entries.size())
+    return compareNumber(P, "an enum has another number of enumerators",
+                         From.Parts.size(), To.Entries.size(), "enumerators");
+
+  // The width and the sign both come from the base type, so one misreading of
+  // that spoils both.
+  bool IsIndirect = Book.EnumsHaveSign && Wanted[From.Base].isModifier();
+  auto Differ = [&](StringRef Signature, const Twine &InSource,
+                    const Twine &InBtf, StringRef Part) {
+    differ(P,
+           IsIndirect ? "an enum based on a typedef has the wrong sign or width"
+                      : Signature,
+           InSource, InBtf, Part);
+    if (!Differences)
+      Book.blame(P.To);
+  };
+  const debug::Type &Base = Wanted.stripped(From.Base);
+  if (Book.EnumsHaveSign && Base.Is == Form::Integer &&
+      Base.isSigned() != To.KindFlag)
+    Differ("an enum has the wrong sign",
+           Base.isSigned() ? "signed" : "unsigned",
+           To.KindFlag ? "signed" : "unsigned", {});
+
+  for (auto [Enumerator, Entry] : llvm::zip(From.Parts, To.Entries)) {
+    if (Enumerator.Name != Entry.Name)
+      differ(P, "an enumerator has another name", "'" + Enumerator.Name + "'",
+             "'" + Entry.Name + "'");
+    else if (Enumerator.Bits)
+      differ(P, "an enumerator is cut to 64 bits", "over 64 bits",
+             "0x" + Twine::utohexstr(Entry.Value), Entry.Name);
+    else if (Enumerator.Value && !holdsValue(To, Entry.Value, *Enumerator.Value,
+                                             Book.EnumsHaveSign))
+      Differ(To.Is == TypeKind::Enum && To.Size > 4
+                 ? "an enumerator is cut to 32 bits"
+                 : "an enumerator has another value",
+             "0x" + Twine::utohexstr(*Enumerator.Value),
+             "0x" + Twine::utohexstr(Entry.Value), Entry.Name);
+  }
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,94 @@
+#include "harness/oracles/btf/Demand.h"
+
+namespace bpfhunt {
+
+using debug::Form;
+
+Demand Demand::throughInDefinition(Form Is) const {
+  Demand Next = *this;
+  Next.AtMember = false;
+  auto Pass = [&](Wrapping W) { Next.Passed = std::max(Passed, W); };
+  switch (Is) {
+  case Form::Pointer:
+  case Form::Reference:
+    if (Points == Role::None)
+      return {Level::MemberPointee};
+    if (Points == Role::Payload)
+      Next.At = Level::MapPayload;
+    else
+      Pass(Wrapping::InnerMap);
+    Next.Points = Role::None;
+    break;
+  case Form::Array:
+    Pass(Wrapping::Array);
+    if (Points == Role::Payload)
+      Next.Points = Role::None;
+    break;
+  case Form::Atomic:
+    Pass(Wrapping::Atomic);
+    break;
+  case Form::Prototype:
+    return {Level::Member};
+  default:
+    if (AtMember)
+      Pass(Wrapping::Modifier);
+  }
+  return Next;
+}
+
+Demand Demand::through(Form Is) const {
+  if (At == Level::MapDefinition)
+    return throughInDefinition(Is);
+  if (Is == Form::Pointer || Is == Form::Reference)
+    return {At <= Level::RootPointee ? Level::RootPointee
+                                     : Level::MemberPointee};
+  // Elements and parameters need a size wherever they are.
+  if (Is == Form::Array || Is == Form::Prototype)
+    return {At <= Level::RootPointee ? Level::Root : Level::Member};
+  return *this;
+}
+
+Demand Demand::intoMember(Form Record, StringRef Name) const {
+  if (At != Level::MapDefinition)
+    return {Level::Member};
+  Demand Next(Level::MapDefinition);
+  bool IsUnion = Record == Form::Union || Record == Form::VariantPart;
+  Next.Wrapped =
+      std::max({Wrapped, Passed, IsUnion ? Wrapping::Union : Wrapping::None});
+  Next.Passed = Wrapping::Struct;
+  Next.AtMember = true;
+  // A wrapper's member may have such a name too, as in Rust's UnsafeCell. It
+  // then leads to a record before any pointer, and the role lapses.
+  if (Name == "key" || Name == "value")
+    Next.Points = Role::Payload;
+  else if (Name == "values")
+    Next.Points = Role::InnerMap;
+  return Next;
+}
+
+std::string Demand::complaint() const {
+  static constexpr StringRef Wrappings[] = {
+      "",
+      " in an array of maps",
+      " behind a struct wrapper",
+      " in an inner map",
+      " behind a wrapper's typedef or qualifier",
+      " behind a union",
+      " behind _Atomic"};
+  if (At == Level::MapPayload)
+    return "a map's key or value type is only a FWD" +
+           Wrappings[size_t(Wrapped)].str();
+  if (At == Level::MapDefinition && Passed >= Wrapping::InnerMap)
+    return "a map's key or value type is only a FWD" +
+           Wrappings[size_t(std::max(Wrapped, Passed))].str();
+  if (At == Level::RootPointee)
+    return "what a variable or parameter points to is only a FWD";
+  return "a record that is held by value is only a FWD";
+}
+
+uint32_t Demand::key() const {
+  return uint32_t(At) | uint32_t(Points) << 4 | uint32_t(Wrapped) << 8 |
+         uint32_t(Passed) << 12 | uint32_t(AtMember) << 16;
+}
+
+} // namespace bpfhunt

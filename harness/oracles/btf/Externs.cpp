@@ -1,0 +1,155 @@
+// Extern functions and variables. A loader or linker refuses an undefined
+// symbol that BTF does not describe. DWARF says little about them, so these
+// rules turn to the IR where it may tell more.
+
+#include "harness/oracles/btf/TypeRules.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace bpfhunt {
+
+using btf::TypeKind;
+using debug::Declaration;
+
+namespace {
+
+class ExternChecker {
+public:
+  explicit ExternChecker(const TypeSubject &S);
+  void compareFunctions(TypeComparer &Reference);
+  bool needsIr() const;
+  void checkSections(const debug::DebugInfo &Info);
+  void checkUndefined(const frontend::Program &Program);
+
+private:
+  btf::TypeId recordOf(const Declaration &D) const;
+
+  const TypeSubject &S;
+  /// The extern FUNCs and VARs. 0 for a name that overloads share.
+  llvm::DenseMap<StringRef, btf::TypeId> Records;
+  llvm::DenseMap<uint64_t, StringRef> SectionOf;
+  /// The undefined symbols that no record names, and whether code uses each.
+  std::map<StringRef, bool> Unnamed;
+};
+
+} // namespace
+
+ExternChecker::ExternChecker(const TypeSubject &S) : S(S) {
+  for (auto [Id, T] : llvm::enumerate(S.Emitted.Types)) {
+    if (T.Is == TypeKind::DataSection)
+      for (const btf::Entry &Entry : T.Entries)
+        SectionOf[Entry.Type] = T.Name;
+    if ((T.Is == TypeKind::Function || T.Is == TypeKind::Variable) &&
+        T.Extra == btf::Extern)
+      if (auto [Found, IsNew] = Records.try_emplace(T.Name, Id); !IsNew)
+        Found->second = 0;
+  }
+  for (const Section &User : S.Object.sections()) {
+    if (User.Name.starts_with(".debug") || User.Name.starts_with(".BTF"))
+      continue;
+    for (const Relocation &R : User.Relocations) {
+      const Symbol &Used = S.Object.symbols()[R.Symbol];
+      if (Used.Undefined && !Used.Name.empty() && !Records.contains(Used.Name))
+        Unnamed[Used.Name] |= User.isCode();
+    }
+  }
+}
+
+btf::TypeId ExternChecker::recordOf(const Declaration &D) const {
+  if (D.IsDefinition)
+    return 0;
+  return Records.lookup(Records.contains(D.symbolName()) ? D.symbolName()
+                                                         : D.Name);
+}
+
+void ExternChecker::compareFunctions(TypeComparer &Reference) {
+  llvm::DenseMap<btf::TypeId, unsigned> Claims;
+  for (const Declaration &D : Reference.Wanted.Functions)
+    ++Claims[recordOf(D)];
+  bool FromIr = &Reference.Wanted != &S.Dwarf;
+  for (const Declaration &D : Reference.Wanted.Functions) {
+    btf::TypeId Id = recordOf(D);
+    // DWARF also declares methods, and functions that were only inlined.
+    const Symbol *Sym = S.Symbols.of(D);
+    if (S.Emitted[Id].Is == TypeKind::Function && Claims[Id] == 1 && Sym &&
+        Sym->Undefined)
+      compareFunction(S, Reference, D, Id, /*KnowsParameterTags=*/FromIr);
+  }
+}
+
+bool ExternChecker::needsIr() const {
+  if (!Unnamed.empty() || S.Input.Lang == Language::IR)
+    return true;
+  return llvm::any_of(Records, [&](const auto &Record) {
+    bool IsFunction = S.Emitted[Record.second].Is == TypeKind::Function;
+    return (IsFunction && (!S.Book.isCompared(Record.second) ||
+                           S.mayMention("btf_decl_tag"))) ||
+           (!SectionOf.contains(Record.second) && S.mayMention("section"));
+  });
+}
+
+void ExternChecker::checkSections(const debug::DebugInfo &Info) {
+  for (const Declaration &D :
+       llvm::concat<const Declaration>(Info.Functions, Info.Variables)) {
+    btf::TypeId Id = recordOf(D);
+    StringRef Found = SectionOf.lookup(Id);
+    // An extern without a section is in no DATASEC.
+    if (Id && !D.Section.empty() && Found != D.Section &&
+        S.Emitted[Id].Name == D.LinkageName)
+      S.Book.report(Kind::Btf,
+                    "an extern " + nameOf(S.Emitted[Id].Is) +
+                        " is not in the DATASEC of its section",
+                    formatv("{0}: section '{1}' in the IR, '{2}' in BTF",
+                            D.Name, D.Section, Found));
+  }
+}
+
+/// Whether \p Name stands in \p Source as a word, unlike the name of a library
+/// function that only a __builtin_ calls.
+static bool spells(StringRef Source, StringRef Name) {
+  auto IsWordAt = [&](size_t I) {
+    return I < Source.size() && (llvm::isAlnum(Source[I]) || Source[I] == '_');
+  };
+  for (size_t At = Source.find(Name); At != StringRef::npos;
+       At = Source.find(Name, At + 1))
+    if (!IsWordAt(At - 1) && !IsWordAt(At + Name.size()))
+      return true;
+  return false;
+}
+
+void ExternChecker::checkUndefined(const frontend::Program &Program) {
+  auto Report = [&](StringRef Name, const Twine &Signature) {
+    auto Found = Unnamed.find(Name);
+    if (Found != Unnamed.end())
+      S.Book.report(
+          Kind::Btf, Signature + (Found->second ? "" : " if only data uses it"),
+          Name + ": an undefined symbol in the ELF file, nothing in BTF");
+  };
+  // C++ and asm labels give a FUNC the plain name, not the symbol's.
+  for (const Declaration &D : Program.Info.Functions)
+    if (!D.IsDefinition && !Records.contains(D.Name) &&
+        Program.Info[D.Type].Is == debug::Form::Prototype)
+      Report(D.LinkageName, "an extern function has no FUNC");
+  for (const Declaration &D : Program.Info.Variables)
+    if (!D.IsDefinition &&
+        Program.Info.stripped(D.Type).Is < debug::Form::Complex)
+      Report(D.LinkageName, "an extern variable has no VAR");
+  if (S.Input.Lang == Language::C && !S.mayMention("nodebug"))
+    for (StringRef Name : Program.Undescribed)
+      if (Unnamed.count(Name) && spells(S.Input.body(), Name))
+        Report(Name, "clang gives an extern no debug info, and so no BTF");
+}
+
+void checkExterns(const TypeSubject &S, TypeComparer &Reference) {
+  ExternChecker Externs(S);
+  if (&Reference.Wanted == &S.Dwarf)
+    Externs.compareFunctions(Reference);
+  SourceView *Ir = Externs.needsIr() ? S.Source() : nullptr;
+  if (!Ir)
+    return;
+  Externs.compareFunctions(Ir->Types);
+  Externs.checkSections(Ir->Program.Info);
+  Externs.checkUndefined(Ir->Program);
+}
+
+} // namespace bpfhunt

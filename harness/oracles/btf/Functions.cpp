@@ -1,0 +1,119 @@
+// FUNCs against the debug info.
+
+#include "harness/oracles/btf/TypeRules.h"
+
+namespace bpfhunt {
+
+using btf::TypeKind;
+using debug::Declaration;
+
+/// Reports parameters that lost or changed their names. Returns false if all
+/// are lost: their tags hang on the same nodes, and go with them.
+static bool compareParameterNames(const TypeSubject &S, StringRef Source,
+                                  StringRef Function, const debug::Type &From,
+                                  const btf::Type &To) {
+  bool AllNameless = llvm::all_of(
+      To.Entries, [](const btf::Entry &E) { return E.Name.empty(); });
+  for (auto [Parameter, Entry] : llvm::zip(From.Parts, To.Entries)) {
+    if (Parameter.Name.empty() || Parameter.Name == Entry.Name || !Entry.Type)
+      continue;
+    S.Book.report(Kind::Btf,
+                  AllNameless ? "a function's parameters have no names"
+                              : "a parameter has another name",
+                  formatv("{0}: parameter '{1}' in {2}, '{3}' in BTF", Function,
+                          Parameter.Name, Source, Entry.Name));
+    return !AllNameless;
+  }
+  return true;
+}
+
+void compareFunction(const TypeSubject &S, TypeComparer &Reference,
+                     const Declaration &D, btf::TypeId Id,
+                     bool KnowsParameterTags) {
+  const btf::Type &Function = S.Emitted[Id];
+  const debug::Type &From = Reference.Wanted[D.Type];
+  const btf::Type &To = S.Emitted[Function.Target];
+  S.Book.markCompared(Id);
+  // A C++ function has its plain name, not its symbol's.
+  if (Function.Name != D.Name && Function.Name != D.LinkageName)
+    S.Book.report(Kind::Btf, "a FUNC has another name",
+                  formatv("'{0}' in {1}, '{2}' in BTF", D.Name,
+                          Reference.Source, Function.Name));
+  if (D.IsDefinition &&
+      Function.Extra != (D.IsExternal ? btf::Global : btf::Static))
+    S.Book.report(Kind::Btf, "a FUNC has the wrong linkage",
+                  formatv("{0}: {1} in {2}, linkage {3} in BTF", D.Name,
+                          D.IsExternal ? "global" : "static", Reference.Source,
+                          Function.Extra));
+  // The kernel's rules speak for a FUNC without a prototype.
+  if (From.Is != debug::Form::Prototype || To.Is != TypeKind::Prototype)
+    return;
+
+  // From LLVM 23 on, BTF shows what the optimizer left of a prototype, and a
+  // record that is returned through a pointer is not returned.
+  bool LostResult = From.Base && !To.Target;
+  if ((D.IsRewritten &&
+       (LostResult || To.Entries.size() < From.Parts.size())) ||
+      (LostResult && Reference.Wanted.stripped(From.Base).isRecord())) {
+    S.Book.markCompared(Function.Target);
+    return;
+  }
+  Reference.compare(D.Name, D.Type, Function.Target);
+
+  // An extern's parameters are nameless by design.
+  if (From.Parts.size() != To.Entries.size() ||
+      (D.IsDefinition &&
+       !compareParameterNames(S, Reference.Source, D.Name, From, To)))
+    KnowsParameterTags = false;
+  SmallVector<const debug::Part *> Parameters(To.Entries.size());
+  for (size_t I = 0; KnowsParameterTags && I < Parameters.size(); ++I)
+    Parameters[I] = &From.Parts[I];
+  Reference.compareTags(D.Name, Id,
+                        D.IsDefinition ? "a function" : "an extern function",
+                        D.DeclTags, Parameters);
+}
+
+/// DWARF leaves out parameters that have no variable, so the IR decides where
+/// the counts differ. Only DWARF knows what the optimizer changed.
+static void compareDefinition(const TypeSubject &S, TypeComparer &Reference,
+                              Declaration D, const Symbol &Sym,
+                              btf::TypeId Id) {
+  const btf::Type &Prototype = S.Emitted[S.Emitted[Id].Target];
+  if (&Reference.Wanted != &S.Dwarf) {
+    for (const Declaration &Compiled : S.Dwarf.Functions)
+      if (Compiled.At == debug::Place(Sym.SectionIndex, Sym.Value))
+        D.IsRewritten |= Compiled.IsRewritten;
+  } else if (!D.IsRewritten &&
+             S.Dwarf[D.Type].Parts.size() != Prototype.Entries.size()) {
+    if (SourceView *Ir = S.Source())
+      for (const Declaration &InIr : Ir->Program.Info.Functions)
+        if (InIr.LinkageName == Sym.Name)
+          compareFunction(S, Ir->Types, InIr, Id, /*KnowsParameterTags=*/true);
+    return;
+  }
+  compareFunction(S, Reference, D, Id, /*KnowsParameterTags=*/true);
+}
+
+void checkFunctions(const TypeSubject &S, TypeComparer &Reference) {
+  // An empty function shares its place with the next, whose record comes last.
+  std::map<debug::Place, btf::TypeId> Records;
+  for (const btf::FunctionRecord &Record : S.Emitted.Functions)
+    Records[Record.At.key()] = Record.Type;
+
+  for (const Declaration &D : Reference.Wanted.Functions) {
+    const Symbol *Sym = D.IsDefinition ? S.Symbols.of(D) : nullptr;
+    if (!Sym || !Sym->Size)
+      continue;
+    auto Found = Records.find({Sym->SectionIndex, Sym->Value});
+    if (Found == Records.end()) {
+      if (Reference.Wanted[D.Type].Is == debug::Form::Prototype)
+        S.Book.report(Kind::Btf, "a function has no function record",
+                      Sym->Name + ": a function in " + Reference.Source +
+                          ", nothing in .BTF.ext");
+    } else if (S.Emitted[Found->second].Is == TypeKind::Function) {
+      compareDefinition(S, Reference, D, *Sym, Found->second);
+    }
+  }
+}
+
+} // namespace bpfhunt

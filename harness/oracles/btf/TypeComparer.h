@@ -1,0 +1,89 @@
+// Walks a type's debug info and its BTF side by side, without recursion, and
+// reports each difference that BTF does not intend.
+
+#ifndef BPFHUNT_HARNESS_ORACLES_BTF_TYPECOMPARER_H
+#define BPFHUNT_HARNESS_ORACLES_BTF_TYPECOMPARER_H
+
+#include "harness/oracles/btf/Demand.h"
+#include "harness/oracles/btf/Ledger.h"
+
+#include <deque>
+
+namespace bpfhunt {
+
+class TypeComparer {
+public:
+  /// \p Source says in messages where \p Wanted comes from: "DWARF".
+  TypeComparer(const debug::DebugInfo &Wanted, StringRef Source, Ledger &Book)
+      : Wanted(Wanted), Source(Source), Book(Book), Emitted(Book.Emitted) {}
+
+  const debug::DebugInfo &Wanted;
+  const StringRef Source;
+
+  /// Compares the types of \p Name, and all that they reach.
+  void compare(StringRef Name, debug::TypeId From, btf::TypeId To,
+               Demand Need = Demand::ofRoot());
+
+  /// Compares the declaration tags of \p Holder and of its \p Parts, which are
+  /// null where they are not known. \p What is "a function".
+  void compareTags(const Twine &Where, btf::TypeId Holder, StringRef What,
+                   ArrayRef<StringRef> Own,
+                   ArrayRef<const debug::Part *> Parts);
+
+  /// Whether \p To was made from another record that has the name of \p From.
+  bool isNamesake(debug::TypeId From, btf::TypeId To);
+  /// How many differences lie near the two. Nothing is reported.
+  unsigned distance(debug::TypeId From, btf::TypeId To);
+  /// The complete records and enums called \p Name.
+  ArrayRef<debug::TypeId> typesNamed(StringRef Name);
+
+  /// The signature of every number that BTF's 32-bit fields cut.
+  static constexpr StringRef TooLarge =
+      "a size, offset or count is cut to 32 bits";
+
+private:
+  /// Two types to compare, and how the walk got there.
+  struct Pair {
+    debug::TypeId From;
+    btf::TypeId To;
+    Demand Need;
+    const Pair *Parent = nullptr;
+    /// The root's, member's or parameter's name, if the step had one.
+    StringRef Label;
+  };
+
+  void enqueue(const Pair &P);
+  void drain();
+  std::string pathOf(const Pair &P) const;
+  void differ(const Pair &P, const Twine &Signature, const Twine &InSource,
+              const Twine &InBtf, StringRef Part = {});
+  void compareNumber(const Pair &P, const Twine &Signature, uint64_t InSource,
+                     uint64_t InBtf, StringRef Unit, StringRef Part = {});
+
+  void comparePair(const Pair &P);
+  void reportKind(const Pair &P);
+  void compareScalar(const Pair &P);
+  void compareDerived(const Pair &P);
+  void compareArray(const Pair &P);
+  void comparePrototype(const Pair &P);
+  // These are in CompareRecords.cpp.
+  void compareRecord(const Pair &P);
+  void compareForward(const Pair &P);
+  void compareMember(const Pair &P, const debug::Part &Member,
+                     const btf::Entry &Entry);
+  void compareEnum(const Pair &P);
+
+  Ledger &Book;
+  const btf::Btf &Emitted;
+  std::deque<Pair> Pairs;
+  size_t Next = 0;
+  llvm::DenseSet<std::tuple<debug::TypeId, btf::TypeId, uint32_t>> Seen;
+  std::optional<llvm::DenseMap<StringRef, SmallVector<debug::TypeId, 1>>>
+      ByName;
+  /// Set in a comparer that only counts, for distance().
+  std::optional<unsigned> Differences;
+};
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,50 @@
+// The CO-RE oracle: each relocation is usable, agrees with its instruction and
+// stands for an access in the source; and the relocated program runs as one
+// that was compiled for the target.
+
+#ifndef BPFHUNT_HARNESS_ORACLES_CORE_CORERULES_H
+#define BPFHUNT_HARNESS_ORACLES_CORE_CORERULES_H
+
+#include "harness/btf/Access.h"
+#include "harness/oracles/btf/TypeRules.h"
+
+namespace bpfhunt {
+
+/// A relocation that a loader can follow.
+struct CoreSite {
+  const btf::CoreRecord &Record;
+  btf::Access Path;
+  /// Whether a finding is about it, or about its types.
+  bool Faulty = false;
+  /// For a bitfield that is loaded or stored directly, the offset that the code
+  /// around the instruction was written for.
+  std::optional<uint64_t> DirectOffset;
+
+  /// Whether the BTF oracle found fault with a type on the path.
+  bool crossesBlamedType(const TypeSubject &S) const;
+  /// Reports it, and says where it is and what it refers to.
+  void report(const TypeSubject &S, const Twine &Signature, const Twine &Fault);
+};
+
+struct CoreSummary {
+  std::vector<CoreSite> Sites;
+  /// For each step of the IR, whether a relocation stands for it.
+  std::vector<bool> Relocated;
+};
+
+/// Applies every rule that needs no execution.
+CoreSummary checkRelocations(const TypeSubject &S, unsigned Release);
+
+/// The part of checkRelocations() that compares with the IR.
+void matchSource(const TypeSubject &S, SourceView &Ir, CoreSummary &Summary);
+
+/// The most unusual thing in the chain that ends at \p LastStep: "a cast".
+StringRef shapeOfChain(const frontend::Program &Program, uint32_t LastStep);
+
+/// The RELOCATE directive.
+Error checkRelocated(const Subject &In, const TypeSubject &S,
+                     const CoreSummary &Summary);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,239 @@
+// The rules for a relocation by itself: its root, its access string, and the
+// instruction that it sits on.
+
+#include "harness/btf/WellFormed.h"
+#include "harness/object/Instruction.h"
+#include "harness/oracles/core/CoreRules.h"
+
+namespace bpfhunt {
+
+using btf::CoreKind;
+using btf::TypeKind;
+
+/// From this release on, accesses become relocations before anything is
+/// inlined, so the front end's chains are the ones that the backend sees.
+constexpr unsigned FirstEarlyLowering = 12;
+
+namespace {
+/// What a loader patches in an instruction.
+struct Operand {
+  int64_t Value;
+  /// 16 for the offset of a load or store.
+  unsigned Bits;
+};
+
+/// The values that the compiler chose for one bitfield.
+struct BitfieldUnit {
+  std::optional<int64_t> Offset, Size;
+};
+} // namespace
+
+void CoreSite::report(const TypeSubject &S, const Twine &Signature,
+                      const Twine &Fault) {
+  Faulty = true;
+  S.Book.report(Kind::Core, Signature,
+                Record.At.print() + ": " + nameOf(Record.Is) + " of " +
+                    Path.print(S.Emitted) + " (" + Record.Access +
+                    "): " + Fault);
+}
+
+static std::optional<Operand> operandAt(const BpfObject &Object,
+                                        const btf::CodePlace &At) {
+  StringRef Code = Object.sections()[At.Section].Data.substr(At.Offset);
+  Instruction I = decodeInstruction(Code.data(), Object.isLittleEndian());
+  if (I.isAlu() && !I.usesSrc() && I.operation() != bpf::Neg &&
+      I.operation() != bpf::End)
+    return Operand{I.Imm, 32};
+  if (I.kind() == bpf::Ldx || I.kind() == bpf::St || I.kind() == bpf::Stx)
+    return Operand{I.Offset, 16};
+  if (!I.isWide() || I.Src || Code.size() < 2 * SlotBytes)
+    return std::nullopt;
+  uint64_t High =
+      decodeInstruction(Code.data() + SlotBytes, Object.isLittleEndian()).Imm;
+  return Operand{int64_t(High << 32 | uint32_t(I.Imm)), 64};
+}
+
+/// Clang's unit for a bitfield need not be libbpf's. It must hold the field,
+/// and the left shift must bring the field to the top.
+static bool fitsBitfield(const CoreSite &Site, int64_t Value, BitfieldUnit Unit,
+                         bool LittleEndian) {
+  if (Site.Record.Is == CoreKind::FieldOffset)
+    Unit.Offset = Value;
+  if (Site.Record.Is == CoreKind::FieldSize) {
+    if (!llvm::is_contained({1, 2, 4, 8}, Value))
+      return false;
+    Unit.Size = Value;
+  }
+  if (!Unit.Offset)
+    return true;
+  int64_t InUnit = Site.Path.BitOffset - uint64_t(*Unit.Offset) * 8;
+  int64_t Width = Site.Path.bitfieldWidth();
+  if (Site.Record.Is != CoreKind::FieldLeftShift)
+    return InUnit >= 0 && InUnit <= Unit.Size.value_or(8) * 8 - Width;
+  if (LittleEndian)
+    return Value == 64 - InUnit - Width;
+  return !Unit.Size || Value == (8 - *Unit.Size) * 8 + InUnit;
+}
+
+/// Whether \p Found is \p Wanted, as far as the instruction can say it.
+static bool agrees(const TypeSubject &S, const CoreSite &Site, Operand Found,
+                   uint64_t Wanted) {
+  const btf::Type &Root = S.Emitted.stripped(Site.Record.Root);
+  // LLVM extends an unsigned enumerator with zeros, and libbpf with its sign.
+  bool Only32 =
+      Found.Bits == 32 || (Site.Record.Is == CoreKind::EnumeratorValue &&
+                           Root.Is == TypeKind::Enum && !Root.isSigned());
+  if (!Only32)
+    return uint64_t(Found.Value) == Wanted;
+  return uint32_t(Found.Value) == uint32_t(Wanted) &&
+         (llvm::isUInt<32>(Wanted) || llvm::isInt<32>(Wanted));
+}
+
+static StringRef shapeOfPath(const TypeSubject &S, const btf::Access &Path) {
+  if (Path.bitfieldWidth() && !Path.Steps.empty())
+    return " of a bitfield";
+  if (Path.Steps.size() > 1 && !Path.Last)
+    return " of an array's element";
+  if (Path.Steps.size() == 1)
+    return " of an indexed pointer";
+  return S.Emitted.stripped(Path.Type).isEnum() && !Path.Steps.empty()
+             ? " of an enum"
+             : "";
+}
+
+static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
+                       BitfieldUnit Unit) {
+  CoreKind Is = Site.Record.Is;
+  bool LittleEndian = S.Object.isLittleEndian();
+  const btf::Access &Path = Site.Path;
+  if (Is == CoreKind::FieldSigned && !S.Book.EnumsHaveSign &&
+      S.Emitted.stripped(Path.Type).isEnum())
+    return;
+  std::optional<uint64_t> Wanted =
+      Site.DirectOffset ? Site.DirectOffset
+                        : valueOf(S.Emitted, Path, Is, LittleEndian);
+  bool IsInUnit = !Site.DirectOffset && btf::isAboutField(Is) &&
+                  Path.bitfieldWidth() &&
+                  (Is == CoreKind::FieldOffset || Is == CoreKind::FieldSize ||
+                   Is == CoreKind::FieldLeftShift);
+  // Without a value, the source asks about an incomplete type, or about a
+  // bitfield that no loader can read.
+  if (!Wanted || (IsInUnit ? fitsBitfield(Site, Found.Value, Unit, LittleEndian)
+                           : agrees(S, Site, Found, *Wanted)))
+    return;
+
+  std::string Fault = formatv("{0} by BTF, {1} in the instruction",
+                              int64_t(*Wanted), Found.Value);
+  if (Found.Bits == 16 && !llvm::isInt<16>(*Wanted))
+    Site.report(S, "a value is cut to the 16-bit offset of a load or store",
+                Fault);
+  else if (Site.DirectOffset)
+    Site.report(S,
+                "a direct access to a bitfield is moved off its storage unit",
+                formatv("the unit is at offset {0}, the instruction has {1}",
+                        *Wanted, Found.Value));
+  else if (Is != CoreKind::EnumeratorValue &&
+           (!llvm::isInt<32>(*Wanted * 8) || !llvm::isInt<32>(Path.BitOffset)))
+    Site.report(S, "a relocated size or offset overflows 32 bits", Fault);
+  else
+    Site.report(S,
+                "an instruction holds the wrong " + nameOf(Is) +
+                    shapeOfPath(S, Path),
+                Fault);
+}
+
+static void checkInstructions(const TypeSubject &S,
+                              std::vector<CoreSite> &Sites) {
+  std::map<std::pair<btf::TypeId, StringRef>, BitfieldUnit> Units;
+  std::vector<std::pair<CoreSite *, Operand>> Patched;
+  for (CoreSite &Site : Sites) {
+    const btf::CoreRecord &R = Site.Record;
+    std::optional<Operand> Found = operandAt(S.Object, R.At);
+    if (!Found) {
+      Site.report(S, "a relocation is on an instruction that cannot hold one",
+                  "the instruction has no operand that a loader patches");
+    } else if (Found->Bits == 16 &&
+               (R.Is == CoreKind::EnumeratorValue || btf::isTypeId(R.Is))) {
+      // On the target it may be any number at all.
+      Site.report(S, "an enumerator or type id is folded into a load or store",
+                  "it is in a 16-bit offset, not in a 64-bit immediate");
+    } else if (!Site.Faulty) {
+      Patched.emplace_back(&Site, *Found);
+    }
+  }
+  // A value that is wrong by itself must not make its neighbours look wrong.
+  for (auto [Site, Found] : Patched) {
+    const btf::CoreRecord &R = Site->Record;
+    if (R.Is == CoreKind::FieldOffset)
+      checkValue(S, *Site, Found, {});
+    if (Site->Faulty || !Site->Path.bitfieldWidth())
+      continue;
+    if (R.Is == CoreKind::FieldOffset)
+      Units[{R.Root, R.Access}].Offset = Found.Value;
+    else if (R.Is == CoreKind::FieldSize && Found.Value > 0 && Found.Value <= 8)
+      Units[{R.Root, R.Access}].Size = Found.Value;
+  }
+  for (auto [Site, Found] : Patched)
+    if (Site->Record.Is != CoreKind::FieldOffset)
+      checkValue(S, *Site, Found,
+                 Units[{Site->Record.Root, Site->Record.Access}]);
+}
+
+bool CoreSite::crossesBlamedType(const TypeSubject &S) const {
+  return S.Book.isBlamed(S.Emitted.innermost(Path.Type)) ||
+         S.Book.isBlamed(S.Emitted.strip(Path.Type)) ||
+         S.Book.isBlamed(S.Emitted.strip(Path.Root)) ||
+         !S.Emitted.innermost(Path.Type) ||
+         llvm::any_of(Path.Steps, [&](const btf::Access::Step &Step) {
+           return S.Book.isBlamed(Step.Record);
+         });
+}
+
+static std::optional<CoreSite> follow(const TypeSubject &S,
+                                      const btf::CoreRecord &R) {
+  auto Report = [&](const Twine &Fault) {
+    S.Book.report(Kind::Core, "a relocation " + Fault,
+                  R.At.print() + ": " + nameOf(R.Is) + " of " +
+                      S.Emitted.describe(R.Root) + " (" + R.Access + ") " +
+                      Fault);
+    return std::nullopt;
+  };
+  if (!btf::isInstruction(R.At, S.Object))
+    return Report("is on no instruction");
+  Expected<btf::Access> Path = followAccess(S.Emitted, R);
+  if (!Path)
+    return Report(toString(Path.takeError()));
+  CoreSite Site{R, std::move(*Path)};
+  // A loader finds the root by its kind and name, which a qualifier hides.
+  TypeKind Root = S.Emitted[R.Root].Is;
+  if (Root == TypeKind::Const || Root == TypeKind::Volatile)
+    Site.report(S,
+                "the root of a " +
+                    Twine(btf::isTypeId(R.Is) ? "type id" : "relocation") +
+                    " is a qualifier",
+                "expected " + S.Emitted.describe(S.Emitted[R.Root].Target));
+  return Site;
+}
+
+CoreSummary checkRelocations(const TypeSubject &S, unsigned Release) {
+  CoreSummary Summary;
+  llvm::DenseSet<debug::Place> Taken;
+  for (const btf::CoreRecord &R : S.Emitted.Relocations) {
+    std::optional<CoreSite> Site = follow(S, R);
+    if (!Site)
+      continue;
+    if (!Taken.insert(R.At.key()).second)
+      Site->report(S, "two relocations are on one instruction",
+                   "another relocation is here too");
+    Summary.Sites.push_back(std::move(*Site));
+  }
+  if (!Summary.Sites.empty() && Release >= FirstEarlyLowering)
+    if (SourceView *Ir = S.Source())
+      matchSource(S, *Ir, Summary);
+  for (CoreSite &Site : Summary.Sites)
+    Site.Faulty |= Site.crossesBlamedType(S);
+  checkInstructions(S, Summary.Sites);
+  return Summary;
+}
+
+} // namespace bpfhunt
