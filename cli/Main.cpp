@@ -3,6 +3,8 @@
 using namespace bpfhunt;
 
 static constexpr SubcommandEntry Entries[] = {
+    {"run", "Search for defects, and keep each one reduced", createRun},
+    {"merge", "Join the folders of several runs", createMerge},
     {"gen", "Write generated cases", createGen},
     {"check", "Compile files and judge the results", createCheck},
     {"toolchains", "List the installed LLVM releases and what each can do",

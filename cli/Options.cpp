@@ -31,6 +31,13 @@ void Options::list(StringRef Names, StringRef Meta,
       ->allow_extra_args(false);
 }
 
+void Options::paths(StringRef Names, std::vector<std::string> &Values,
+                    StringRef Help) {
+  App.add_option(Names.str(), Values, Help.str())
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+}
+
 void Options::number(StringRef Names, std::optional<uint64_t> &Value,
                      StringRef Help) {
   // CLI11 would read "-1" as the largest number.

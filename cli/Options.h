@@ -32,6 +32,8 @@ public:
   /// May be repeated, or hold several values between commas.
   void list(StringRef Names, StringRef Meta, std::vector<std::string> &Values,
             StringRef Help);
+  /// May be repeated.
+  void paths(StringRef Names, std::vector<std::string> &Values, StringRef Help);
   void number(StringRef Names, std::optional<uint64_t> &Value, StringRef Help);
   void operand(StringRef Name, std::string &Value, StringRef Help);
   /// One or more.

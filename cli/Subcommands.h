@@ -9,6 +9,8 @@ namespace bpfhunt {
 
 std::unique_ptr<Subcommand> createCheck();
 std::unique_ptr<Subcommand> createGen();
+std::unique_ptr<Subcommand> createMerge();
+std::unique_ptr<Subcommand> createRun();
 std::unique_ptr<Subcommand> createToolchains();
 
 } // namespace bpfhunt

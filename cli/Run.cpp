@@ -1,0 +1,149 @@
+#include "cli/Subcommands.h"
+#include "fuzzers/campaign/Resume.h"
+#include "fuzzers/campaign/SeededSource.h"
+#include "fuzzers/report/Terminal.h"
+#include "harness/process/Interrupt.h"
+#include "harness/support/Text.h"
+#include "harness/toolchain/Probes.h"
+#include "harness/verdict/SelfTest.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Threading.h"
+
+namespace bpfhunt {
+
+namespace {
+
+class Run : public Subcommand {
+public:
+  void declare(Options &O) override {
+    O.toolchain(ToolchainName);
+    O.text("--time", "TIME", Time,
+           "How long to run: 90s, 10m, 8h (default: 60s)");
+    O.number("--cases", Cases,
+             "Judge the first N cases of the seed, however long it takes");
+    O.number("--seed", Request.Seed,
+             "Chooses the cases (default: random, or that of the run in DIR)");
+    O.jobs(Jobs);
+    O.generators(Generators);
+    O.paths("--known", KnownPaths,
+            "An earlier run or a folder of cases, whose defects are not new");
+    O.text("--shard", "I/N", Shard, "Take every Nth case, from case I");
+    O.flag("--exit-zero", ExitZero,
+           "Exit with 0 even if there are new findings");
+    O.text("-o,--output", "DIR", Folder,
+           "Where findings are kept; a run that it holds is resumed");
+    O.required();
+  }
+  Expected<int> run() override;
+
+private:
+  Error readOptions();
+  Error prepareToolchain();
+  Error search(Store &Findings);
+
+  std::string ToolchainName, Time, Shard, Folder;
+  std::vector<std::string> Generators, KnownPaths;
+  std::optional<uint64_t> Cases, Jobs;
+  bool ExitZero = false;
+  RunRequest Request;
+  CampaignPlan Plan;
+};
+
+} // namespace
+
+static constexpr double DefaultSeconds = 60;
+static constexpr uint64_t MaxShards = 100000;
+
+static Expected<double> parseDuration(StringRef Text) {
+  StringRef Number = Text;
+  double Unit = Number.consume_back("d")   ? 86400
+                : Number.consume_back("h") ? 3600
+                : Number.consume_back("m") ? 60
+                                           : 1,
+         Value;
+  if (Unit == 1)
+    Number.consume_back("s");
+  if (!llvm::to_float(Number, Value) || !(Value > 0) || !std::isfinite(Value))
+    return makeError("--time: '" + Text +
+                     "' is not a duration such as 90s, 10m or 8h");
+  return Value * Unit;
+}
+
+Error Run::readOptions() {
+  if (Cases && !Time.empty())
+    return makeError("give --time or --cases, not both");
+  if (!Cases)
+    Plan.Seconds = DefaultSeconds;
+  if (!Time.empty())
+    if (Error E = parseDuration(Time).moveInto(Plan.Seconds))
+      return E;
+  auto [Index, Count] = StringRef(Shard).split('/');
+  if (!Shard.empty() &&
+      (Index.getAsInteger(10, Request.Shard) ||
+       Count.getAsInteger(10, Request.Shards) ||
+       Request.Shard >= Request.Shards || Request.Shards > MaxShards))
+    return makeError("--shard: '" + Shard +
+                     "' is not I/N, with I from 0 to N-1 and N at most " +
+                     Twine(MaxShards));
+  // Shards divide the cases of one seed between them.
+  if (!Shard.empty() && Cases && !Request.Seed)
+    Request.Seed = 0;
+  Plan.Jobs =
+      Jobs.value_or(llvm::hardware_concurrency().compute_thread_count());
+  for (StringRef Path : KnownPaths) {
+    Expected<std::vector<KnownCase>> Known = loadKnown(Path);
+    if (!Known)
+      return Known.takeError();
+    llvm::append_range(Plan.Known, *Known);
+  }
+  return Error::success();
+}
+
+Error Run::prepareToolchain() {
+  if (Error E = findToolchain(ToolchainName).moveInto(Request.Tools))
+    return E;
+  if (Error E = probeAll(Request.Tools).moveInto(Request.Can))
+    return E;
+  Plan.Can = Request.Can;
+  if (Error E =
+          selectFamilies(Generators, Request.Can).moveInto(Request.Families))
+    return E;
+  Expected<std::unique_ptr<Judge>> J = Judge::create(Request.Tools);
+  return J ? selfTest(**J) : J.takeError();
+}
+
+Error Run::search(Store &Findings) {
+  if (Error E = recordFor(Request, Findings).moveInto(Plan.Record))
+    return E;
+  const RunRecord &Record = Plan.Record;
+  llvm::errs() << formatv(
+      "{0}; seed {1}{2}; {3}; {4}\n", buildOf(Request.Tools), Record.Seed,
+      Record.NextCase ? ", resumed at case " + std::to_string(Record.NextCase)
+                      : "",
+      plural(Plan.Jobs, "job"), llvm::join(Record.Generators, ", "));
+  SeededSource Source(Record, Request.Families, Request.Can, Cases);
+  TerminalObserver Watcher;
+  return Campaign(std::move(Plan), Source, Findings, Watcher).run();
+}
+
+Expected<int> Run::run() {
+  if (Error E = readOptions())
+    return E;
+  if (Error E = prepareToolchain())
+    return E;
+  Expected<Store> Findings = Store::open(Folder);
+  if (!Findings)
+    return Findings.takeError();
+  if (Error E = search(*Findings))
+    return E;
+
+  printFindings(*Findings, llvm::outs());
+  if (interrupted())
+    llvm::outs() << "Interrupted; the same command resumes.\n";
+  return Findings->needsAttention() && !ExitZero ? FoundSomething : Done;
+}
+
+std::unique_ptr<Subcommand> createRun() { return std::make_unique<Run>(); }
+
+} // namespace bpfhunt

@@ -1,0 +1,238 @@
+#include "fuzzers/campaign/Campaign.h"
+
+#include "harness/process/Interrupt.h"
+
+#include <thread>
+
+namespace bpfhunt {
+
+static constexpr auto Tick = std::chrono::milliseconds(200);
+static constexpr double SaveSeconds = 2;
+static constexpr size_t MaxMoments = 120;
+
+/// The share of a timed campaign that reduction may take before its last
+/// stretch.
+static constexpr double ReducingShare = 0.25;
+/// One reduction may take this share of the whole time, within these bounds.
+static constexpr double OneReductionShare = 0.1;
+static constexpr double MinReductionSeconds = 4;
+static constexpr double MaxReductionSeconds = 60;
+
+Campaign::Campaign(CampaignPlan ThePlan, CaseSource &Source, Store &Findings,
+                   Observer &Watcher)
+    : Plan(std::move(ThePlan)), Source(Source), Watcher(Watcher),
+      Hits(Findings, Plan.Record.Id, Plan.Can,
+           [this](const StoredFinding &F) {
+             std::lock_guard Guard(WatcherLock);
+             this->Watcher.found(F);
+           }),
+      CpuSecondsBefore(Plan.Record.Count.CpuSeconds), Record(Plan.Record) {
+  Record.Finished = false;
+  Record.PassingCases.clear();
+}
+
+double Campaign::remaining() const {
+  return Plan.Seconds ? *Plan.Seconds - Plan.Record.Seconds - Time.seconds()
+                      : INFINITY;
+}
+
+void Campaign::commit(Tally &Count) {
+  std::lock_guard Guard(Lock);
+  Record.Count.add(std::exchange(Count, {}));
+}
+
+Error Campaign::replayKnown(Judge &J) {
+  std::unique_lock Guard(Lock);
+  while (NextKnown < Plan.Known.size()) {
+    const KnownCase &K = Plan.Known[NextKnown++];
+    Guard.unlock();
+    Expected<std::vector<StoredFinding>> Results = replay(J, K);
+    if (!Results)
+      return Results.takeError();
+    for (const StoredFinding &F : *Results)
+      if (Error E = Hits.addKnown(F))
+        return E;
+    Guard.lock();
+    if (Results->empty())
+      Record.PassingCases.push_back(K.Path);
+    ++Replayed;
+  }
+  // Until all are replayed, a known defect could pass for new.
+  Changed.notify_all();
+  Changed.wait(Guard, [&] { return Replayed == Plan.Known.size() || Failed; });
+  return Error::success();
+}
+
+static void countCase(const Candidate &C, Outcome Is, double Seconds,
+                      Tally &Count) {
+  std::string Family = C.From ? C.From->Name.str() : "corpus";
+  ++Count.Cases;
+  ++Count.Verdicts[nameOf(Is).str()];
+  ++Count.Families[Family];
+  Count.FamilyHits[Family] += Is == Outcome::Finding;
+  Count.FamilyRefusals[Family] +=
+      Is == Outcome::Unsupported || Is == Outcome::Invalid;
+  Count.FamilySeconds[Family] += Seconds;
+  for (StringRef Feature : C.Made.Features)
+    ++Count.Features[(Family + "/" + Feature).str()];
+}
+
+Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
+  Stopwatch Spent;
+  Expected<std::optional<Candidate>> Next = Source.next(Count);
+  if (!Next || !*Next)
+    return Next ? Expected<bool>(false) : Next.takeError();
+  const Candidate &C = **Next;
+  Expected<Verdict> V = J.judge(C.Made.Input, {.CpuSeconds = SearchSeconds});
+  if (!V)
+    return V.takeError();
+  double Seconds = Spent.seconds();
+
+  bool Stale = V->outcome() != Outcome::Ok;
+  for (Finding &F : V->Findings) {
+    Expected<bool> Seen =
+        Hits.report(J,
+                    {F, C.Made.Input, C.From, C.Choices, C.Made.Depth,
+                     CpuSecondsBefore + totalCpuSeconds()},
+                    Count);
+    if (!Seen)
+      return Seen.takeError();
+    Stale &= *Seen;
+  }
+  // Nothing waits in a run of numbered cases, so a kill loses no reduction.
+  while (!Plan.Seconds && Hits.waiting(Novelty::Repeat))
+    if (Error E = reduceOnce(J, Novelty::Repeat, Count))
+      return E;
+
+  countCase(C, V->outcome(), Seconds, Count);
+  // In one step, so that a resumed run counts each case once.
+  std::lock_guard Guard(Lock);
+  Source.finished(C, Seconds, Stale);
+  Record.Count.add(std::exchange(Count, {}));
+  return true;
+}
+
+Error Campaign::reduceOnce(Judge &J, Novelty Least, Tally &Count) {
+  Stopwatch Spent;
+  double Budget =
+      std::clamp(Plan.Seconds.value_or(INFINITY) * OneReductionShare,
+                 MinReductionSeconds, MaxReductionSeconds);
+  Error Result = Hits.reduceNext(J, Least, Budget, Count);
+  std::lock_guard Guard(Lock);
+  ReducingSeconds += Spent.seconds();
+  ++Reductions;
+  return Result;
+}
+
+/// Which hits should be reduced now rather than search on.
+std::optional<Novelty> Campaign::reductionDue() {
+  size_t Any = Hits.waiting(Novelty::Repeat);
+  if (!Any)
+    return std::nullopt;
+  auto Novel = static_cast<double>(Hits.waiting(Novelty::NewKey));
+  std::lock_guard Guard(Lock);
+  if (ReducingSeconds < ReducingShare * Time.seconds() * Plan.Jobs)
+    return Novelty::Repeat;
+  // The last stretch: what is waiting needs the rest of the time.
+  double Needed =
+      Novel * ReducingSeconds / std::max(Reductions, 1U) / Plan.Jobs;
+  if (Novel > 0 && Needed >= remaining() && remaining() < *Plan.Seconds / 2)
+    return Novelty::NewKey;
+  return std::nullopt;
+}
+
+Error Campaign::work() {
+  Expected<std::unique_ptr<Judge>> Made = Judge::create(Plan.Record.Tools);
+  if (!Made)
+    return Made.takeError();
+  Judge &J = **Made;
+  if (Error E = replayKnown(J))
+    return E;
+
+  Tally Count;
+  uint64_t Counted = 0;
+  for (bool More = true; !Failed && !interrupted();) {
+    // Past the end, only what is stored unreduced is worth keeping the user
+    // for.
+    bool Over = !More || remaining() <= 0;
+    Novelty Least = remaining() <= 0 ? Novelty::NewSignature : Novelty::Repeat;
+    if (Over && !Hits.waiting(Least))
+      break;
+    std::optional<Novelty> Due = Over ? Least : reductionDue();
+    Error Result =
+        Due ? reduceOnce(J, *Due, Count) : searchOnce(J, Count).moveInto(More);
+    Count.Compiles += J.compiles() - std::exchange(Counted, J.compiles());
+    commit(Count);
+    if (Result)
+      return Result;
+  }
+  return Error::success();
+}
+
+/// Brings the record up to date. Lock is held.
+void Campaign::update() {
+  Source.checkpoint(Record);
+  Record.Seconds = Plan.Record.Seconds + Time.seconds();
+  Record.Count.CpuSeconds = CpuSecondsBefore + totalCpuSeconds();
+
+  // Evenly spread, however long the run is.
+  std::vector<Moment> &Line = Record.Timeline;
+  if (Line.size() > 1 &&
+      Line.back().CpuSeconds - Line[Line.size() - 2].CpuSeconds <
+          Record.Count.CpuSeconds / MaxMoments * 2)
+    Line.pop_back();
+  Line.push_back(
+      {Record.Count.CpuSeconds, Record.Count.Cases, Source.blocks()});
+  if (size_t Index = 0; Line.size() > MaxMoments)
+    std::erase_if(Line, [&](const Moment &) { return Index++ % 2; });
+}
+
+Error Campaign::run() {
+  auto Fail = [&](Error E) {
+    std::lock_guard Guard(Lock);
+    if (std::string Message = toString(std::move(E));
+        !Message.empty() && !Failed.exchange(true) && !interrupted())
+      Failure = Message;
+    Changed.notify_all();
+  };
+  if (Error E = Hits.save(Record))
+    return E;
+
+  std::vector<std::thread> Workers;
+  Working = Plan.Jobs;
+  for (unsigned I = 0; I < Plan.Jobs; ++I)
+    Workers.emplace_back([&] {
+      Fail(work());
+      std::lock_guard Guard(Lock);
+      --Working;
+      Changed.notify_all();
+    });
+
+  for (Stopwatch SinceSave;;) {
+    std::unique_lock Guard(Lock);
+    if (Changed.wait_for(Guard, Tick, [&] { return !Working; }))
+      break;
+    update();
+    RunRecord Now = Record;
+    Guard.unlock();
+    if (SinceSave.seconds() > SaveSeconds) {
+      Fail(Hits.save(Now));
+      SinceSave = {};
+    }
+    Progress Shown{Now.Count, Time.seconds(),
+                   Now.Count.Cases - Plan.Record.Count.Cases, Hits.findings(),
+                   Hits.waiting(Novelty::NewKey)};
+    std::lock_guard WatcherGuard(WatcherLock);
+    Watcher.progress(Shown);
+  }
+  for (std::thread &Worker : Workers)
+    Worker.join();
+
+  update();
+  llvm::sort(Record.PassingCases);
+  Record.Finished = !Failed && !interrupted();
+  Fail(Hits.save(Record));
+  return Failure.empty() ? Error::success() : makeError(Failure);
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,89 @@
+// A campaign: workers that replay known cases, judge new ones and reduce what
+// they find, until the cases or the time run out.
+
+#ifndef BPFHUNT_FUZZERS_CAMPAIGN_CAMPAIGN_H
+#define BPFHUNT_FUZZERS_CAMPAIGN_CAMPAIGN_H
+
+#include "fuzzers/campaign/CaseSource.h"
+#include "fuzzers/triage/Known.h"
+#include "fuzzers/triage/Triage.h"
+#include "harness/support/Stopwatch.h"
+
+#include <condition_variable>
+
+namespace bpfhunt {
+
+struct Progress {
+  Tally Count;
+  /// Wall time since this process began the campaign, and the cases since then.
+  double Seconds = 0;
+  uint64_t Cases = 0;
+  size_t Findings = 0;
+  size_t Waiting = 0;
+};
+
+/// Hears from a campaign, one call at a time.
+class Observer {
+public:
+  virtual ~Observer() = default;
+  /// A few times a second.
+  virtual void progress(const Progress &Now) = 0;
+  virtual void found(const StoredFinding &F) = 0;
+};
+
+struct CampaignPlan {
+  /// A fresh record, or the one to resume.
+  RunRecord Record;
+  Capabilities Can;
+  unsigned Jobs = 1;
+  /// Wall time, including Record.Seconds. Without it, the source must end.
+  std::optional<double> Seconds;
+  std::vector<KnownCase> Known;
+};
+
+class Campaign {
+public:
+  Campaign(CampaignPlan Plan, CaseSource &Source, Store &Findings,
+           Observer &Watcher);
+
+  /// An interrupt is no error: everything found is stored, and the record says
+  /// where to resume.
+  Error run();
+
+  const RunRecord &record() const { return Record; }
+
+private:
+  Error work();
+  Error replayKnown(Judge &J);
+  /// Returns whether there was a case.
+  Expected<bool> searchOnce(Judge &J, Tally &Count);
+  Error reduceOnce(Judge &J, Novelty Least, Tally &Count);
+  std::optional<Novelty> reductionDue();
+  double remaining() const;
+  void commit(Tally &Count);
+  void update();
+
+  const CampaignPlan Plan;
+  CaseSource &Source;
+  Observer &Watcher;
+  std::mutex WatcherLock;
+  Triage Hits;
+  const Stopwatch Time;
+  const double CpuSecondsBefore;
+
+  std::mutex Lock;
+  std::condition_variable Changed;
+  RunRecord Record;
+  unsigned Working = 0;
+  size_t NextKnown = 0;
+  size_t Replayed = 0;
+  double ReducingSeconds = 0;
+  unsigned Reductions = 0;
+  /// The first error, which stops every worker.
+  std::string Failure;
+  std::atomic<bool> Failed = false;
+};
+
+} // namespace bpfhunt
+
+#endif

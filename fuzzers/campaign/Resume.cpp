@@ -1,0 +1,49 @@
+#include "fuzzers/campaign/Resume.h"
+
+#include "harness/verdict/Verdict.h"
+
+#include <random>
+
+namespace bpfhunt {
+
+static RunRecord freshRecord(const RunRequest &Request) {
+  std::random_device Entropy;
+  RunRecord Record{formatv("{0:x-8}{1:x-8}", Entropy(), Entropy()),
+                   Request.Tools, Request.Seed.value_or(Entropy())};
+  Record.Shard = Request.Shard;
+  Record.Shards = Request.Shards;
+  // What never occurs is listed with a count of 0.
+  for (Outcome Is :
+       {Outcome::Ok, Outcome::Finding, Outcome::Unsupported, Outcome::Invalid})
+    Record.Count.Verdicts[nameOf(Is).str()];
+  for (const Family *F : Request.Families) {
+    Record.Generators.push_back(F->Name.str());
+    Record.Count.Families[F->Name.str()];
+    for (StringRef Feature : F->Features(Request.Can))
+      Record.Count.Features[(F->Name + "/" + Feature).str()];
+  }
+  return Record;
+}
+
+Expected<RunRecord> recordFor(const RunRequest &Request, Store &Findings) {
+  RunRecord Fresh = freshRecord(Request);
+  for (RunRecord Old : llvm::reverse(Findings.summary().Runs)) {
+    if (buildOf(Old.Tools) != buildOf(Request.Tools))
+      return makeError(
+          "'" + Findings.folder() + "' holds the findings of " +
+          buildOf(Old.Tools) +
+          "; write to another folder, and give this one as --known");
+    if (Old.Seed != Request.Seed.value_or(Old.Seed) ||
+        std::tie(Old.Shard, Old.Shards, Old.Generators) !=
+            std::tie(Fresh.Shard, Fresh.Shards, Fresh.Generators))
+      continue;
+    // A timed run that ended gets its full time again, on later cases.
+    if (Old.Finished)
+      Old.Seconds = 0;
+    Old.Tools = Request.Tools;
+    return Old;
+  }
+  return Fresh;
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,38 @@
+#include "fuzzers/store/Format.h"
+
+#include "harness/support/Files.h"
+
+namespace bpfhunt {
+
+Error damaged(const Twine &Path, Error Problem) {
+  return makeError("'" + Path + "' is not as bpfhunt wrote it: " +
+                   toString(std::move(Problem)));
+}
+
+Expected<llvm::json::Value> readVersioned(const Twine &Path) {
+  Expected<std::string> Content = readFile(Path);
+  if (!Content)
+    return Content.takeError();
+  // People add notes to these files, with any editor.
+  StringRef Text = *Content;
+  Text.consume_front("\xef\xbb\xbf");
+  Expected<llvm::json::Value> Value = llvm::json::parse(Text);
+  if (!Value)
+    return damaged(Path, Value.takeError());
+  const llvm::json::Object *Keys = Value->getAsObject();
+  std::optional<int64_t> Format =
+      Keys ? Keys->getInteger("format") : std::nullopt;
+  if (!Format)
+    return damaged(Path, makeError("it states no format"));
+  if (*Format > StoreFormat)
+    return makeError(formatv("'{0}' is in format {1}, and this bpfhunt reads "
+                             "formats up to {2}; use a newer bpfhunt",
+                             Path.str(), *Format, StoreFormat));
+  return Value;
+}
+
+std::string printJson(const llvm::json::Value &Value) {
+  return formatv("{0:2}\n", Value);
+}
+
+} // namespace bpfhunt

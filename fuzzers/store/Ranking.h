@@ -1,0 +1,16 @@
+// The order in which a maintainer should read findings.
+
+#ifndef BPFHUNT_FUZZERS_STORE_RANKING_H
+#define BPFHUNT_FUZZERS_STORE_RANKING_H
+
+#include "fuzzers/store/StoredFinding.h"
+
+namespace bpfhunt {
+
+/// New before known. Within a status, silent wrong output from plain C comes
+/// first, and absurd depth or exotic IR last.
+void rankFindings(std::vector<StoredFinding> &Findings);
+
+} // namespace bpfhunt
+
+#endif

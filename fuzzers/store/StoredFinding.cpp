@@ -1,0 +1,171 @@
+#include "fuzzers/store/StoredFinding.h"
+
+#include "fuzzers/store/Format.h"
+#include "harness/support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+#include <cmath>
+
+namespace bpfhunt {
+
+namespace json = llvm::json;
+
+static constexpr StringRef StatusNames[] = {"new", "back-again", "flaky",
+                                            "known", "fixed"};
+
+StringRef nameOf(Status S) { return StatusNames[static_cast<size_t>(S)]; }
+
+std::string StoredFinding::name() const {
+  constexpr size_t MaxSlug = 48;
+  std::string Slug = nameOf(What.Is).str() + "-";
+  StringRef Words = What.Cause;
+  Words.consume_front(nameOf(What.Is));
+  for (char C : Words) {
+    if (Slug.size() >= MaxSlug)
+      break;
+    if (llvm::isAlnum(C))
+      Slug += llvm::toLower(C);
+    else if (Slug.back() != '-')
+      Slug += '-';
+  }
+  uint32_t Hash = llvm::xxh3_64bits(jsonText(What.Cause));
+  return formatv("{0}-{1:x-8}{2}", StringRef(Slug).rtrim('-'), Hash,
+                 IsReduced ? "" : "-unreduced");
+}
+
+uint64_t StoredFinding::hits() const {
+  uint64_t Total = 0;
+  for (const auto &[Run, Count] : Hits)
+    Total += Count;
+  return Total;
+}
+
+std::string describeAsJson(const StoredFinding &F) {
+  return printJson(json::Object{
+      {"format", StoreFormat},
+      {"kind", nameOf(F.What.Is)},
+      {"signature", jsonText(F.What.Signature)},
+      {"cause", jsonText(F.What.Cause)},
+      {"detail", jsonText(F.What.Detail)},
+      {"status", nameOf(F.State)},
+      {"carried", F.Carried},
+      {"reduced", F.IsReduced},
+      {"hits", F.hits()},
+      {"hits_by_run", toObject(F.Hits)},
+      {"seen_as", json::Array(llvm::map_range(F.SeenAs, jsonText))},
+      {"first_seen_cpu_seconds", std::round(F.FirstSeenCpuSeconds * 8) / 8},
+      {"family", F.Family},
+      {"choices", F.Choices},
+      {"depth", F.Depth},
+      {"note", jsonText(F.Note)},
+      {"link", jsonText(F.Link)}});
+}
+
+Error writeFinding(const StoredFinding &F, StringRef Folder) {
+  std::string Extension = extensionOf(F.Lang).str(), Json = describeAsJson(F);
+  const std::pair<std::string, StringRef> Files[] = {
+      {"original" + Extension, F.Original},
+      {"reduced" + Extension, F.Reduced},
+      {"output.txt", F.Output},
+      {"repro.sh", F.Repro},
+      {"finding.json", Json}};
+  for (const auto &[Name, Content] : Files)
+    if (Error E = replaceFile(joinPath(Folder, Name), Content,
+                              /*Executable=*/Name == "repro.sh"))
+      return E;
+  return Error::success();
+}
+
+static Error readKeys(const json::Value &Value, StoredFinding &F) {
+  json::Path::Root Root;
+  json::ObjectMapper Keys(Value, Root);
+  std::string KindName, StatusName = "new";
+  std::vector<std::string> SeenAs;
+  if (!Keys.map("kind", KindName) || !Keys.map("signature", F.What.Signature) ||
+      !Keys.map("cause", F.What.Cause) ||
+      !Keys.mapOptional("detail", F.What.Detail) ||
+      !Keys.mapOptional("status", StatusName) ||
+      !Keys.mapOptional("carried", F.Carried) ||
+      !Keys.mapOptional("reduced", F.IsReduced) ||
+      !Keys.mapOptional("hits_by_run", F.Hits) ||
+      !Keys.mapOptional("seen_as", SeenAs) ||
+      !Keys.mapOptional("first_seen_cpu_seconds", F.FirstSeenCpuSeconds) ||
+      !Keys.mapOptional("family", F.Family) ||
+      !Keys.mapOptional("choices", F.Choices) ||
+      !Keys.mapOptional("depth", F.Depth) ||
+      !Keys.mapOptional("note", F.Note) || !Keys.mapOptional("link", F.Link))
+    return Root.getError();
+  std::optional<Kind> Is = parseKind(KindName);
+  const StringRef *State = llvm::find(StatusNames, StatusName);
+  if (!Is || State == std::end(StatusNames))
+    return makeError(Is ? "there is no status '" + StatusName + "'"
+                        : "there is no kind '" + KindName + "'");
+  F.What.Is = *Is;
+  F.State = static_cast<Status>(State - StatusNames);
+  F.SeenAs.insert(SeenAs.begin(), SeenAs.end());
+  return Error::success();
+}
+
+Expected<StoredFinding> readFinding(StringRef Folder) {
+  std::string Path = joinPath(Folder, "finding.json");
+  Expected<json::Value> Value = readVersioned(Path);
+  if (!Value)
+    return Value.takeError();
+  StoredFinding F;
+  if (Error E = readKeys(*Value, F))
+    return damaged(Path, std::move(E));
+
+  for (Language Lang : {Language::IR, Language::MIR})
+    if (llvm::sys::fs::exists(joinPath(Folder, "reduced" + extensionOf(Lang))))
+      F.Lang = Lang;
+  std::string Extension = extensionOf(F.Lang).str();
+  const std::pair<std::string, std::string *> Files[] = {
+      {"original" + Extension, &F.Original},
+      {"reduced" + Extension, &F.Reduced},
+      {"output.txt", &F.Output},
+      {"repro.sh", &F.Repro}};
+  for (const auto &[Name, Content] : Files)
+    if (Error E = readFile(joinPath(Folder, Name)).moveInto(*Content))
+      return E;
+  return F;
+}
+
+static Status combinedStatus(const StoredFinding &A, const StoredFinding &B) {
+  if (A.Carried == B.Carried)
+    return std::min(A.State, B.State);
+  // What an earlier run knew decides, unless today's search disproves a fix.
+  Status Earlier = A.Carried ? A.State : B.State;
+  return Earlier == Status::Fixed ? Status::BackAgain : Earlier;
+}
+
+/// Lower is better: a case that fails, always, in C, and is small.
+static auto qualityOf(const StoredFinding &F) {
+  return std::tuple(F.State == Status::Fixed, F.State == Status::Flaky, F.Lang,
+                    F.Reduced.size(), StringRef(F.Reduced));
+}
+
+bool absorb(StoredFinding &Into, StoredFinding Other) {
+  Status State = combinedStatus(Into, Other);
+  bool Better = qualityOf(Other) < qualityOf(Into);
+  if (Better)
+    std::swap(Into, Other);
+  Into.State = State;
+  Into.Carried |= Other.Carried;
+  Into.FirstSeenCpuSeconds =
+      std::min(Into.FirstSeenCpuSeconds, Other.FirstSeenCpuSeconds);
+  for (const auto &[Run, Count] : Other.Hits)
+    Into.Hits[Run] = std::max(Into.Hits[Run], Count);
+  Into.SeenAs.merge(Other.SeenAs);
+  if (!StringRef(Into.Note).contains(Other.Note))
+    Into.Note = StringRef(Other.Note).contains(Into.Note)
+                    ? Other.Note
+                    : Into.Note + "\n" + Other.Note;
+  if (Into.Link.empty())
+    Into.Link = Other.Link;
+  return Better;
+}
+
+} // namespace bpfhunt

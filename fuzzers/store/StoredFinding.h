@@ -1,0 +1,73 @@
+// One defect as a run keeps it: a folder of plain files.
+
+#ifndef BPFHUNT_FUZZERS_STORE_STOREDFINDING_H
+#define BPFHUNT_FUZZERS_STORE_STOREDFINDING_H
+
+#include "harness/case/Case.h"
+#include "harness/verdict/Verdict.h"
+
+#include <map>
+#include <set>
+
+namespace bpfhunt {
+
+/// In order of urgency.
+enum class Status { New, BackAgain, Flaky, Known, Fixed };
+
+/// "new", "back-again", "flaky", "known" or "fixed".
+StringRef nameOf(Status S);
+
+/// Whether a finding of this status makes a run exit with 1.
+inline bool needsAttention(Status S) { return S <= Status::BackAgain; }
+
+struct StoredFinding {
+  /// Its Cause is never empty, and is its identity within a store.
+  Finding What;
+  Status State = Status::New;
+  /// Whether it was replayed from what --known named.
+  bool Carried = false;
+  /// False while it waits for reduction; Reduced is then the original.
+  bool IsReduced = true;
+  /// By run, so that merging a run twice counts it once.
+  std::map<std::string, uint64_t> Hits;
+  /// The keys of the unreduced hits that came down to it.
+  std::set<std::string> SeenAs;
+  double FirstSeenCpuSeconds = 0;
+
+  /// Where it came from; empty for a case that no generator made.
+  std::string Family;
+  std::vector<uint64_t> Choices;
+  /// About the least depth of nesting that fails, where depth is the trigger.
+  uint64_t Depth = 0;
+
+  /// The user's own words, and an upstream report.
+  std::string Note;
+  std::string Link;
+
+  Language Lang = Language::C;
+  /// The files beside finding.json.
+  std::string Original;
+  std::string Reduced;
+  std::string Output;
+  std::string Repro;
+
+  /// The name of its folder, which follows from its cause.
+  std::string name() const;
+  uint64_t hits() const;
+};
+
+/// The content of finding.json.
+std::string describeAsJson(const StoredFinding &F);
+
+/// Writes all of its files into \p Folder, which exists.
+Error writeFinding(const StoredFinding &F, StringRef Folder);
+
+Expected<StoredFinding> readFinding(StringRef Folder);
+
+/// Adds what \p Other knows of the same defect, and keeps the smaller case.
+/// Returns whether the case changed. Neither order nor repetition matters.
+bool absorb(StoredFinding &Into, StoredFinding Other);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,83 @@
+// summary.json: a record for each run whose findings the folder holds, and
+// their totals.
+
+#ifndef BPFHUNT_FUZZERS_STORE_SUMMARY_H
+#define BPFHUNT_FUZZERS_STORE_SUMMARY_H
+
+#include "harness/toolchain/Toolchain.h"
+
+#include <map>
+#include <optional>
+
+namespace bpfhunt {
+
+using Counts = std::map<std::string, uint64_t>;
+
+struct Tally {
+  uint64_t Cases = 0;
+  /// Generated, but left out by a timed run that steers away from what it has.
+  uint64_t Skipped = 0;
+  uint64_t Compiles = 0;
+  double CpuSeconds = 0;
+  Counts Verdicts;
+  Counts Families;
+  /// By "family/feature".
+  Counts Features;
+  /// By family: cases with a finding, cases refused, and time spent searching.
+  Counts FamilyHits;
+  Counts FamilyRefusals;
+  std::map<std::string, double> FamilySeconds;
+  /// By signature: hits that the stock compiler or the host did not bear out.
+  Counts Unconfirmed;
+
+  void add(const Tally &Other);
+};
+
+struct Moment {
+  double CpuSeconds = 0;
+  uint64_t Cases = 0;
+  /// Blocks of the backend reached; 0 where that is not measured.
+  uint64_t Blocks = 0;
+};
+
+struct RunRecord {
+  std::string Id;
+  Toolchain Tools;
+  uint64_t Seed = 0;
+  std::vector<std::string> Generators;
+  uint64_t Shard = 0;
+  uint64_t Shards = 1;
+  Tally Count;
+  std::vector<Moment> Timeline;
+  /// Known cases that passed, and that named no finding to call fixed.
+  std::vector<std::string> PassingCases;
+
+  // Where to resume.
+  bool Finished = false;
+  /// Wall time since the run last started afresh.
+  double Seconds = 0;
+  uint64_t NextCase = 0;
+  /// Cases before NextCase that were not judged.
+  std::vector<uint64_t> Unfinished;
+};
+
+/// Causes can be compared between runs only if this is the same.
+std::string buildOf(const Toolchain &T);
+
+struct Summary {
+  std::vector<RunRecord> Runs;
+
+  Tally total() const;
+  /// "2/4" for each shard that is absent although others of its series are
+  /// here.
+  std::vector<std::string> missingShards() const;
+  /// Takes \p Run in, unless a later state of it is here already.
+  void add(RunRecord Run);
+};
+
+std::string describeAsJson(const Summary &S);
+Expected<Summary> readSummary(StringRef Path);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,28 @@
+// Known cases. Signatures and causes hold offsets that change with every build,
+// so a defect's lasting identity is its case, replayed on today's compiler.
+
+#ifndef BPFHUNT_FUZZERS_TRIAGE_KNOWN_H
+#define BPFHUNT_FUZZERS_TRIAGE_KNOWN_H
+
+#include "fuzzers/store/StoredFinding.h"
+#include "harness/verdict/Judge.h"
+
+namespace bpfhunt {
+
+struct KnownCase {
+  std::string Path;
+  Case Input;
+  /// What an earlier run made of it; nothing for a plain file.
+  std::optional<StoredFinding> Earlier;
+};
+
+/// \p Path is an earlier run, one finding's folder, a folder of cases or a
+/// case.
+Expected<std::vector<KnownCase>> loadKnown(StringRef Path);
+
+/// What becomes of \p K today. A plain file that passes gives nothing.
+Expected<std::vector<StoredFinding>> replay(Judge &J, const KnownCase &K);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,213 @@
+#include "fuzzers/triage/Triage.h"
+
+#include "harness/support/Json.h"
+#include "reducers/blame/Blame.h"
+
+namespace bpfhunt {
+
+/// Bounds the memory that waiting hits take.
+static constexpr size_t MaxWaiting = 256;
+
+std::string Triage::keyOf(const Finding &F) {
+  return jsonText(F.Cause.empty() || F.Cause == F.Signature
+                      ? F.Signature
+                      : F.Signature + " | " + F.Cause);
+}
+
+/// Which hit of a key to look at after number \p Hits.
+static uint64_t nextLook(const Finding &F, uint64_t Hits) {
+  // With no cause from the oracle, a signature for bad code is very coarse.
+  bool Coarse = F.Cause.empty() && !isCompileFailure(F.Is);
+  return Coarse ? Hits + 1 + Hits / 4 : Hits * 8;
+}
+
+Triage::Triage(Store &Findings, std::string RunId, const Capabilities &Can,
+               Announce OnNews)
+    : RunId(std::move(RunId)), Can(Can), OnNews(std::move(OnNews)),
+      Findings(Findings) {
+  for (const auto &[Name, F] : Findings.findings())
+    resume(Name, F);
+}
+
+void Triage::resume(const std::string &Name, const StoredFinding &F) {
+  if (F.State == Status::Fixed)
+    return;
+  Signatures.insert(F.What.Signature);
+  for (const std::string &Key : F.SeenAs)
+    Buckets.try_emplace(Key, Bucket{.Hits = 1, .NextLook = 4, .Name = Name});
+  if (F.IsReduced)
+    return;
+  std::optional<Case> Input =
+      llvm::expectedToOptional(parseCase(F.Original, F.Lang));
+  if (!Input)
+    return;
+  Hit H{F.What, *Input, nullptr, F.Choices, F.Depth, F.FirstSeenCpuSeconds};
+  if (H.What.Cause == H.What.Signature)
+    H.What.Cause.clear();
+  // Another release of bpfhunt may make another case of the same choices.
+  for (const Family *From : allFamilies()) {
+    if (From->Name != F.Family)
+      continue;
+    Choices Source = Choices::replay(F.Choices);
+    if (auto Made = llvm::expectedToOptional(From->Generate(Source, Can));
+        Made && Made->Input.text() == F.Original)
+      H.From = From;
+  }
+  Queues[Novelty::NewSignature].push_back({H, keyOf(H.What), Name});
+}
+
+void Triage::count(const std::string &Key, Bucket &B) {
+  if (Findings.findings().count(B.Name))
+    Findings.addHits(B.Name, RunId, Key, std::exchange(B.Uncounted, 0));
+}
+
+/// Reduction does not change why a compile fails, so such a hit can be filed
+/// under a finding that the store has without being reduced.
+Expected<bool> Triage::isStored(Judge &J, const Hit &H,
+                                const std::string &Key) {
+  if (!isCompileFailure(H.What.Is))
+    return false;
+  StoredFinding Probe{H.What};
+  if (Error E = blame(J, H.Input, H.What).moveInto(Probe.What.Cause))
+    return E;
+  std::lock_guard Guard(Lock);
+  auto Found = Findings.findings().find(Probe.name());
+  if (Found == Findings.findings().end() ||
+      Found->second.State == Status::Fixed)
+    return false;
+  Buckets[Key].Name = Found->first;
+  count(Key, Buckets[Key]);
+  return true;
+}
+
+Error Triage::keepUnreduced(Judge &J, Job Work, Tally &Count) {
+  Expected<bool> Stored = isStored(J, Work.Subject, Work.Key);
+  if (!Stored || *Stored)
+    return Stored.takeError();
+  Expected<std::optional<StoredFinding>> Record = confirmHit(J, Work.Subject);
+  if (!Record)
+    return Record.takeError();
+
+  std::lock_guard Guard(Lock);
+  if (!*Record) {
+    // The next hit that is looked at gets the same chance.
+    Signatures.erase(Work.Subject.What.Signature);
+    ++Count.Unconfirmed[Work.Key];
+    return Error::success();
+  }
+  (*Record)->IsReduced = false;
+  (*Record)->Hits[RunId] = std::exchange(Buckets[Work.Key].Uncounted, 0);
+  (*Record)->SeenAs = {Work.Key};
+  Buckets[Work.Key].Name = Work.Placeholder = (*Record)->name();
+  Queues[Novelty::NewSignature].push_back(std::move(Work));
+  return Findings.add(std::move(**Record)).takeError();
+}
+
+Expected<bool> Triage::report(Judge &J, Hit H, Tally &Count) {
+  std::string Key = keyOf(H.What);
+  std::unique_lock Guard(Lock);
+  Bucket &B = Buckets[Key];
+  bool Seen = B.Hits++;
+  ++B.Uncounted;
+  count(Key, B);
+  if (B.Hits < B.NextLook)
+    return Seen;
+  B.NextLook = nextLook(H.What, B.Hits);
+
+  if (Signatures.insert(H.What.Signature).second) {
+    Guard.unlock();
+    if (Error E = keepUnreduced(J, {std::move(H), Key}, Count))
+      return E;
+  } else if (auto &Queue = Queues[B.Name.empty() && !Seen ? Novelty::NewKey
+                                                          : Novelty::Repeat];
+             !isCompileFailure(H.What.Is) && Queue.size() < MaxWaiting) {
+    Queue.push_back({std::move(H), Key});
+  }
+  return Seen;
+}
+
+Error Triage::addKnown(StoredFinding F) {
+  std::lock_guard Guard(Lock);
+  resume(F.name(), F);
+  return Findings.add(std::move(F)).takeError();
+}
+
+size_t Triage::waiting(Novelty Least) {
+  std::lock_guard Guard(Lock);
+  size_t Total = 0;
+  for (const auto &[Promise, Queue] : Queues)
+    Total += Promise <= Least ? Queue.size() : 0;
+  return Total;
+}
+
+/// With no \p Result, the bucket says where the hits belong, if anywhere.
+Error Triage::keep(const Job &Work, std::optional<StoredFinding> Result,
+                   Tally &Count) {
+  std::lock_guard Guard(Lock);
+  Bucket &B = Buckets[Work.Key];
+  if (Result) {
+    B.Name = Result->name();
+    Expected<bool> News = Findings.add(std::move(*Result));
+    if (!News)
+      return News.takeError();
+    if (*News)
+      OnNews(Findings.findings().at(B.Name));
+  }
+  if (B.Name.empty() || B.Name == Work.Placeholder) {
+    ++Count.Unconfirmed[Work.Key];
+    B.Name.clear();
+  }
+  if (auto Old = Findings.findings().find(Work.Placeholder);
+      Old != Findings.findings().end())
+    B.Uncounted += Old->second.hits();
+  // A sample that turns out to be another defect is that one's first hit.
+  if (!B.Name.empty() && !B.Uncounted && !Findings.findings().at(B.Name).hits())
+    B.Uncounted = 1;
+  count(Work.Key, B);
+  return Findings.remove(Work.Placeholder);
+}
+
+Error Triage::reduceNext(Judge &J, Novelty Least, double Seconds,
+                         Tally &Count) {
+  std::unique_lock Guard(Lock);
+  auto Best = llvm::find_if(Queues, [&](const auto &Entry) {
+    return Entry.first <= Least && !Entry.second.empty();
+  });
+  if (Best == Queues.end())
+    return Error::success();
+  Job Work = std::move(Best->second.front());
+  Best->second.pop_front();
+  Guard.unlock();
+
+  Expected<bool> Stored = isStored(J, Work.Subject, Work.Key);
+  if (!Stored)
+    return Stored.takeError();
+  std::optional<StoredFinding> Result;
+  std::vector<Hit> Others;
+  if (!*Stored)
+    if (Error E = reduceHit(J, Work.Subject, {Can, Seconds}, [&](Hit Other) {
+                    Others.push_back(std::move(Other));
+                  }).moveInto(Result))
+      return E;
+  if (Error E = keep(Work, std::move(Result), Count))
+    return E;
+  for (Hit &Other : Others)
+    if (Error E = report(J, std::move(Other), Count).takeError())
+      return E;
+  return Error::success();
+}
+
+size_t Triage::findings() {
+  std::lock_guard Guard(Lock);
+  return llvm::count_if(Findings.findings(), [](const auto &Entry) {
+    return Entry.second.State != Status::Fixed;
+  });
+}
+
+Error Triage::save(const RunRecord &Record) {
+  std::lock_guard Guard(Lock);
+  Findings.summary().add(Record);
+  return Findings.save();
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,24 @@
+"""Checks corpus/known on one release: known.py CORPUS RELEASE."""
+
+import json
+import os
+import subprocess
+import sys
+
+corpus, release = sys.argv[1], int(sys.argv[2])
+with open(os.path.join(corpus, "index.jsonl")) as index:
+    entries = [json.loads(line) for line in index]
+# A hang takes ten seconds to confirm, which planted-loop.test spends already.
+entries = [e for e in entries if release in e["bad"] + e["good"]]
+entries = [e for e in entries if e["kind"] != "hang" or release != 19]
+files = [os.path.join(corpus, e["file"]) for e in entries]
+command = ["bpfhunt", "check", "--json", "--toolchain", str(release), *files]
+lines = subprocess.run(command, stdout=subprocess.PIPE).stdout.splitlines()
+assert len(lines) == len(entries) > 20
+
+wrong = []
+for entry, line in zip(entries, lines):
+    kinds = {finding["kind"] for finding in json.loads(line)["findings"]}
+    if not kinds if release in entry["bad"] else entry["kind"] in kinds:
+        wrong.append(line.decode())
+sys.exit("\n".join(wrong) or None)

@@ -1,0 +1,17 @@
+"""Prints a run's findings for FileCheck, and checks that each one is whole."""
+
+import glob
+import json
+import os
+import sys
+
+for path in sorted(glob.glob(os.path.join(sys.argv[1], "findings", "*", ""))):
+    with open(path + "finding.json") as file:
+        finding = json.load(file)
+    assert os.access(path + "repro.sh", os.X_OK), path
+    assert os.path.getsize(path + "output.txt"), path
+    assert glob.glob(path + "original.*"), path
+    with open(glob.glob(path + "reduced.*")[0]) as file:
+        lines = len(file.readlines())
+    size = "small" if lines <= 12 else "large"
+    print(finding["status"], finding["kind"], size, finding["cause"], finding["note"])

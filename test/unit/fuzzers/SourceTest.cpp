@@ -1,0 +1,60 @@
+#include "fuzzers/campaign/SeededSource.h"
+#include "test/unit/Testing.h"
+
+namespace bpfhunt {
+
+static std::vector<const Family *> maps() {
+  return must(selectFamilies({"maps"}, Capabilities::all()));
+}
+
+static std::map<uint64_t, std::string> drain(const RunRecord &Record,
+                                             uint64_t Limit) {
+  SeededSource Source(Record, maps(), Capabilities::all(), Limit);
+  std::map<uint64_t, std::string> Cases;
+  for (Tally Count; std::optional<Candidate> C = must(Source.next(Count));)
+    Cases[C->Number] = C->Made.Input.text();
+  return Cases;
+}
+
+TEST(SeededSource, ShardsDivideTheCases) {
+  std::map<uint64_t, std::string> Joined;
+  size_t Total = 0;
+  for (uint64_t Shard = 0; Shard < 3; ++Shard) {
+    auto Part = drain({.Seed = 7, .Shard = Shard, .Shards = 3}, 20);
+    Total += Part.size();
+    Joined.merge(Part);
+  }
+  EXPECT_EQ(Total, 20U);
+  EXPECT_EQ(Joined, drain({.Seed = 7}, 20));
+}
+
+TEST(SeededSource, ResumesWithWhatWasUnfinished) {
+  RunRecord Record;
+  SeededSource Source(Record, maps(), Capabilities::all(), 4);
+  Tally Count;
+  must(Source.next(Count));
+  Source.finished(*must(Source.next(Count)), 0, false);
+  Source.checkpoint(Record);
+  EXPECT_THAT(
+      drain(Record, 4),
+      testing::ElementsAre(testing::Key(0), testing::Key(2), testing::Key(3)));
+}
+
+TEST(Steering, SkipsOnlyWhatWastesTimeAndNeverAllOfIt) {
+  Steering Steer(1);
+  Candidate Stale{{.Features = {"old", "common"}}},
+      Fresh{{.Features = {"common"}}};
+  for (int I = 0; I < 20; ++I) {
+    Steer.learn(Stale, 1, true);
+    Steer.learn(Fresh, 3, false);
+  }
+  int Skipped = 0;
+  for (int I = 0; I < 100; ++I) {
+    EXPECT_FALSE(Steer.skips(Fresh));
+    Skipped += Steer.skips(Stale);
+  }
+  EXPECT_GT(Skipped, 60);
+  EXPECT_LT(Skipped, 100);
+}
+
+} // namespace bpfhunt
