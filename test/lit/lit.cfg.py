@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -46,3 +47,7 @@ for release in range(7, 40):
 
 if os.path.exists(os.path.join(params["build"], "lib", "bpfhunt", "worker")):
     config.available_features.add("builtin")
+
+unshare = ["unshare", "--map-root-user", "--mount", "true"]
+if subprocess.run(unshare, capture_output=True).returncode == 0:
+    config.available_features.add("mount-namespaces")

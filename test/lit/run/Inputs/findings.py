@@ -3,6 +3,7 @@
 import glob
 import json
 import os
+import subprocess
 import sys
 
 for path in sorted(glob.glob(os.path.join(sys.argv[1], "findings", "*", ""))):
@@ -13,5 +14,8 @@ for path in sorted(glob.glob(os.path.join(sys.argv[1], "findings", "*", ""))):
     assert glob.glob(path + "original.*"), path
     with open(glob.glob(path + "reduced.*")[0]) as file:
         lines = len(file.readlines())
+    if "--reproduce" in sys.argv:
+        result = subprocess.run([path + "repro.sh"], cwd="/", capture_output=True)
+        assert result.returncode not in (0, 2, 3), (path, result)
     size = "small" if lines <= 12 else "large"
     print(finding["status"], finding["kind"], size, finding["cause"], finding["note"])
