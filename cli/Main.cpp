@@ -7,6 +7,8 @@ static constexpr SubcommandEntry Entries[] = {
     {"merge", "Join the folders of several runs", createMerge},
     {"gen", "Write generated cases", createGen},
     {"check", "Compile files and judge the results", createCheck},
+    {"coverage", "Show how much of the backend some cases reach",
+     createCoverage},
     {"toolchains", "List the installed LLVM releases and what each can do",
      createToolchains},
 };

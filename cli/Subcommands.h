@@ -8,6 +8,7 @@
 namespace bpfhunt {
 
 std::unique_ptr<Subcommand> createCheck();
+std::unique_ptr<Subcommand> createCoverage();
 std::unique_ptr<Subcommand> createGen();
 std::unique_ptr<Subcommand> createMerge();
 std::unique_ptr<Subcommand> createRun();

@@ -8,7 +8,7 @@ bpfhunt_library(bpfhunt-harness
 # Preloaded into the compiler under test. It is plain C and never sanitized, so
 # that it brings no runtime of its own.
 add_library(bpfhunt-preload MODULE
-  preload/Server.c preload/Snapshot.c preload/Stacks.c)
+  preload/Coverage.c preload/Server.c preload/Snapshot.c preload/Stacks.c)
 set_target_properties(bpfhunt-preload PROPERTIES
   OUTPUT_NAME preload PREFIX "" C_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bpfhunt)

@@ -65,7 +65,7 @@ Error Campaign::replayKnown(Judge &J) {
 
 static void countCase(const Candidate &C, Outcome Is, double Seconds,
                       Tally &Count) {
-  std::string Family = C.From ? C.From->Name.str() : "corpus";
+  std::string Family = (C.From ? C.From->Name : C.Origin).str();
   ++Count.Cases;
   ++Count.Verdicts[nameOf(Is).str()];
   ++Count.Families[Family];
@@ -83,7 +83,9 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
   if (!Next || !*Next)
     return Next ? Expected<bool>(false) : Next.takeError();
   const Candidate &C = **Next;
-  Expected<Verdict> V = J.judge(C.Made.Input, {.CpuSeconds = SearchSeconds});
+  Expected<Verdict> V =
+      C.Judged ? *C.Judged
+               : J.judge(C.Made.Input, {.CpuSeconds = SearchSeconds});
   if (!V)
     return V.takeError();
   double Seconds = Spent.seconds();

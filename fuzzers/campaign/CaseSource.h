@@ -5,6 +5,7 @@
 
 #include "fuzzers/store/Summary.h"
 #include "generators/Generator.h"
+#include "harness/verdict/Verdict.h"
 
 namespace bpfhunt {
 
@@ -15,6 +16,10 @@ struct Candidate {
   std::vector<uint64_t> Choices;
   /// The source's own name for it.
   uint64_t Number = 0;
+  /// What it is counted under if it has no family.
+  StringRef Origin = "corpus";
+  /// Set if the source has judged it already.
+  std::optional<Verdict> Judged;
 };
 
 /// Every worker calls it, so it is thread-safe.

@@ -38,6 +38,18 @@ target_link_libraries(bpfhunt-worker PRIVATE
   "$<LINK_GROUP:RESCAN,${libraries}>" ${components})
 target_link_options(bpfhunt-worker PRIVATE -no-pie -static-libstdc++ LINKER:-z,now)
 
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  set(table ${PROJECT_BINARY_DIR}/lib/bpfhunt/worker.blocks)
+  add_custom_command(OUTPUT ${table} DEPENDS bpfhunt-worker blocks.py
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/blocks.py
+            ${LLVM_TOOLS_BINARY_DIR} ${LLVM_LIBRARY_DIR}
+            $<TARGET_FILE:bpfhunt-worker> ${table}
+    COMMENT "Listing the blocks of the backend" VERBATIM)
+  add_custom_target(bpfhunt-blocks DEPENDS ${table})
+  add_dependencies(bpfhunt-harness bpfhunt-blocks)
+endif()
+
 add_dependencies(bpfhunt-harness bpfhunt-worker)
 set_property(SOURCE ../toolchain/Toolchain.cpp TARGET_DIRECTORY bpfhunt-harness
   APPEND PROPERTY COMPILE_DEFINITIONS

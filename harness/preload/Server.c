@@ -2,6 +2,7 @@
 // constructors run once. A child that it forks runs main for one request after
 // another, each time from the same snapshot, until it dies or has grown.
 
+#include "harness/preload/Coverage.h"
 #include "harness/preload/Protocol.h"
 #include "harness/preload/Snapshot.h"
 #include "harness/preload/Stacks.h"
@@ -66,6 +67,7 @@ static void sendOrExit(const void *Data, size_t Size) {
 static void onExit(int Code, void *Unused) {
   if (getpid() != State->Child)
     return;
+  endCoverage();
   struct rusage Own, Children;
   getrusage(RUSAGE_SELF, &Own);
   if (++State->Runs == MaxRuns || Own.ru_maxrss > MaxResidentKilobytes ||
@@ -99,6 +101,7 @@ static _Noreturn void runRequests(void) {
        Word += strlen(Word) + 1)
     State->Arguments[Count++] = Word;
   State->Arguments[Count] = NULL;
+  beginCoverage();
   exit(RealMain(Count, State->Arguments, environ));
 }
 
@@ -131,6 +134,7 @@ static _Noreturn void serve(void) {
   if (State == MAP_FAILED || on_exit(onExit, NULL))
     _exit(1);
   keepDefaultSignals();
+  prepareCoverage();
   takeSnapshot();
 
   pid_t Server = getpid(), Child = 0;

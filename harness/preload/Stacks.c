@@ -1,5 +1,6 @@
 #include "harness/preload/Stacks.h"
 
+#include "harness/preload/Coverage.h"
 #include "harness/preload/Protocol.h"
 #include "harness/preload/Snapshot.h"
 
@@ -60,6 +61,8 @@ sigaction(int Signal, const struct sigaction *New, struct sigaction *Old) {
 void keepDefaultSignals(void) { memset(Held, 1, sizeof Held); }
 
 static void releaseSignals(void) {
+  removeBreakpoints();
+  endCoverage();
   for (int I = 0; I < FatalSignalCount; ++I) {
     Held[FatalSignals[I]] = 0;
     realSigaction(FatalSignals[I], &Waiting[FatalSignals[I]], NULL);
@@ -142,6 +145,8 @@ static void recordStack(int MaxFrames, void *Fault) {
 }
 
 static void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
+  if (Signal == SIGTRAP && takeBreakpoint(Context))
+    return;
   releaseSignals();
   discardSnapshot();
   int Faulted = Info->si_code > 0 && Signal != SIGTRAP;

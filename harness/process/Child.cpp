@@ -27,6 +27,8 @@ double totalCpuSeconds() {
   return cpuSecondsOf(&Own) + ChildCpuSeconds;
 }
 
+void countChildCpuSeconds(double Seconds) { ChildCpuSeconds += Seconds; }
+
 Descriptor::~Descriptor() {
   if (Fd >= 0)
     close(Fd);

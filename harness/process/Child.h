@@ -56,6 +56,9 @@ Reply reapChild(pid_t Child);
 /// a limit, which is returned. They are then sampled and killed.
 std::optional<Ending> watchChild(pid_t Child, int Done, const Limits &Limit);
 
+/// Adds to totalCpuSeconds() what a child that lives on has reported.
+void countChildCpuSeconds(double Seconds);
+
 /// Puts together what is known of a child that has ended.
 Expected<ProcessResult> finishChild(const Reply &Status,
                                     std::optional<Ending> Stopped,

@@ -1,11 +1,15 @@
 #include "harness/process/ForkServer.h"
 
+#include "llvm/Support/Errno.h"
+
 #include <sys/socket.h>
 
 namespace bpfhunt {
 
 template <typename T> static bool receive(const Descriptor &Socket, T &Value) {
-  return recv(Socket.get(), &Value, sizeof Value, 0) == sizeof Value;
+  // libFuzzer's timer interrupts system calls.
+  return llvm::sys::RetryAfterSignal(-1, recv, Socket.get(), &Value,
+                                     sizeof Value, 0) == sizeof Value;
 }
 
 bool ForkServer::start() {

@@ -1,9 +1,11 @@
 #include "harness/toolchain/Compiler.h"
 
 #include "harness/builtin/Tools.h"
+#include "harness/preload/CoverageMap.h"
 #include "harness/process/ForkServer.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
+#include "harness/toolchain/Covered.h"
 #include "harness/toolchain/Invocation.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -36,7 +38,9 @@ protected:
 
 class FastCompiler : public StockCompiler {
 public:
-  using StockCompiler::StockCompiler;
+  FastCompiler(const Toolchain &T, std::unique_ptr<ScratchFolder> Scratch,
+               StringRef MapPath)
+      : StockCompiler(T, std::move(Scratch)), MapPath(MapPath) {}
 
 private:
   Error run(const Invocation &Step, const Limits &Limit,
@@ -44,6 +48,8 @@ private:
   ForkServer &serverFor(const std::string &Program);
   Expected<ArrayRef<std::string>> withoutDriver(const Invocation &Step);
 
+  /// Empty if coverage is not measured.
+  std::string MapPath;
   std::map<std::string, ForkServer> Servers;
   std::map<std::vector<std::string>, std::vector<std::string>> Expansions;
 };
@@ -125,6 +131,8 @@ ForkServer &FastCompiler::serverFor(const std::string &Program) {
   Spec.Environment.push_back("LD_PRELOAD=./preload.so");
   Spec.Environment.push_back(BPFHUNT_STACKS_VARIABLE "=" +
                              Scratch->file(StacksFile));
+  if (!MapPath.empty() && (T.Worker.empty() || Program == T.Worker))
+    Spec.Environment.push_back(BPFHUNT_COVERAGE_VARIABLE "=" + MapPath);
   return Servers.try_emplace(Program, std::move(Spec)).first->second;
 }
 
@@ -192,12 +200,13 @@ Error FastCompiler::run(const Invocation &Step, const Limits &Limit,
   return Error::success();
 }
 
-template <typename Implementation>
-static Expected<std::unique_ptr<Compiler>> create(const Toolchain &T) {
+template <typename Implementation, typename... Others>
+static Expected<std::unique_ptr<Compiler>> create(const Toolchain &T,
+                                                  Others... Arguments) {
   Expected<std::unique_ptr<ScratchFolder>> Scratch = ScratchFolder::create();
   if (!Scratch)
     return Scratch.takeError();
-  return std::make_unique<Implementation>(T, std::move(*Scratch));
+  return std::make_unique<Implementation>(T, std::move(*Scratch), Arguments...);
 }
 
 Expected<std::unique_ptr<Compiler>> createStockCompiler(const Toolchain &T) {
@@ -205,11 +214,16 @@ Expected<std::unique_ptr<Compiler>> createStockCompiler(const Toolchain &T) {
 }
 
 Expected<std::unique_ptr<Compiler>> createFastCompiler(const Toolchain &T) {
+  return createCoveredCompiler(T, "");
+}
+
+Expected<std::unique_ptr<Compiler>> createCoveredCompiler(const Toolchain &T,
+                                                          StringRef MapPath) {
   if (std::string Library = resourcePath("preload.so");
       !llvm::sys::fs::exists(Library))
     return makeError("'" + Library +
                      "' is missing; build or install bpfhunt again");
-  return create<FastCompiler>(T);
+  return create<FastCompiler>(T, MapPath);
 }
 
 } // namespace bpfhunt

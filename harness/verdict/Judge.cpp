@@ -7,10 +7,13 @@
 namespace bpfhunt {
 
 Expected<std::unique_ptr<Judge>> Judge::create(const Toolchain &T) {
-  std::unique_ptr<Compiler> Fast, Stock;
-  if (Error E = createFastCompiler(T).moveInto(Fast))
-    return E;
-  if (Error E = createStockCompiler(T).moveInto(Stock))
+  Expected<std::unique_ptr<Compiler>> Fast = createFastCompiler(T);
+  return Fast ? create(std::move(*Fast)) : Fast.takeError();
+}
+
+Expected<std::unique_ptr<Judge>> Judge::create(std::unique_ptr<Compiler> Fast) {
+  std::unique_ptr<Compiler> Stock;
+  if (Error E = createStockCompiler(Fast->toolchain()).moveInto(Stock))
     return E;
   return std::unique_ptr<Judge>(new Judge(std::move(Fast), std::move(Stock)));
 }

@@ -21,6 +21,9 @@ struct JudgeOptions {
 class Judge {
 public:
   static Expected<std::unique_ptr<Judge>> create(const Toolchain &T);
+  /// \p Fast takes the place of createFastCompiler().
+  static Expected<std::unique_ptr<Judge>>
+  create(std::unique_ptr<Compiler> Fast);
 
   /// An error is a broken environment or an interrupt.
   Expected<Verdict> judge(const Case &C, const JudgeOptions &Options = {});

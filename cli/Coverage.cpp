@@ -1,0 +1,89 @@
+#include "cli/Subcommands.h"
+#include "fuzzers/corpus/Corpus.h"
+#include "fuzzers/coverage/CoverageReport.h"
+#include "fuzzers/coverage/Feedback.h"
+#include "fuzzers/triage/Evidence.h"
+#include "harness/process/Interrupt.h"
+#include "harness/support/Text.h"
+#include "harness/toolchain/Probes.h"
+
+namespace bpfhunt {
+
+namespace {
+
+class Coverage : public Subcommand {
+public:
+  void declare(Options &O) override {
+    O.flag("--json", Json,
+           "Print JSON, with the missed blocks of every function");
+    O.operands("PATH", Paths,
+               "Cases, or folders of cases or of a guided run's corpus");
+  }
+  Expected<int> run() override;
+
+private:
+  Error compileFile(StringRef File, Compiler &Compile);
+
+  bool Json = false;
+  std::vector<std::string> Paths;
+  Capabilities Can;
+  uint64_t Compiled = 0, Failed = 0;
+};
+
+} // namespace
+
+Error Coverage::compileFile(StringRef File, Compiler &Compile) {
+  Expected<std::optional<Candidate>> C = loadEntry(File, Can);
+  if (!C || !*C)
+    return C.takeError();
+  Expected<Compilation> Result =
+      Compile.compile((*C)->Made.Input, {.CpuSeconds = SearchSeconds});
+  if (!Result)
+    return Result.takeError();
+  ++(Result->succeeded() ? Compiled : Failed);
+  return Error::success();
+}
+
+Expected<int> Coverage::run() {
+  std::vector<std::string> Files;
+  for (StringRef Path : Paths) {
+    Expected<std::vector<std::string>> Listed = listCorpus(Path);
+    if (!Listed)
+      return Listed.takeError();
+    llvm::append_range(Files, *Listed);
+  }
+  Expected<Toolchain> T = findToolchain("builtin");
+  if (!T)
+    return T.takeError();
+  if (Error E = probeAll(*T).moveInto(Can))
+    return E;
+  Expected<std::unique_ptr<Feedback>> Seen =
+      Feedback::create(*T, /*Repeats=*/1);
+  if (!Seen)
+    return Seen.takeError();
+  if ((*Seen)->blocks().Addresses.empty())
+    return makeError("coverage can be measured only on x86-64");
+  Expected<std::unique_ptr<Compiler>> Compile = (*Seen)->createCompiler();
+  if (!Compile)
+    return Compile.takeError();
+
+  bool Unreadable = false;
+  for (StringRef File : Files)
+    if (Error E = compileFile(File, **Compile)) {
+      if (interrupted())
+        return E;
+      llvm::errs() << "bpfhunt: " << toString(std::move(E)) << "\n";
+      Unreadable = true;
+    }
+  llvm::errs() << plural(Compiled + Failed, "case") << ", of which " << Failed
+               << " failed to compile\n";
+  (Json ? printCoverageAsJson : printCoverage)((*Seen)->blocks(),
+                                               (*Seen)->code(), llvm::outs());
+  return Unreadable ? BadUsage : Done;
+}
+
+std::unique_ptr<Subcommand> createCoverage() {
+  return std::make_unique<Coverage>();
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,37 @@
+// The files of a corpus. An entry is what a libFuzzer target reads: either
+// `choices FAMILY` and a line of numbers, or a case in IR. Choices make a case
+// for whichever toolchain replays them.
+
+#ifndef BPFHUNT_FUZZERS_CORPUS_CORPUS_H
+#define BPFHUNT_FUZZERS_CORPUS_CORPUS_H
+
+#include "fuzzers/campaign/CaseSource.h"
+
+namespace bpfhunt {
+
+struct ChoiceEntry {
+  /// Null if this bpfhunt has no such family.
+  const Family *From = nullptr;
+  std::vector<uint64_t> Values;
+};
+
+std::string printChoices(const Family &From, ArrayRef<uint64_t> Values);
+
+/// Nothing if \p Entry is of another kind.
+std::optional<ChoiceEntry> parseChoices(StringRef Entry);
+
+/// The case of \p Entry; nothing if its family cannot be used with \p Can.
+Expected<std::optional<Candidate>> decodeEntry(StringRef Entry,
+                                               const Capabilities &Can);
+
+/// The same for a file, which may be a plain case too. An error names it.
+Expected<std::optional<Candidate>> loadEntry(StringRef Path,
+                                             const Capabilities &Can);
+
+/// \p Path itself, or the entries and cases anywhere below that folder, sorted.
+/// It is an error if there is none.
+Expected<std::vector<std::string>> listCorpus(StringRef Path);
+
+} // namespace bpfhunt
+
+#endif
