@@ -1,5 +1,6 @@
 #include "cli/Subcommands.h"
 #include "harness/case/Load.h"
+#include "harness/kernel/AskKernel.h"
 #include "harness/process/Interrupt.h"
 #include "harness/support/Json.h"
 #include "harness/support/Text.h"
@@ -10,6 +11,13 @@ namespace bpfhunt {
 
 namespace {
 
+struct Judged {
+  StringRef File;
+  Case Input;
+  Verdict Result;
+  std::optional<KernelVerdict> Kernel;
+};
+
 class Check : public Subcommand {
 public:
   void declare(Options &O) override {
@@ -18,18 +26,23 @@ public:
     O.flag("--blame", Blame, "Work out each finding's cause too");
     O.text("--expect", "SIGNATURE", Expect,
            "Exit with 0 only if every file shows this signature");
+    O.kernel(KernelImage);
     O.operands("FILE", Files, "Cases: C, LLVM IR or machine IR");
     Flags = &O.compilerFlags();
   }
   Expected<int> run() override;
 
 private:
-  Expected<Verdict> judgeFile(Judge &J, StringRef File);
-  void printText(StringRef File, const Verdict &V) const;
-  void printJson(StringRef File, const Verdict &V) const;
+  Expected<Judged> judgeFile(Judge &J, StringRef File);
+  void printText(const Judged &One) const;
+  void printJson(const Judged &One) const;
+  void print(const Judged &One) const;
+  Error printWithKernel(const Guest &Machine, Judge &J,
+                        std::vector<Judged> All) const;
 
   std::string ToolchainName;
   std::string Expect;
+  std::string KernelImage;
   bool Json = false;
   bool Blame = false;
   std::vector<std::string> Files;
@@ -38,19 +51,22 @@ private:
 
 } // namespace
 
-Expected<Verdict> Check::judgeFile(Judge &J, StringRef File) {
+Expected<Judged> Check::judgeFile(Judge &J, StringRef File) {
   Expected<Case> C = loadCase(File, *Flags);
   if (!C)
     return C.takeError();
   Expected<Verdict> V = J.judge(*C);
-  if (V && Blame)
+  if (!V)
+    return V.takeError();
+  if (Blame)
     for (Finding &F : V->Findings)
       if (Error E = blame(J, *C, F).moveInto(F.Cause))
         return E;
-  return V;
+  return Judged{File, std::move(*C), std::move(*V)};
 }
 
-void Check::printText(StringRef File, const Verdict &V) const {
+void Check::printText(const Judged &One) const {
+  const auto &[File, Input, V, Kernel] = One;
   raw_ostream &Out = llvm::outs();
   if (V.Findings.empty())
     Out << File << ": " << nameOf(V.outcome())
@@ -61,9 +77,13 @@ void Check::printText(StringRef File, const Verdict &V) const {
     if (Blame)
       Out << "  cause: " << F.Cause << "\n";
   }
+  if (Kernel)
+    for (StringRef Line : Kernel->describe())
+      Out << "  Linux " << Kernel->Release << ": " << Line << "\n";
 }
 
-void Check::printJson(StringRef File, const Verdict &V) const {
+void Check::printJson(const Judged &One) const {
+  const auto &[File, Input, V, Kernel] = One;
   llvm::json::OStream Out(llvm::outs());
   Out.object([&] {
     Out.attribute("file", jsonText(File));
@@ -80,11 +100,37 @@ void Check::printJson(StringRef File, const Verdict &V) const {
             Out.attribute("cause", jsonText(F.Cause));
         });
     });
+    if (Kernel)
+      Out.attribute("kernel", *Kernel);
   });
   llvm::outs() << "\n";
 }
 
+void Check::print(const Judged &One) const {
+  Json ? printJson(One) : printText(One);
+  llvm::outs().flush();
+}
+
+/// A kernel that fails does not cost the verdicts.
+Error Check::printWithKernel(const Guest &Machine, Judge &J,
+                             std::vector<Judged> All) const {
+  std::vector<Case> Cases;
+  for (Judged &One : All)
+    Cases.push_back(std::move(One.Input));
+  auto Verdicts = askKernel(Machine, J.compiler(), Cases);
+  for (auto [Index, One] : llvm::enumerate(All)) {
+    if (Verdicts)
+      One.Kernel = std::move((*Verdicts)[Index]);
+    print(One);
+  }
+  return Verdicts.takeError();
+}
+
 Expected<int> Check::run() {
+  std::optional<Guest> Machine;
+  if (!KernelImage.empty())
+    if (Error E = Guest::create(KernelImage).moveInto(Machine))
+      return E;
   Expected<Toolchain> T = findToolchain(ToolchainName);
   if (!T)
     return T.takeError();
@@ -95,22 +141,26 @@ Expected<int> Check::run() {
     return E;
 
   bool Unreadable = false, Found = false, Refused = false, Missed = false;
+  std::vector<Judged> Waiting;
   for (StringRef File : Files) {
-    Expected<Verdict> V = judgeFile(**J, File);
-    if (!V && interrupted())
-      return V.takeError();
-    if (!V) {
+    Expected<Judged> One = judgeFile(**J, File);
+    if (!One && interrupted())
+      return One.takeError();
+    if (!One) {
       // One bad file does not cost the verdicts on the others.
-      llvm::errs() << "bpfhunt: " << toString(V.takeError()) << "\n";
+      llvm::errs() << "bpfhunt: " << toString(One.takeError()) << "\n";
       Unreadable = true;
       continue;
     }
-    Json ? printJson(File, *V) : printText(File, *V);
-    llvm::outs().flush();
-    Found |= !V->Findings.empty();
-    Refused |= V->Findings.empty() && V->Refusal;
-    Missed |= !V->find(Expect);
+    const Verdict &V = One->Result;
+    Found |= !V.Findings.empty();
+    Refused |= V.Findings.empty() && V.Refusal;
+    Missed |= !V.find(Expect);
+    Machine ? Waiting.push_back(std::move(*One)) : print(*One);
   }
+  if (Machine)
+    if (Error E = printWithKernel(*Machine, **J, std::move(Waiting)))
+      return E;
   if (Unreadable)
     return BadUsage;
   if (!Expect.empty())

@@ -74,6 +74,12 @@ void Options::generators(std::vector<std::string> &Names) {
        "The families of cases (default: all that the toolchain supports)");
 }
 
+void Options::kernel(std::string &Image) {
+  text("--kernel", "IMAGE", Image,
+       "Boot this Linux in QEMU, and record what it makes of the BTF and the "
+       "CALL lines");
+}
+
 void Options::jobs(std::optional<uint64_t> &Count) {
   number("-j,--jobs", Count, "Compiles at a time (default: one for each core)");
   App.get_options().back()->check(CLI::Range(1U, MaxJobs).description(""));

@@ -44,6 +44,7 @@ public:
 
   void toolchain(std::string &Name);
   void generators(std::vector<std::string> &Names);
+  void kernel(std::string &Image);
   void jobs(std::optional<uint64_t> &Count);
   /// What follows `--`. It is an error for a command that does not ask for it.
   const std::vector<std::string> &compilerFlags();

@@ -2,6 +2,7 @@
 #include "fuzzers/campaign/Resume.h"
 #include "fuzzers/campaign/SeededSource.h"
 #include "fuzzers/report/Terminal.h"
+#include "fuzzers/triage/Exhibit.h"
 #include "harness/process/Interrupt.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Probes.h"
@@ -29,6 +30,7 @@ public:
     O.paths("--known", KnownPaths,
             "An earlier run or a folder of cases, whose defects are not new");
     O.text("--shard", "I/N", Shard, "Take every Nth case, from case I");
+    O.kernel(KernelImage);
     O.flag("--exit-zero", ExitZero,
            "Exit with 0 even if there are new findings");
     O.text("-o,--output", "DIR", Folder,
@@ -41,8 +43,10 @@ private:
   Error readOptions();
   Error prepareToolchain();
   Error search(Store &Findings);
+  Error exhibit(Store &Findings, double SearchedSeconds);
 
-  std::string ToolchainName, Time, Shard, Folder;
+  std::string ToolchainName, Time, Shard, Folder, KernelImage;
+  std::optional<Guest> Machine;
   std::vector<std::string> Generators, KnownPaths;
   std::optional<uint64_t> Cases, Jobs;
   bool ExitZero = false;
@@ -53,6 +57,8 @@ private:
 } // namespace
 
 static constexpr double DefaultSeconds = 60;
+/// After the search, this share of its time goes to trying other releases.
+static constexpr double ReleasesShare = 0.05;
 static constexpr uint64_t MaxShards = 100000;
 
 static Expected<double> parseDuration(StringRef Text) {
@@ -89,6 +95,9 @@ Error Run::readOptions() {
   // Shards divide the cases of one seed between them.
   if (!Shard.empty() && Cases && !Request.Seed)
     Request.Seed = 0;
+  if (!KernelImage.empty())
+    if (Error E = Guest::create(KernelImage).moveInto(Machine))
+      return E;
   Plan.Jobs =
       Jobs.value_or(llvm::hardware_concurrency().compute_thread_count());
   for (StringRef Path : KnownPaths) {
@@ -127,6 +136,16 @@ Error Run::search(Store &Findings) {
   return Campaign(std::move(Plan), Source, Findings, Watcher).run();
 }
 
+Error Run::exhibit(Store &Findings, double SearchedSeconds) {
+  Error Result = exhibitObjects(Findings, Request.Tools, Machine);
+  if (!Result)
+    Result = exhibitReleases(Findings, SearchedSeconds * ReleasesShare);
+  // The findings are whole without their exhibits.
+  if (interrupted())
+    consumeError(std::exchange(Result, Error::success()));
+  return Result;
+}
+
 Expected<int> Run::run() {
   if (Error E = readOptions())
     return E;
@@ -135,10 +154,14 @@ Expected<int> Run::run() {
   Expected<Store> Findings = Store::open(Folder);
   if (!Findings)
     return Findings.takeError();
+  Stopwatch Searched;
   if (Error E = search(*Findings))
     return E;
+  Error Exhibited = exhibit(*Findings, Searched.seconds());
 
   printFindings(*Findings, llvm::outs());
+  if (Exhibited)
+    return Exhibited;
   if (interrupted())
     llvm::outs() << "Interrupted; the same command resumes.\n";
   return Findings->needsAttention() && !ExitZero ? FoundSomething : Done;

@@ -1,9 +1,10 @@
 find_library(BPFHUNT_LIBBPF bpf REQUIRED)
 
 bpfhunt_library(bpfhunt-harness
-  EXCLUDE "^(builtin|preload|host/runner)/"
+  EXCLUDE "^(builtin|preload|host/runner|kernel/init)/"
   LINKS LLVMSupport LLVMObject LLVMDebugInfoDWARF LLVMDemangle LLVMAsmParser
-        LLVMCore ${BPFHUNT_LIBBPF} Threads::Threads)
+        LLVMCore LLVMMCDisassembler LLVMBPFDisassembler LLVMBPFDesc LLVMBPFInfo
+        ${BPFHUNT_LIBBPF} Threads::Threads)
 
 # Preloaded into the compiler under test. It is plain C and never sanitized, so
 # that it brings no runtime of its own.
@@ -26,4 +27,5 @@ endif()
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   add_subdirectory(host/runner)
   add_dependencies(bpfhunt-harness bpfhunt-host)
+  add_subdirectory(kernel/init)
 endif()

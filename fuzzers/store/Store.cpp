@@ -152,7 +152,7 @@ Error Store::moveIn(const StoredFinding &F, bool Replace) {
   if (auto Paths = llvm::expectedToOptional(listFolder(Target)))
     for (StringRef Path : *Paths)
       if (StringRef Stem = llvm::sys::path::stem(Path);
-          Stem != "original" && Stem != "reduced")
+          Stem != "original" && Stem != "reduced" && Stem != "listing")
         fs::create_hard_link(Path,
                              joinPath(Draft, llvm::sys::path::filename(Path)));
   // NFS cannot exchange two folders, so there the files move one by one.
@@ -174,13 +174,21 @@ Expected<bool> Store::add(StoredFinding F) {
     return true;
   }
   StoredFinding Merged = Found->second;
-  if (Error E = absorb(Merged, std::move(F))
+  if (Error E = absorb(Merged, std::move(F)) ||
+                        Merged.Shown.Listing != Found->second.Shown.Listing
                     ? moveIn(Merged, /*Replace=*/true)
                     : replaceVia(aside("finding.json"),
                                  joinPath(folderOf(Name), "finding.json"),
                                  describeAsJson(Merged)))
     return E;
   return std::exchange(Found->second, Merged).State != Merged.State;
+}
+
+Error Store::replace(const StoredFinding &F) {
+  if (Error E = moveIn(F, /*Replace=*/true))
+    return E;
+  Findings.at(F.name()) = F;
+  return Error::success();
 }
 
 Error Store::remove(const std::string &Name) {

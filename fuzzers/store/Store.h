@@ -41,6 +41,8 @@ public:
   /// Writes \p F, or folds it into the finding that has its cause. Returns
   /// whether that changed what a user sees: a new cause, or a new status.
   Expected<bool> add(StoredFinding F);
+  /// Writes \p F over the finding of its name, which exists.
+  Error replace(const StoredFinding &F);
   Error remove(const std::string &Name);
   /// Counts more hits of a finding. save() writes them.
   void addHits(const std::string &Name, const std::string &Run,

@@ -13,6 +13,7 @@ namespace bpfhunt {
 
 namespace json = llvm::json;
 
+static constexpr StringRef ListingFile = "listing.txt";
 static constexpr StringRef StatusNames[] = {"new", "back-again", "flaky",
                                             "known", "fixed"};
 
@@ -60,6 +61,8 @@ std::string describeAsJson(const StoredFinding &F) {
       {"family", F.Family},
       {"choices", F.Choices},
       {"depth", F.Depth},
+      {"releases", F.Shown.Releases},
+      {"kernel", F.Shown.Kernel},
       {"note", jsonText(F.Note)},
       {"link", jsonText(F.Link)}});
 }
@@ -76,6 +79,9 @@ Error writeFinding(const StoredFinding &F, StringRef Folder) {
     if (Error E = replaceFile(joinPath(Folder, Name), Content,
                               /*Executable=*/Name == "repro.sh"))
       return E;
+  if (!F.Shown.Listing.empty())
+    return replaceFile(joinPath(Folder, ListingFile), F.Shown.Listing);
+  llvm::sys::fs::remove(joinPath(Folder, ListingFile));
   return Error::success();
 }
 
@@ -96,6 +102,8 @@ static Error readKeys(const json::Value &Value, StoredFinding &F) {
       !Keys.mapOptional("family", F.Family) ||
       !Keys.mapOptional("choices", F.Choices) ||
       !Keys.mapOptional("depth", F.Depth) ||
+      !Keys.mapOptional("releases", F.Shown.Releases) ||
+      !Keys.mapOptional("kernel", F.Shown.Kernel) ||
       !Keys.mapOptional("note", F.Note) || !Keys.mapOptional("link", F.Link))
     return Root.getError();
   std::optional<Kind> Is = parseKind(KindName);
@@ -130,6 +138,9 @@ Expected<StoredFinding> readFinding(StringRef Folder) {
   for (const auto &[Name, Content] : Files)
     if (Error E = readFile(joinPath(Folder, Name)).moveInto(*Content))
       return E;
+  F.Shown.Listing =
+      llvm::expectedToOptional(readFile(joinPath(Folder, ListingFile)))
+          .value_or("");
   return F;
 }
 
@@ -152,6 +163,8 @@ bool absorb(StoredFinding &Into, StoredFinding Other) {
   bool Better = qualityOf(Other) < qualityOf(Into);
   if (Better)
     std::swap(Into, Other);
+  if (Into.Reduced == Other.Reduced)
+    Into.Shown.complete(std::move(Other.Shown));
   Into.State = State;
   Into.Carried |= Other.Carried;
   Into.FirstSeenCpuSeconds =

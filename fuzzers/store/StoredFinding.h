@@ -3,6 +3,7 @@
 #ifndef BPFHUNT_FUZZERS_STORE_STOREDFINDING_H
 #define BPFHUNT_FUZZERS_STORE_STOREDFINDING_H
 
+#include "fuzzers/store/Exhibits.h"
 #include "harness/case/Case.h"
 #include "harness/verdict/Verdict.h"
 
@@ -50,6 +51,8 @@ struct StoredFinding {
   std::string Reduced;
   std::string Output;
   std::string Repro;
+
+  Exhibits Shown;
 
   /// The name of its folder, which follows from its cause.
   std::string name() const;

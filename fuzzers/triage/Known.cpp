@@ -106,6 +106,7 @@ static Expected<StoredFinding> stillFailing(Judge &J, const KnownCase &K,
     F.Family = Earlier->Family;
     F.Choices = Earlier->Choices;
     F.Depth = Earlier->Depth;
+    F.Shown.Releases = Earlier->Shown.Releases;
     F.Note = Earlier->Note;
     F.Link = Earlier->Link;
   }
@@ -116,6 +117,7 @@ static StoredFinding notFailing(const Toolchain &T, const KnownCase &K,
                                 const Verdict &V) {
   StoredFinding F = *K.Earlier;
   F.Carried = F.IsReduced = true;
+  F.Shown = {.Releases = F.Shown.Releases};
   F.Hits.clear();
   F.SeenAs.clear();
   F.FirstSeenCpuSeconds = 0;
