@@ -85,7 +85,8 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
   const Candidate &C = **Next;
   Expected<Verdict> V =
       C.Judged ? *C.Judged
-               : J.judge(C.Made.Input, {.CpuSeconds = SearchSeconds});
+               : J.judge(C.Made.Input, {.CpuSeconds = SearchSeconds,
+                                        .TrustsCalls = C.From != nullptr});
   if (!V)
     return V.takeError();
   double Seconds = Spent.seconds();

@@ -79,8 +79,8 @@ public:
                    : Wanted.Is == Kind::Memory ? HangSeconds
                                                : SearchSeconds;
     // A broken environment shows again when the result is confirmed.
-    std::optional<Verdict> V =
-        llvm::expectedToOptional(J.judge(C, {Limit, Wanted.Is}));
+    std::optional<Verdict> V = llvm::expectedToOptional(
+        J.judge(C, {Limit, Wanted.Is, /*TrustsCalls=*/true}));
     const Finding *F = V ? V->find(Wanted.Signature) : nullptr;
     return F ? std::optional(*F) : std::nullopt;
   }

@@ -96,12 +96,20 @@ size_t Choices::weighted(ArrayRef<unsigned> Weights) {
 void Choices::repeat(StringRef Label, unsigned Min, unsigned Average,
                      unsigned Max, function_ref<void()> Element) {
   unsigned Extra = Average > Min ? Average - Min : 0;
+  // A list ends at its second setback, so few are much shorter than average.
+  unsigned Setbacks = 0;
+  auto GoesOn = [&](unsigned Count) {
+    while (Count >= Min && random() % (Extra + 2) < 2)
+      if (++Setbacks >= 2)
+        return false;
+    return true;
+  };
   // Required elements and the end of a full list take a choice too, so that
   // deleting an element leaves the others aligned.
   for (unsigned Count = 0;; ++Count) {
     Scope Each(*this, Label);
     Spans.back().InList = true;
-    bool Wanted = next([&] { return random() % (Extra + 1) != 0; }) % 2;
+    bool Wanted = next([&] { return GoesOn(Count); }) % 2;
     if (!record(Count < Min || (Wanted && Count < Max)))
       return;
     Element();

@@ -160,6 +160,9 @@ static Binding clearWithin(const Expr *Parent, const Expr *Operand,
   Binding Binds = spellingOf(Parent->Operator).Binds;
   if (Operand->Implicit)
     Operand = Operand->Operands[0];
+  // Newer releases of clang refuse `a < b < c`.
+  if (Binds == Binding::Relation)
+    return Binding::Shift;
   if (Operand->Kind != ExprKind::Binary ||
       Operand->Operator == Parent->Operator)
     return Least;

@@ -273,8 +273,9 @@ std::string CPrinter::print(const Program &P) {
                 [&](Expr &E) { InInitializers.push_back(E.Callee); });
   for (const Function *F : P.Functions) {
     if (F->Helper)
-      line("static " + prototype(*F, "(*const " + F->Name + ")") +
-           " = (void *)" + Twine(F->Helper) + ";");
+      line("static " + attributes(F->Attributes) +
+           prototype(*F, "(*const " + F->Name + ")") + " = (void *)" +
+           Twine(F->Helper) + ";");
     else if (F->Extern || llvm::is_contained(InInitializers, F))
       line(heading(*F) + ";");
   }

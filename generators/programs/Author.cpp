@@ -12,6 +12,19 @@ namespace bpfhunt {
 constexpr unsigned AverageFunctions = 2;
 /// Spills can pass BPF's 512 bytes. Shrinking drops the flag if they do not.
 constexpr unsigned LargeStackPercent = 90;
+/// Each takes one kind of instruction out of v4.
+constexpr StringRef CpuSwitches[] = {"-disable-ldsx", "-disable-movsx",
+                                     "-disable-bswap", "-disable-storeimm"};
+
+Expr *Draft::remember(Expr *E) {
+  bool InScope = true;
+  forEachExpr(E, [&](Expr &Part) {
+    InScope &= !llvm::is_contained(Counters, Part.Var);
+  });
+  if (InScope)
+    Reusable.push_back(E);
+  return E;
+}
 
 Stmt *writeOneOf(Author &A, ArrayRef<Form> Table) {
   SmallVector<unsigned, 32> Weights;
@@ -24,16 +37,23 @@ Stmt *writeOneOf(Author &A, ArrayRef<Form> Table) {
   return Chosen.Write(A);
 }
 
-/// Turns off the features that the chosen -mcpu cannot compile.
-static void suitFeaturesToCpu(Swarm &Features, const Flags &Compile) {
+/// Turns off the features that cannot be compiled with these flags.
+static void suitFeaturesToFlags(Swarm &Features, const Flags &Compile) {
+  if (!Compile.hasDebugTypes())
+    Features.turnOff("access-index");
+  // The optimizer lowers CO-RE's intrinsics.
+  if (!Compile.optimizes() || Features.on("access-index"))
+    Features.turnOff("unoptimized-ir");
   if (Compile.Cpu >= 4)
     return;
-  for (StringRef Name : {"computed-goto", "label-values", "small-jump-tables",
-                         "signed-division", "atomic-load-store", "short-gotol"})
+  for (StringRef Name :
+       {"computed-goto", "label-values", "small-jump-tables", "signed-division",
+        "atomic-load-store", "short-gotol", "cpu-switches"})
     Features.turnOff(Name);
 }
 
-/// Options that make small programs take the paths of large ones.
+/// Options that make small programs take the paths of large ones, and the
+/// backend's other switches.
 static void chooseBackendOptions(Author &A) {
   auto Add = [&](StringRef Option) {
     llvm::append_values(A.Out.ExtraFlags, "-mllvm", Option.str());
@@ -45,6 +65,20 @@ static void chooseBackendOptions(Author &A) {
     Add("-bpf-min-jump-table-entries=3");
   if (A.Features.chance("short-gotol", 100))
     Add("-gotol-abs-low-bound=4");
+  bool Switches = A.Features.chance("cpu-switches", 100);
+  StringRef Switch = A.Source.pick(CpuSwitches);
+  if (Switches)
+    Add(Switch);
+  // With this one, a memset needs a call that BPF does not have.
+  bool Copies = llvm::is_contained(A.Features.used(), "struct-copies");
+  if (A.Features.chance("ordered-memcpy", Copies ? 100 : 0))
+    Add("-bpf-expand-memcpy-in-order");
+  if (A.Features.chance("misaligned-access", 100))
+    llvm::append_values(A.Out.ExtraFlags, "-Xclang", "-target-feature",
+                        "-Xclang", "+allows-misaligned-mem-access");
+  // The code generator then gets shapes that the optimizer would have removed.
+  if (A.Features.chance("unoptimized-ir", 100))
+    llvm::append_values(A.Out.ExtraFlags, "-Xclang", "-disable-llvm-passes");
 }
 
 /// Numbers what is left after pruning, without gaps.
@@ -75,7 +109,7 @@ Written writeProgram(Choices &Source, const Policy &Rules,
     ForFlags.LeastCpu = 4;
   Out.Compile = chooseFlags(Source, ForFlags, Can);
   Swarm Features(Source, Rules.Features, Can);
-  suitFeaturesToCpu(Features, Out.Compile);
+  suitFeaturesToFlags(Features, Out.Compile);
 
   Author A(Source, Features, Can, Out);
   declareRecordsAndGlobals(A);

@@ -63,6 +63,11 @@ struct Draft {
   /// Variables that hold the addresses of labels.
   std::vector<Variable *> LabelHolders;
   uint64_t FrameBytes = 0;
+  /// Expressions that can be written again anywhere in the function.
+  std::vector<const Expr *> Reusable;
+
+  /// Adds \p E to Reusable if it can be, and gives it back.
+  Expr *remember(Expr *E);
 };
 
 struct Author {

@@ -27,7 +27,7 @@ constexpr Feature CsmithFeatures[] = {
 constexpr StringRef FixedOptions =
     "--concise --no-argc --no-hash-value-printf --no-arg-structs "
     "--no-return-structs --no-arg-unions --no-return-unions "
-    "--no-force-globals-static --max-array-dim 2 --max-array-len-per-dim 4 "
+    "--max-array-dim 2 --max-array-len-per-dim 4 "
     "--max-struct-fields 6 --max-block-depth 3 --max-expr-complexity 5";
 
 static const std::string &csmithPath() {

@@ -15,6 +15,8 @@ constexpr Feature GotoFeatures[] = {
     {"nested-tables", 10, Capability::Gotox},
     {"label-values", 25, Capability::Gotox},
     {"asm-goto", 25, Capability::AsmGoto},
+    {"asm-goto-outputs", 30, Capability::AsmGotoOutputs},
+    {"may-goto", 15, Capability::MayGoto},
     {"shared-tails", 45},
     {"shared-dispatch", 35},
     {"switch", 35},
@@ -37,6 +39,8 @@ constexpr Feature GotoFeatures[] = {
     {"narrow-types", 35},
     {"register-pressure", 3},
     {"select", 25},
+    {"uninitialized", 5},
+    {"unoptimized-ir", 12},
 };
 
 constexpr Policy GotoPolicy{.Features = GotoFeatures,

@@ -9,6 +9,7 @@ namespace bpfhunt {
 /// How LLVM words what it declines on purpose, in lower case.
 static constexpr StringRef LimitMessages[] = {
     "not supported", "unsupport", "does not support",
+    "not implemented for this target",
     // Calling convention and frame.
     "too many arg", "only small returns", "only integer returns",
     "unable to allocate function return", "stack limit",
@@ -20,7 +21,8 @@ static constexpr StringRef LimitMessages[] = {
     // Options and processors of other releases.
     "unknown target cpu", "unknown command line argument", "unknown argument",
     // The front end's own limits.
-    "nesting level exceeded", "too deeply nested", "recursion limit reached"};
+    "nesting level exceeded", "scope depth exceeded", "too deeply nested",
+    "recursion limit reached"};
 
 /// Faults of the input that only the assembler or the code generator can see.
 static constexpr StringRef InputFaults[] = {"inline asm", "couldn't allocate",

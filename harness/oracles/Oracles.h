@@ -17,6 +17,8 @@ struct Subject {
   Compiler &Compile;
   /// If set, findings of other kinds are not needed.
   std::optional<Kind> Only;
+  /// See JudgeOptions.
+  bool TrustsCalls = false;
 
   bool wants(Kind K) const { return !Only || *Only == K; }
 };

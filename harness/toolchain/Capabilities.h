@@ -13,10 +13,12 @@ enum class Capability {
   CpuV4,
   Gotox,           ///< Computed goto and jump tables, with -mcpu=v4.
   AsmGoto,         ///< Without outputs.
-  AsmGotoOutputs,  ///< With outputs.
+  AsmGotoOutputs,  ///< With outputs that hold at its labels too.
+  MayGoto,         ///< In inline assembly.
   FetchAtomics,    ///< and, or, xor, xchg and cmpxchg, with -mcpu=v3.
   LoadAcquire,     ///< Atomic loads and stores, with -mcpu=v4.
   ArenaCast,       ///< Casts to and from address space 1.
+  FastCall,        ///< The bpf_fastcall attribute.
   Trap,            ///< __builtin_trap.
   StackSizeOption, ///< -mllvm -bpf-stack-size=N.
   AccessIndex,     ///< The preserve_access_index attribute and builtin.

@@ -28,8 +28,10 @@ static constexpr Probe Probes[] = {
     {Capability::AsmGoto, "asm-goto", "",
      "int f(void) { asm goto(\"goto %l0\" :::: a); return 0; a: return 1; }"},
     {Capability::AsmGotoOutputs, "asm-goto-outputs", "",
-     "long f(long x) { asm goto(\"goto %l[a]\" : \"=r\"(x) ::: a); return x; "
-     "a: return 1; }"},
+     "int holds[__has_extension(gnu_asm_goto_with_outputs_full) ? 1 : -1];"},
+    {Capability::MayGoto, "may-goto", "",
+     "int f(void) { asm goto(\"may_goto %l0\" :::: a); return 0; a: return 1; "
+     "}"},
     {Capability::FetchAtomics, "fetch-atomics", "-mcpu=v3",
      "long f(long *p) { return __sync_fetch_and_or(p, 1); }"},
     {Capability::LoadAcquire, "load-acquire", "-mcpu=v4",
@@ -37,6 +39,8 @@ static constexpr Probe Probes[] = {
     {Capability::ArenaCast, "arena", "",
      "void *f(void __attribute__((address_space(1))) *p) { return (void *)p; "
      "}"},
+    {Capability::FastCall, "fastcall", "",
+     "__attribute__((bpf_fastcall)) void f(void);"},
     {Capability::Trap, "trap", "", "void f(void) { __builtin_trap(); }"},
     {Capability::StackSizeOption, "stack-size", "-mllvm -bpf-stack-size=1024",
      ""},

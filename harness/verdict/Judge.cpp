@@ -19,7 +19,8 @@ Expected<std::unique_ptr<Judge>> Judge::create(std::unique_ptr<Compiler> Fast) {
 }
 
 static Error judgeProduct(const Case &C, std::string Product, Compiler &Compile,
-                          std::optional<Kind> Only, Verdict &V) {
+                          const JudgeOptions &Options, Verdict &V) {
+  std::optional<Kind> Only = Options.Only;
   // Assembly, IR and other targets' objects have no oracle.
   if (!BpfObject::identify(Product) || (Only && isCompileFailure(*Only)))
     return Error::success();
@@ -29,7 +30,7 @@ static Error judgeProduct(const Case &C, std::string Product, Compiler &Compile,
     V.add({Kind::Object, "malformed ELF file", toString(Object.takeError())});
     return Error::success();
   }
-  Subject S{C, **Object, Compile, Only};
+  Subject S{C, **Object, Compile, Only, Options.TrustsCalls};
   if (S.wants(Kind::Object) || S.wants(Kind::WrongCode))
     if (Error E = judgeCode(S, V))
       return E;
@@ -50,10 +51,10 @@ static Expected<Verdict> judgeWith(Compiler &Main, Compiler &Aside,
   if (!Result)
     return Result.takeError();
   V.Output = Result->Process.Stderr;
-  if (Error E = Result->succeeded()
-                    ? judgeProduct(C, std::move(Result->Product), Aside,
-                                   Options.Only, V)
-                    : diagnose(C, *Result, Aside, V))
+  if (Error E =
+          Result->succeeded()
+              ? judgeProduct(C, std::move(Result->Product), Aside, Options, V)
+              : diagnose(C, *Result, Aside, V))
     return E;
   return V;
 }

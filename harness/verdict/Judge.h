@@ -16,6 +16,9 @@ struct JudgeOptions {
   double CpuSeconds = HangSeconds;
   /// Skip the oracles that cannot report this kind.
   std::optional<Kind> Only;
+  /// The calls are known to be well defined, as those of a generated case are,
+  /// so the host is not asked before a wrong result is reported.
+  bool TrustsCalls = false;
 };
 
 class Judge {

@@ -25,7 +25,7 @@ static Expected<std::string> blameOverflow(Judge &J, const Case &C,
 Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
   if (F.Is == Kind::Crash && StringRef(F.Signature).starts_with(StackOverflow))
     return blameOverflow(J, C, F);
-  if (F.Cause.empty() && (F.Is == Kind::WrongCode || F.Is == Kind::Object))
+  if (F.Is == Kind::WrongCode || (F.Is == Kind::Object && F.Cause.empty()))
     return blameCode(J, C, F);
   return F.Cause.empty() ? F.Signature : F.Cause;
 }

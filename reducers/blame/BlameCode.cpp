@@ -1,39 +1,194 @@
 // The cause of wrong code or of a malformed object. Two reductions of one
-// defect differ in most of their instructions, and in which pass happens to
-// expose it, so a cause names only what an experiment shows to be needed.
-
-#include "reducers/blame/Blame.h"
+// defect differ in most of their instructions and flags, and in which pass
+// happens to expose it, so a cause names only what an experiment shows to be
+// needed.
 
 #include "harness/object/Code.h"
 #include "harness/support/Text.h"
+#include "reducers/blame/Blame.h"
 #include "reducers/blame/Passes.h"
-
-#include "llvm/ADT/StringExtras.h"
 
 #include <set>
 
 namespace bpfhunt {
 
-Expected<std::string> blameCode(Judge &J, const Case &C, const Finding &F) {
+/// Stands for all that -opt-bisect-limit cannot skip.
+constexpr StringRef Lowering = "lowering";
+
+/// Whether \p C compiles, runs and no longer shows \p F.
+static Expected<bool> isCured(Judge &J, const Case &C, const Finding &F) {
+  Expected<Verdict> V = J.judge(C, {.Only = F.Is, .TrustsCalls = true});
+  if (!V)
+    return V.takeError();
+  return F.Is == Kind::WrongCode ? V->outcome() == Outcome::Ok
+                                 : !V->Refusal && !V->find(F.Signature) &&
+                                       (V->Findings.empty() ||
+                                        !isCompileFailure(V->Findings[0].Is));
+}
+
+/// The passes of the code generator that work on IR, or select instructions,
+/// shape what the rest sees. They expose far more faults than they have.
+static bool onlyExposes(const GuiltyPass &Pass) {
+  return !Pass.InCodeGenerator ||
+         containsAny(Pass.Name, {"DAG->DAG", "CodeGen Prepare", "Loop Strength",
+                                 "Constant Hoisting", "Canonicalize Freeze"});
+}
+
+static Expected<std::string> passOf(Judge &J, const Case &C, const Finding &F) {
+  // BPF's own IR pass cannot be skipped, but the pipeline can start after it.
+  Expected<bool> Adjusted =
+      isCured(J, withOption(C, "-start-before=gc-lowering"), F);
+  if (!Adjusted)
+    return Adjusted.takeError();
   GuiltyPass Pass;
   if (Error E = bisectPasses(J, C, F).moveInto(Pass))
     return E;
+  if (!onlyExposes(Pass))
+    return Pass.Name;
+  return (*Adjusted && !Pass.InCodeGenerator ? "BPF Check And Adjust IR"
+                                             : Lowering)
+      .str();
+}
+
+/// The sort of \p I, if only a few constructs lead to it.
+static StringRef specialSortOf(const Instruction &I) {
+  if (I.isGotox())
+    return "gotox";
+  if (I.kind() == bpf::Jmp && I.operation() == bpf::MayGoto)
+    return "may_goto";
+  if (I.Opcode == (bpf::Alu64 | bpf::Mov | bpf::FromReg) && I.Offset == 1)
+    return "arena cast";
+  return I.kind() == bpf::Stx && I.mode() == bpf::Atomic ? "atomic" : "";
+}
+
+/// The same for what arithmetic leads to, less what nearly all code has.
+static StringRef uncommonSortOf(const Instruction &I) {
+  if (I.kind() == bpf::Ldx && I.mode() == bpf::MemSx)
+    return "ldsx";
+  if (!I.isAlu())
+    return I.isCall() && I.usesSrc() ? "callx" : "";
+  switch (I.operation()) {
+  case bpf::Div:
+  case bpf::Mod:
+    return I.Offset ? "signed division" : "division";
+  case bpf::End:
+    return "byte swap";
+  case bpf::Mov:
+    return I.Offset ? "movsx" : "";
+  default:
+    return "";
+  }
+}
+
+/// What the source asks for that leaves no instruction of its own.
+static std::set<StringRef> constructsOf(const Case &C) {
+  std::set<StringRef> Names;
+  StringRef Source = C.Source;
+  if (Source.contains("bpf_fastcall"))
+    Names.insert("fast call");
+  if (containsAny(Source, {"preserve_access_index", "llvm.preserve."}))
+    Names.insert("CO-RE access");
+  if (containsAny(Source, {"asm volatile(\"%", "asm volatile(\"*", "asm(\"%"}))
+    Names.insert("inline assembly");
+  return Names;
+}
+
+static Expected<std::string> instructionsOf(Judge &J, const Case &C) {
   Expected<Compilation> Built = J.compiler().compile(C);
   if (!Built)
     return Built.takeError();
-  std::set<std::string> Names;
+  std::set<StringRef> Constructs = constructsOf(C), Special, Uncommon;
   if (auto Object =
           llvm::expectedToOptional(BpfObject::parse(Built->Product))) {
     Code Text(**Object);
     for (const CodeFunction &Function : Text.Functions)
       Text.forEachInstruction(Function, [&](const Instruction &I, size_t) {
-        if (I.isGotox() ||
-            (!I.isAlu() && !I.isControl() && I.mode() == bpf::Atomic))
-          Names.insert(I.mnemonic());
+        Special.insert(specialSortOf(I));
+        Uncommon.insert(uncommonSortOf(I));
       });
   }
-  return F.Signature + ": " + (Pass.InCodeGenerator ? Pass.Name : "lowering") +
-         ": " + llvm::join(Names, ", ");
+  // The rarer sort says it all: the rest is what the reducer could not remove.
+  for (std::set<StringRef> *Sorts : {&Constructs, &Special, &Uncommon})
+    if (Sorts->erase(""); !Sorts->empty())
+      return llvm::join(*Sorts, ", ");
+  return "";
+}
+
+namespace {
+/// A flag that selects other code in the backend, and the nearest plain flags.
+struct Mode {
+  StringRef Flag;
+  StringRef Instead;
+  /// How a cause names it; by default, as the flag.
+  StringRef Name = "";
+};
+} // namespace
+
+/// The levels above -O0 and the thresholds that make a small case count as
+/// large change only the backend's input, so they are not here.
+constexpr Mode Modes[] = {
+    {"--target=bpfeb", "--target=bpfel", "bpfeb"},
+    {"-mtriple=bpfeb", "-mtriple=bpfel", "bpfeb"},
+    {"-mcpu=v1", "-mcpu=v3", "-mcpu before v3"},
+    {"-mcpu=v2", "-mcpu=v3", "-mcpu before v3"},
+    {"-mcpu=v4", "-mcpu=v3"},
+    {"-Xclang -target-feature -Xclang +alu32", "", "alu32"},
+    {"-mattr=+alu32", "", "alu32"},
+    {"-Xclang -target-feature -Xclang +allows-misaligned-mem-access", "",
+     "misaligned access"},
+    {"-mllvm -bpf-expand-memcpy-in-order", ""},
+    {"-O0", "-O1"},
+};
+
+/// \p C without \p M, if its last stage has that.
+static std::optional<Case> without(Case C, const Mode &M) {
+  Command &Last = C.Pipeline.back();
+  std::vector<std::string> Old = splitWords(M.Flag),
+                           New = splitWords(M.Instead);
+  auto At =
+      std::search(Last.Flags.begin(), Last.Flags.end(), Old.begin(), Old.end());
+  if (At == Last.Flags.end())
+    return std::nullopt;
+  // The optimizer might fold away what the backend would still get wrong.
+  if (M.Flag == "-O0" && Last.Program == Tool::Clang &&
+      !constructsOf(C).count("CO-RE access"))
+    llvm::append_values(New, "-Xclang", "-disable-llvm-passes");
+  Last.Flags.insert(Last.Flags.erase(At, At + Old.size()), New.begin(),
+                    New.end());
+  return C;
+}
+
+static Expected<std::string> flagsOf(Judge &J, const Case &C,
+                                     const Finding &F) {
+  std::set<StringRef> Names;
+  for (const Mode &M : Modes) {
+    std::optional<Case> Plainer = without(C, M);
+    Expected<bool> Cured = Plainer ? isCured(J, *Plainer, F) : false;
+    if (!Cured)
+      return Cured.takeError();
+    if (*Cured)
+      Names.insert(M.Name.empty() ? M.Flag : M.Name);
+  }
+  return llvm::join(Names, ", ");
+}
+
+Expected<std::string> blameCode(Judge &J, const Case &C, const Finding &F) {
+  std::string Pass, Instructions = F.Cause, Flags;
+  if (Error E = passOf(J, C, F).moveInto(Pass))
+    return E;
+  // A mend only says how the fault of a known pass came out this time.
+  if (Instructions.empty() || Pass != Lowering)
+    if (Error E = instructionsOf(J, C).moveInto(Instructions))
+      return E;
+  if (Pass == Lowering)
+    if (Error E = flagsOf(J, C, F).moveInto(Flags))
+      return E;
+  // One piece of wrong code may trap or return a wrong value, as chance has it.
+  std::string Cause = F.Is == Kind::WrongCode ? "wrong code" : F.Signature;
+  Cause += " from " + Pass;
+  if (!Instructions.empty())
+    Cause += ": " + Instructions;
+  return Flags.empty() ? Cause : Cause + "; needs " + Flags;
 }
 
 } // namespace bpfhunt

@@ -5,7 +5,7 @@
 namespace bpfhunt {
 
 Expected<bool> shows(Judge &J, const Case &C, const Finding &F) {
-  Expected<Verdict> V = J.judge(C, {.Only = F.Is});
+  Expected<Verdict> V = J.judge(C, {.Only = F.Is, .TrustsCalls = true});
   if (!V)
     return V.takeError();
   // One piece of wrong code may trap or return a wrong value, as chance has it.

@@ -70,6 +70,8 @@ static std::string adapt(StringRef Line, bool InMain) {
     return ("uint64_t " + CsmithEntry + "(void)").str();
   if (InMain && Code == "return 0;")
     return "    return checksum;";
+  // With internal linkage, the optimizer would fold most of the program.
+  Line.consume_front("static ");
   std::string Text = Line.str();
   if (Code.starts_with("goto "))
     Text.insert(Text.find("goto "), "if (LAP) ");

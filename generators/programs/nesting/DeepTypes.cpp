@@ -50,7 +50,8 @@ Expr *nestArrays(Author &A) {
 }
 
 Expr *nestFunctionPointers(Author &A) {
-  bool AsParameter = A.Source.chance(50);
+  // Clang refuses prototypes that lie more than 127 deep in parameters.
+  bool AsParameter = A.Source.chance(A.Out.Depth < 127 ? 50 : 0);
   const Type *Plain = chooseInteger(A);
   Expr *Global = deepGlobal(A, Plain, [&](const Type *T) {
     return A.Types.pointerTo(AsParameter ? A.Types.function(Plain, {{"", T}})

@@ -61,7 +61,7 @@ static Expr *writeEscapingAddress(Author &A) {
   bool Whole = A.Source.chance(60);
   auto Accepts = [&](const Type *T) {
     return Whole ? !T->is(TypeKind::Pointer) && !T->isSugar() &&
-                       (!T->is(TypeKind::Array) || !T->element()->isSugar())
+                       !T->innermost()->isSugar()
                  : T->isIntegral();
   };
   return A.B.addressOf(
@@ -90,6 +90,8 @@ Stmt *writeExternCall(Author &A) {
   });
   Function *Callee = declareExtern(A, Result, Parameters);
   Callee->Helper = Helper;
+  if (A.Features.chance("fast-calls", 70))
+    Callee->Attributes = {"bpf_fastcall"};
   return writeUseOf(A, A.B.call(Callee, std::move(Arguments)));
 }
 

@@ -5,8 +5,8 @@
 
 namespace bpfhunt {
 
-constexpr unsigned AverageCalls = 6;
-constexpr unsigned MaxCalls = 12;
+constexpr unsigned AverageCalls = 9;
+constexpr unsigned MaxCalls = 16;
 /// Where types end, and BPF's offsets and immediates.
 constexpr unsigned EdgeBits[] = {7, 8, 15, 16, 31, 31, 32, 32, 63};
 

@@ -77,6 +77,9 @@ static void declareRecord(Author &A) {
   bool Union = A.Source.chance(A.Features.weight("byte-order", 35));
   Attributes Attrs;
   Attrs.Packed = A.Source.chance(A.Features.weight("packed", 60)) && !Union;
+  if (A.Source.chance(A.Features.weight("aligned-structs", 50)))
+    Attrs.Aligned = A.Source.pick({8, 16, 32});
+  Attrs.AccessIndex = A.Source.chance(A.Features.weight("access-index", 70));
   std::vector<Member> Members;
   A.Source.repeat("member", 1, 4, 8, [&] {
     Members.push_back(Union ? chooseUnionMember(A) : chooseMember(A));
@@ -161,7 +164,7 @@ static void declareGlobal(Author &A) {
   if (Const || !isZero(Initial))
     V.Initial =
         Initial->Kind == ExprKind::List ? Initial : A.B.convert(Initial, V.Ty);
-  if (Arena && V.Ty->isIntegral() && !Const && !Placed)
+  if (Arena && !V.Ty->innermost()->is(TypeKind::Pointer) && !Const && !Placed)
     V.Ty = qualify(A, V.Ty, TypeKind::Arena);
   if (Volatile)
     V.Ty = qualify(A, V.Ty, TypeKind::Volatile);
@@ -218,6 +221,9 @@ static void declareLocal(Author &A, bool Crowded) {
   const Type *T = chooseVariableType(A, std::min(Room, MaxSmallObject));
   A.Now.FrameBytes += T->size();
   Variable *V = addLocal(A, T, writeInitializer(A, T, /*Static=*/false));
+  // An input on which it is read too early is dropped from the case.
+  if (A.Features.chance("uninitialized", T->isIntegral() ? 40 : 0))
+    V->Initial = nullptr;
   if (A.Source.chance(A.Features.weight("volatile", 15)))
     V->Ty = qualify(A, T, TypeKind::Volatile);
   A.Now.Scope.insert(A.Now.Scope.end() - A.Globals.size(), V);
@@ -246,6 +252,9 @@ Variable *spareGlobal(Author &A, const Type *T) {
   // Not zero, which a lost load or a wrong old value might give too.
   if (T->isIntegral())
     V->Initial = A.B.convert(A.B.literal(5), T);
+  else if (T->is(TypeKind::Array) && T->element()->isIntegral() &&
+           *T->Count > 1)
+    V->Initial = A.B.list(T, {A.B.literal(5), A.B.literal(7)});
   return V;
 }
 

@@ -9,6 +9,7 @@ namespace {
 /// How likely a constant is, against 20 for a place.
 constexpr unsigned ConstantWeight = 2;
 constexpr unsigned RightConstantWeight = 35;
+constexpr size_t MaxReuseAge = 4;
 constexpr unsigned CommonShifts[] = {1, 8, 16, 24, 31, 32, 32, 48, 56, 63};
 
 struct Operation {
@@ -160,14 +161,30 @@ static Expr *writeBitTrick(Author &A, unsigned Height) {
   return writeBinary(A, Height, {Op::RotateLeft, Op::RotateRight});
 }
 
+static Expr *writeAgain(Author &A, unsigned Height) {
+  if (A.Now.Reusable.empty())
+    return writeArithmetic(A, Height);
+  // Counted from the latest, so that deleting earlier code changes nothing.
+  size_t Age = A.Source.below(std::min(A.Now.Reusable.size(), MaxReuseAge));
+  return A.B.clone(A.Now.Reusable.end()[-1 - Age]);
+}
+
 constexpr Operation Operations[] = {
-    {"", 10, writeArithmetic},        {"", 9, writeBitwise},
-    {"", 5, writeComparison},         {"", 3, writeSign},
-    {"shifts", 8, writeShift},        {"casts", 9, writeCast},
-    {"division", 5, writeDivision},   {"logical", 3, writeLogical},
-    {"select", 6, writeSelect},       {"min-max", 5, writeMinMax},
-    {"byte-swap", 5, writeByteSwap},  {"bit-counts", 4, writeBitCount},
+    {"", 10, writeArithmetic},
+    {"", 9, writeBitwise},
+    {"", 5, writeComparison},
+    {"", 3, writeSign},
+    {"shifts", 8, writeShift},
+    {"casts", 9, writeCast},
+    {"division", 5, writeDivision},
+    {"logical", 3, writeLogical},
+    {"select", 6, writeSelect},
+    {"min-max", 10, writeMinMax},
+    {"byte-swap", 5, writeByteSwap},
+    {"bit-counts", 4, writeBitCount},
     {"bit-tricks", 4, writeBitTrick},
+    {"idioms", 12, [](Author &A, unsigned) { return writeIdiom(A); }},
+    {"common-subexpressions", 12, writeAgain},
 };
 
 static Expr *writeTypedConstant(Author &A) {
@@ -180,7 +197,7 @@ static Expr *writeTypedConstant(Author &A) {
 
 static Expr *writeOperand(Author &A, unsigned Height, unsigned ForConstant) {
   Choices::Scope Whole(A.Source, "expression");
-  SmallVector<unsigned, 16> Weights = {ForConstant, 20};
+  SmallVector<unsigned, 20> Weights = {ForConstant, 20};
   for (const Operation &O : Operations) {
     bool On = O.Feature.empty() || A.Features.on(O.Feature);
     Weights.push_back(On && Height ? O.Weight : 0);
@@ -190,7 +207,7 @@ static Expr *writeOperand(Author &A, unsigned Height, unsigned ForConstant) {
     return Index == 0 ? writeTypedConstant(A) : writePlace(A);
   const Operation &Chosen = Operations[Index - 2];
   A.Features.use(Chosen.Feature);
-  return Chosen.Write(A, Height - 1);
+  return A.Now.remember(Chosen.Write(A, Height - 1));
 }
 
 Expr *writeExpression(Author &A, unsigned Height) {

@@ -14,7 +14,7 @@ constexpr uint64_t LineLimit = 1 << 22;
 static const Type *chooseResult(Author &A) {
   enum { Any, Wide, Void };
   const Type *T = chooseInteger(A);
-  switch (A.Source.weighted({5, 12, 1})) {
+  switch (A.Source.weighted({5, 12, A.Features.weight("local-calls", 2)})) {
   case Any:
     return T;
   case Wide:
@@ -29,8 +29,9 @@ static void chooseAttributes(Author &A, Function &F) {
   if (A.Source.chance(A.Features.weight("local-calls", 50)))
     F.Attributes.push_back("noinline");
   if (A.Features.chance("function-attributes", 60))
-    F.Attributes.push_back(A.Source.pick(
-        {"section(\"prog\")", "section(\"other\")", "cold", "aligned(64)"}));
+    F.Attributes.push_back(
+        A.Source.pick({"section(\"prog\")", "section(\"other\")", "cold",
+                       "aligned(64)", "optnone", "minsize"}));
   if (A.Features.chance("large-line-numbers", 60))
     F.Line = LineLimit - 4 + A.Source.below(8);
 }

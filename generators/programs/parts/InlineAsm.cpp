@@ -1,37 +1,28 @@
-// Inline assembly, each with its meaning in C. An operand and its use in the
-// meaning are one node, so that a repair changes both; the meaning itself is
-// unsigned and needs none.
+// Single instructions of inline assembly, and barriers. They load operand
+// lowering, the printing of operands and the assembler.
 
-#include "generators/programs/parts/Parts.h"
+#include "generators/programs/parts/Assembly.h"
 
 namespace bpfhunt {
-namespace {
 
-struct Instruction {
-  Op Operator;
-  const char *Sign;
-};
+constexpr AsmOperator Operations[] = {
+    {Op::None, "="},  {Op::Add, "+="},  {Op::Sub, "-="}, {Op::And, "&="},
+    {Op::Or, "|="},   {Op::Xor, "^="},  {Op::Mul, "*="}, {Op::Shl, "<<="},
+    {Op::Shr, ">>="}, {Op::Shr, "s>>="}};
 
-constexpr Instruction Operations[] = {
-    {Op::None, "="}, {Op::Add, "+="},  {Op::Sub, "-="},
-    {Op::And, "&="}, {Op::Or, "|="},   {Op::Xor, "^="},
-    {Op::Mul, "*="}, {Op::Shl, "<<="}, {Op::Shr, ">>="}};
-constexpr Instruction Comparisons[] = {
-    {Op::Eq, "=="}, {Op::Ne, "!="}, {Op::Gt, ">"}, {Op::Ge, ">="}};
+const AsmOperator &chooseAsmOperator(Author &A, ArrayRef<AsmOperator> Table) {
+  const AsmOperator &Chosen = A.Source.pick(Table);
+  return Chosen.LeastCpu <= A.Compile.Cpu ? Chosen : Table.front();
+}
 
-/// A conditional jump reaches 32,767 instructions.
-constexpr uint64_t BranchReach = 32767;
-
-} // namespace
-
-static Stmt *asmStatement(Author &A, InlineAsm Asm, Expr *Meaning = nullptr) {
+Stmt *asmStatement(Author &A, InlineAsm Asm, Expr *Meaning) {
   Stmt *S = A.Code.add(Stmt{.Kind = StmtKind::Asm, .Asm = std::move(Asm)});
   if (Meaning)
     S->Body = {A.B.perform(Meaning)};
   return S;
 }
 
-static const Type *chooseRegisterType(Author &A) {
+const Type *chooseRegisterType(Author &A) {
   return A.Types.integer(
       A.Source.chance(A.Compile.hasAlu32() ? 40 : 0) ? 32 : 64, false);
 }
@@ -40,8 +31,7 @@ static std::string constraintFor(const Type *T) {
   return T->size() == 4 ? "w" : "r";
 }
 
-/// An observed integer as wide as \p T.
-static Expr *writeOutput(Author &A, const Type *T, bool InMemory = false) {
+Expr *writeAsmOutput(Author &A, const Type *T, bool InMemory) {
   auto Accepts = [&](const Type *Other) {
     return Other->is(TypeKind::Integer) && Other->size() == T->size() &&
            !(T->size() < 4 && Other->isSigned());
@@ -56,28 +46,28 @@ static Expr *writeOutput(Author &A, const Type *T, bool InMemory = false) {
   return Place;
 }
 
-static AsmOperand writeInput(Author &A, const Type *T) {
+AsmOperand writeAsmInput(Author &A, const Type *T) {
   return {constraintFor(T), A.B.cast(writeExpression(A, 0), T)};
 }
 
-static AsmOperand writeInputOrImmediate(Author &A, const Type *T) {
+AsmOperand writeAsmInputOrImmediate(Author &A, const Type *T) {
   if (A.Source.chance(40))
     return {"i", writeConstant(A, A.Types.intType())};
-  return writeInput(A, T);
+  return writeAsmInput(A, T);
 }
 
 static Stmt *writeOperation(Author &A) {
   Builder &B = A.B;
   const Type *T = chooseRegisterType(A);
-  const Instruction &I = A.Source.pick(Operations);
-  Expr *Place = writeOutput(A, T);
+  const AsmOperator &I = chooseAsmOperator(A, Operations);
+  Expr *Place = writeAsmOutput(A, T);
   bool Shifts = I.Operator == Op::Shl || I.Operator == Op::Shr;
   AsmOperand In = Shifts
                       ? AsmOperand{"i", B.literal(A.Source.below(T->width()))}
-                      : writeInputOrImmediate(A, T);
-  Expr *Value = I.Operator == Op::None
-                    ? In.Value
-                    : B.binary(I.Operator, B.cast(Place, T), In.Value);
+                      : writeAsmInputOrImmediate(A, T);
+  Expr *Old = B.cast(Place, A.Types.integer(T->width(), I.isSigned()));
+  Expr *Value =
+      I.Operator == Op::None ? In.Value : B.binary(I.Operator, Old, In.Value);
   std::string Mode = I.Operator == Op::None ? "=" : "+";
   return asmStatement(
       A,
@@ -85,31 +75,113 @@ static Stmt *writeOperation(Author &A) {
       B.assign(Place, Value));
 }
 
-/// A load or a store, through a register or an "m" operand.
+/// The constraint of an input that must be in the register of output 0. Users
+/// forget that, and the assembler then has to refuse or to be right.
+static std::string tiedConstraint(Author &A, const Type *T) {
+  return A.Features.chance("untied-asm", 50) ? constraintFor(T) : "0";
+}
+
+/// A negation, byte swap or sign extension.
+static Stmt *writeUnaryOperation(Author &A) {
+  enum { Negate, Swap, Extend };
+  Builder &B = A.B;
+  size_t Which = A.Source.weighted({1, 2, A.Compile.Cpu >= 4 ? 2u : 0});
+  const Type *T =
+      Which == Swap ? A.Types.integer(64, false) : chooseRegisterType(A);
+  Expr *Place = writeAsmOutput(A, T);
+  AsmOperand In = writeAsmInput(A, T);
+  std::string Operator = "-";
+  Expr *Value = B.unary(Op::Negate, In.Value);
+  if (Which == Extend) {
+    unsigned Width = 8 << A.Source.below(T->size() == 8 ? 3 : 2);
+    Operator = formatv("(s{0})", Width);
+    Value = B.cast(B.cast(In.Value, A.Types.integer(Width, true)), T);
+  } else {
+    In.Constraint = tiedConstraint(A, T);
+  }
+  if (Which == Swap) {
+    unsigned Width = 16 << A.Source.below(3);
+    bool Always = A.Source.chance(A.Compile.Cpu >= 4 ? 50 : 0);
+    StringRef Name = Always ? "bswap" : A.Compile.BigEndian ? "le" : "be";
+    Operator = formatv("{0}{1} ", Name, Width);
+    Value = B.unary(Op::ByteSwap,
+                    B.convert(In.Value, A.Types.integer(Width, false)));
+  }
+  return asmStatement(
+      A, {"%0 = " + Operator + "%1", {{"=" + constraintFor(T), Place}}, {In}},
+      B.assign(Place, Value));
+}
+
+/// A 64-bit immediate, or a load through one that is the address of a global.
+static Stmt *writeWideImmediate(Author &A) {
+  Builder &B = A.B;
+  const Type *Wide = A.Types.integer(64, false);
+  Expr *Place = writeAsmOutput(A, Wide);
+  InlineAsm Asm{"%0 = %1 ll", {{"=r", Place}}};
+  Expr *Value = B.cast(writeConstant(A, Wide), Wide);
+  Asm.Inputs = {{"i", Value}};
+  if (A.Source.chance(50)) {
+    Expr *Object = writePlace(A, {.Addressable = true, .Static = true});
+    if (Object->Ty->is(TypeKind::Integer) && Object->Ty->size() <= 8) {
+      Asm.Text += formatv("; %0 = *(u{0} *)(%0 + 0)", Object->Ty->width());
+      Asm.Inputs = {{"i", B.addressOf(Object)}};
+      Asm.Clobbers = {"memory"};
+      Value = B.cast(Object, B.unsignedOf(Object->Ty));
+    }
+  }
+  return asmStatement(A, Asm, B.assign(Place, Value));
+}
+
+/// A load or a store, through a register or a memory operand.
 static Stmt *writeAccess(Author &A) {
   Builder &B = A.B;
   const Type *Wide = A.Types.integer(64, false);
   unsigned Width = A.Source.pick({64, 32, 16, 8});
   const Type *Unit = A.Types.integer(Width, false);
-  Expr *Object = writeOutput(A, Unit, /*InMemory=*/true);
-  bool ByConstraint = A.Source.chance(50);
-  AsmOperand Memory = {ByConstraint ? "m" : "r",
-                       ByConstraint ? Object : B.addressOf(Object)};
+  Expr *Object = writeAsmOutput(A, Unit, /*InMemory=*/true);
+  // Every address of BPF takes an offset, so "o" asks no more than "m".
+  std::string Constraint = A.Source.pick({"r", "r", "m", "m", "m", "o"});
+  bool InRegister = Constraint == "r";
+  AsmOperand Memory = {Constraint, InRegister ? B.addressOf(Object) : Object};
   std::string Access =
-      formatv("*(u{0} *){1}", Width, ByConstraint ? "%1" : "(%1 + 0)");
+      formatv("*(u{0} *){1}", Width, InRegister ? "(%1 + 0)" : "%1");
   if (A.Source.chance(50)) {
-    Expr *Place = writeOutput(A, Wide);
+    Expr *Place = writeAsmOutput(A, Wide);
     return asmStatement(
         A, {"%0 = " + Access, {{"=r", Place}}, {Memory}, {"memory"}},
         B.assign(Place, B.cast(Object, Unit)));
   }
-  AsmOperand In = writeInput(A, Wide);
-  if (!ByConstraint)
+  AsmOperand In = writeAsmInput(A, Wide);
+  if (InRegister)
     return asmStatement(A, {Access + " = %0", {}, {In, Memory}, {"memory"}},
                         B.assign(Object, In.Value));
   return asmStatement(
-      A, {formatv("*(u{0} *)%0 = %1", Width), {{"=m", Object}}, {In}},
+      A,
+      {formatv("*(u{0} *)%0 = %1", Width), {{"=" + Constraint, Object}}, {In}},
       B.assign(Object, In.Value));
+}
+
+/// An atomic update that gives the old value.
+static Stmt *writeFetch(Author &A) {
+  constexpr AsmOperator Updates[] = {
+      {Op::Add, "add"}, {Op::And, "and"}, {Op::Or, "or"}, {Op::Xor, "xor"}};
+  Builder &B = A.B;
+  const Type *T = chooseRegisterType(A);
+  const AsmOperator &I = A.Source.pick(Updates);
+  Expr *Object = writeAsmOutput(A, T, /*InMemory=*/true);
+  AsmOperand In = writeAsmInput(A, T);
+  In.Constraint = tiedConstraint(A, T);
+  Variable *Old = addLocal(A, T, B.literal(0));
+  observe(A, B.variable(Old));
+  Stmt *S = asmStatement(A,
+                         {formatv("%0 = atomic_fetch_{0}((u{1} *)(%2 + 0), %1)",
+                                  I.Sign, T->width()),
+                          {{"=" + constraintFor(T), B.variable(Old)}},
+                          {In, {"r", B.addressOf(Object)}},
+                          {"memory"}},
+                         B.assign(B.variable(Old), Object));
+  S->Body.push_back(B.perform(B.assign(Object, In.Value, I.Operator)));
+  return S;
 }
 
 static Stmt *writeClobber(Author &A) {
@@ -117,8 +189,14 @@ static Stmt *writeClobber(Author &A) {
   return asmStatement(A, {Register + " = 77", {}, {}, {Register}});
 }
 
+static bool assemblesFetches(const Author &A) {
+  return A.Compile.Cpu >= 3 && A.Can.has(Capability::CpuV4);
+}
+
 constexpr Form Instructions[] = {
-    {"", 6, writeOperation}, {"", 3, writeAccess}, {"", 2, writeClobber}};
+    {"", 5, writeOperation},     {"", 4, writeAccess},
+    {"", 2, writeClobber},       {"", 2, writeUnaryOperation},
+    {"", 3, writeWideImmediate}, {"", 2, writeFetch, assemblesFetches}};
 
 Stmt *writeAsmInstruction(Author &A) { return writeOneOf(A, Instructions); }
 
@@ -134,53 +212,6 @@ Stmt *writeValueBarrier(Author &A) {
       A,
       {.Accepts = Accepts, .Writable = true, .Aligned = true, .Fixed = true});
   return asmStatement(A, {.Outputs = {{"+r", Place}}});
-}
-
-Stmt *writeAsmGoto(Author &A) {
-  Builder &B = A.B;
-  unsigned Label = chooseLabel(A);
-  Stmt *S = asmStatement(A, {.Labels = {Label}});
-  if (!A.Source.chance(85))
-    return S;
-  const Type *T =
-      A.Compile.Cpu >= 3 ? chooseRegisterType(A) : A.Types.integer(64, false);
-  const Instruction &I = A.Source.pick(Comparisons);
-  AsmOperand Left = writeInput(A, T), Right = writeInputOrImmediate(A, T);
-  S->Asm.Inputs = {Left, Right};
-  S->Asm.Text = formatv("if %0 {0} %1 goto %l2", I.Sign);
-  S->Body = {B.statement(StmtKind::If,
-                         B.binary(I.Operator, Left.Value, Right.Value),
-                         {B.labelled(StmtKind::Goto, Label)})};
-  return S;
-}
-
-/// A branch over about as many instructions as its offset can count. Before v4
-/// that must be refused or right. On v4 it becomes a gotol, for which LLVM has
-/// to see each instruction.
-Stmt *writeFarBranch(Author &A) {
-  Builder &B = A.B;
-  Expr *Condition = writeCondition(A);
-  uint64_t Count = A.Source.suggested([](Choices &Dice) {
-    return BranchReach + Dice.pick({-8, -2, -1, 0, 1, 2, 300});
-  }) % (2 * BranchReach);
-  const Type *T = A.Types.integer(64, false);
-  if (A.Compile.Cpu < 4) {
-    Expr *Place = writeOutput(A, T);
-    InlineAsm Asm{formatv(".rept {0}\\n%0 += 1\\n.endr", Count),
-                  {{"+r", Place}}};
-    Expr *Meaning = B.assign(Place, B.constant(T, Count), Op::Add);
-    return B.statement(StmtKind::If, Condition,
-                       {asmStatement(A, Asm, Meaning)});
-  }
-  Expr *Place =
-      B.variable(spareGlobal(A, A.Types.derive(TypeKind::Volatile, T)));
-  observe(A, Place);
-  Stmt *Filler =
-      B.statement(StmtKind::Sequence, nullptr,
-                  {B.perform(B.assign(Place, B.literal(1), Op::Add))});
-  Filler->Number = Count / 3;
-  A.Out.Depth = Filler->Number;
-  return B.statement(StmtKind::If, Condition, {Filler});
 }
 
 } // namespace bpfhunt

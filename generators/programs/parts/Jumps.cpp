@@ -142,6 +142,7 @@ constexpr Form Jumps[] = {
     {"", 5, writeGoto},
     {"computed-goto", 15, writeComputedGoto},
     {"asm-goto", 5, writeAsmGoto},
+    {"may-goto", 10, writeMayGoto},
 };
 
 Stmt *writeJump(Author &A) {

@@ -37,6 +37,12 @@ Stmt *writeCountedLoop(Author &A) {
                      : B.binary(Op::Lt, B.variable(I), Bound);
   Loop->Advance =
       B.assign(B.variable(I), B.literal(1), Down ? Op::Sub : Op::Add);
+  // A second limit, as loops have that the kernel must see to be bounded.
+  if (A.Features.chance("loop-limits", 70)) {
+    Op Operator = A.Source.pick({Op::Lt, Op::Gt, Op::Le, Op::Ge, Op::Ne});
+    Expr *Limit = B.binary(Operator, B.variable(I), writeExpression(A, 1));
+    Loop->Value = B.binary(Op::LogicalAnd, Loop->Value, Limit);
+  }
   Loop->Rolled = A.Features.chance("rolled-loops", 70);
   A.Now.Counters.push_back(I);
   A.Now.Scope.push_back(I);

@@ -72,6 +72,10 @@ Expr *atMost64Bits(Author &A, Expr *E);
 Expr *writeRightOperand(Author &A, Op Operator, const Expr *Left,
                         unsigned Height);
 
+// Idioms.cpp
+
+Expr *writeIdiom(Author &A);
+
 // Statements.cpp
 
 Stmt *writeStatement(Author &A);
@@ -128,7 +132,10 @@ Stmt *writeAtomicAccess(Author &A);
 Stmt *writeMemoryBarrier(Author &A);
 Stmt *writeValueBarrier(Author &A);
 Stmt *writeAsmInstruction(Author &A);
+// AsmJumps.cpp
+
 Stmt *writeAsmGoto(Author &A);
+Stmt *writeMayGoto(Author &A);
 Stmt *writeFarBranch(Author &A);
 
 // Functions.cpp

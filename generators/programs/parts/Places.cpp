@@ -70,6 +70,10 @@ static Expr *writeMember(Author &A, Expr *Record, const Needs &For) {
     A.Features.use("bitfields");
   if (T->Plain->Attrs.Packed)
     A.Features.use("packed");
+  if (T->Plain->Attrs.Aligned)
+    A.Features.use("aligned-structs");
+  if (T->Plain->Attrs.AccessIndex)
+    A.Features.use("access-index");
   if (M.BitOffset / 8 >= LargeOffset)
     A.Features.use("large-offsets");
   return A.B.member(Record, Number);
@@ -82,8 +86,17 @@ static Expr *writePointee(Author &A, Expr *Pointer, const Needs &For) {
   const Type *Element = Pointer->Ty->element();
   if (hasQualifier(Element, TypeKind::Arena) && A.Source.chance(15))
     Pointer = A.B.cast(Pointer, A.Types.pointerTo(Element->Plain));
-  return Extent == 1 ? A.B.deref(Pointer)
-                     : A.B.index(Pointer, writeIndex(A, Extent, For), Extent);
+  if (Extent == 1)
+    return A.B.deref(Pointer);
+  auto WriteElement = [&] {
+    return A.B.index(A.B.clone(Pointer), writeIndex(A, Extent, For), Extent);
+  };
+  Expr *Place = WriteElement();
+  if (!A.Features.chance("selected-places", For.Fixed ? 0 : 30))
+    return Place;
+  Expr *Condition = writePlace(A, {.Fixed = true});
+  return A.B.deref(A.B.conditional(Condition, A.B.addressOf(Place),
+                                   A.B.addressOf(WriteElement())));
 }
 
 static void noteFeaturesOf(Author &A, const Type *T) {

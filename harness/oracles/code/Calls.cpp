@@ -3,6 +3,8 @@
 
 #include "harness/oracles/code/Calls.h"
 
+#include "harness/oracles/code/Mends.h"
+
 #include "harness/oracles/code/Prototypes.h"
 #include "harness/oracles/code/Reference.h"
 #include "harness/toolchain/Probes.h"
@@ -65,10 +67,13 @@ public:
   }
 
   Expected<CallCheck> check(size_t Index);
+  /// Sets the Mend of the findings among \p Checks.
+  void mend(llvm::MutableArrayRef<CallCheck> Checks) const;
 
 private:
   bool returnsStatedValue(const Call &C) const;
   std::optional<CallCheck> refuseCall(const Call &C) const;
+  std::optional<CallCheck> compareOnTrust(const Call &C) const;
   Expected<CallCheck> compare(size_t Index);
   Expected<CallCheck> judgeTrap(const Call &C, const Execution &Run,
                                 bool HostRan);
@@ -91,8 +96,16 @@ static CallCheck refusal(Outcome As, const Call &C, const Twine &Why) {
 static CallCheck finding(const Call &C, Trap Stopped, StringRef Signature,
                          const Twine &What) {
   Call Bare{C.Function, C.Arguments};
-  return {Outcome::Finding, Stopped, Signature.str(),
-          (printCall(Bare) + What).str()};
+  return {Outcome::Finding,
+          Stopped,
+          Signature.str(),
+          (printCall(Bare) + What).str(),
+          "",
+          C.Result.value_or(0)};
+}
+
+static std::string wrongResult(uint64_t Wanted, uint64_t Result) {
+  return formatv(" should return {0:x}, and returns {1:x}", Wanted, Result);
 }
 
 bool CallChecker::returnsStatedValue(const Call &C) const {
@@ -164,6 +177,20 @@ Expected<CallCheck> CallChecker::judgeTrap(const Call &C, const Execution &Run,
   return finding(C, Run.Stopped, nameOf(Run.Stopped), ": " + Run.Detail);
 }
 
+/// The finding of a call that has failed, unless it needs a closer look.
+std::optional<CallCheck> CallChecker::compareOnTrust(const Call &C) const {
+  if (!S.TrustsCalls || !C.Result || refuseCall(C))
+    return std::nullopt;
+  Execution Run = Program.run(C, Options);
+  if (Run.Stopped == Trap::None)
+    return finding(C, Trap::None, "wrong result",
+                   wrongResult(*C.Result & Types.at(C.Function).Result.mask(),
+                               Run.Result));
+  if (Run.Stopped == Trap::Unsupported || Run.Stopped == Trap::OutOfSteps)
+    return std::nullopt;
+  return finding(C, Run.Stopped, nameOf(Run.Stopped), ": " + Run.Detail);
+}
+
 Expected<CallCheck> CallChecker::compare(size_t Index) {
   const Call &C = Calls[Index];
   const Reference *Host;
@@ -200,19 +227,19 @@ Expected<CallCheck> CallChecker::compare(size_t Index) {
                          : Outcome::Unsupported,
                      C, Host->Reason);
   }
+  Call Stated{C.Function, C.Arguments, Wanted};
   if (Run.Stopped != Trap::None)
-    return judgeTrap(C, Run, HostRan);
+    return judgeTrap(Stated, Run, HostRan);
   if (Run.Result != Wanted) {
-    std::string What =
-        formatv(" should return {0:x}, and returns {1:x}", Wanted, Run.Result);
+    std::string What = wrongResult(Wanted, Run.Result);
     if (HostRan && Host->Values[Index].Result != Wanted)
       What += formatv(" (on the host it returns {0:x})",
                       Host->Values[Index].Result);
-    return finding(C, Trap::None, "wrong result", What);
+    return finding(Stated, Trap::None, "wrong result", What);
   }
   if (!Host->CallsAreFixed)
     return CallCheck();
-  return finding(C, Trap::None, "wrong calls of extern functions",
+  return finding(Stated, Trap::None, "wrong calls of extern functions",
                  " does not call the same extern functions and helpers, with "
                  "the same arguments, as on the host");
 }
@@ -221,6 +248,8 @@ Expected<CallCheck> CallChecker::check(size_t Index) {
   const Call &C = Calls[Index];
   if (returnsStatedValue(C))
     return CallCheck();
+  if (std::optional<CallCheck> Trusted = compareOnTrust(C))
+    return *Trusted;
   if (!TypesAreExact) {
     Prototypes Guess = std::move(Types);
     if (Error E = exactPrototypes(S.Input, S.Compile).moveInto(Types))
@@ -234,6 +263,29 @@ Expected<CallCheck> CallChecker::check(size_t Index) {
   return compare(Index);
 }
 
+void CallChecker::mend(llvm::MutableArrayRef<CallCheck> Checks) const {
+  // Failing calls come first, since they rule out most changes.
+  std::vector<Call> Failing, Passing;
+  for (auto [C, Check] : llvm::zip_equal(Calls, Checks)) {
+    auto Type = Types.find(C.Function);
+    if (Type == Types.end())
+      continue;
+    uint64_t Mask = Type->second.Result.mask();
+    if (Check.Is == Outcome::Finding)
+      Failing.push_back({C.Function, C.Arguments, Check.Wanted & Mask});
+    else if (Check.Is == Outcome::Ok && C.Result)
+      Passing.push_back({C.Function, C.Arguments, *C.Result & Mask});
+  }
+  if (Failing.empty() || llvm::all_of(Failing, [&](const Call &C) {
+        return returnsStatedValue(C);
+      }))
+    return;
+  llvm::append_range(Failing, Passing);
+  std::string Mend = findMend(S.Object, Failing, Options);
+  for (CallCheck &Check : Checks)
+    Check.Mend = Check.Is == Outcome::Finding ? Mend : "";
+}
+
 Expected<std::vector<CallCheck>> checkCalls(const Subject &S,
                                             ArrayRef<Call> Calls) {
   std::vector<CallCheck> Checks(Calls.size());
@@ -243,6 +295,7 @@ Expected<std::vector<CallCheck>> checkCalls(const Subject &S,
   for (size_t Index = 0; Index < Calls.size(); ++Index)
     if (Error E = Checker.check(Index).moveInto(Checks[Index]))
       return E;
+  Checker.mend(Checks);
   return Checks;
 }
 

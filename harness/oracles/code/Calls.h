@@ -16,6 +16,10 @@ struct CallCheck {
   std::string Signature;
   /// What went wrong, or the reason for a refusal.
   std::string Detail;
+  /// For a finding: what a small change that mends every call says is wrong.
+  std::string Mend = "";
+  /// For a finding: what the call should return.
+  uint64_t Wanted = 0;
 };
 
 /// Runs \p Calls in the subject's object, and gives a check for each.

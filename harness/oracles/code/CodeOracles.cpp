@@ -53,7 +53,7 @@ Error judgeCode(const Subject &S, Verdict &V) {
       V.refuse(Check.Is, Check.Detail);
     else if (Check.Is == Outcome::Finding &&
              !followsFrom(Check.Stopped, Object))
-      V.add({Kind::WrongCode, Check.Signature, Check.Detail});
+      V.add({Kind::WrongCode, Check.Signature, Check.Detail, Check.Mend});
   }
   return Error::success();
 }
