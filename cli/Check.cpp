@@ -7,15 +7,21 @@
 #include "harness/toolchain/Probes.h"
 #include "reducers/blame/Blame.h"
 
+#include "llvm/Support/Path.h"
+
 namespace bpfhunt {
 
 namespace {
 
 struct Judged {
   StringRef File;
+  /// The first way to compile it that has a finding, or else the first.
   Case Input;
+  /// On all the ways together.
   Verdict Result;
   std::optional<KernelVerdict> Kernel;
+  /// If there are several ways, the first that shows each finding.
+  std::vector<std::string> Runs;
 };
 
 class Check : public Subcommand {
@@ -27,7 +33,9 @@ public:
     O.text("--expect", "SIGNATURE", Expect,
            "Exit with 0 only if every file shows this signature");
     O.kernel(KernelImage);
-    O.operands("FILE", Files, "Cases: C, LLVM IR or machine IR");
+    O.operands("FILE", Files,
+               "C, C++, IR, bitcode, machine IR, a crash script or a finding's "
+               "folder");
     Flags = &O.compilerFlags();
   }
   Expected<int> run() override;
@@ -51,29 +59,59 @@ private:
 
 } // namespace
 
+/// The compiler knows the file only as a copy named "case".
+static void nameTheFile(std::string &Reason, StringRef File) {
+  std::string Copy = ("case" + llvm::sys::path::extension(File) + ":").str();
+  if (size_t At = Reason.find(Copy); At != std::string::npos)
+    Reason.replace(At, Copy.size() - 1, llvm::sys::path::filename(File));
+}
+
 Expected<Judged> Check::judgeFile(Judge &J, StringRef File) {
-  Expected<Case> C = loadCase(File, *Flags);
-  if (!C)
-    return C.takeError();
-  Expected<Verdict> V = J.judge(*C);
-  if (!V)
-    return V.takeError();
-  if (Blame)
-    for (Finding &F : V->Findings)
-      if (Error E = blame(J, *C, F).moveInto(F.Cause))
-        return E;
-  return Judged{File, std::move(*C), std::move(*V)};
+  Expected<Loaded> All = loadCases(File, *Flags, &J.toolchain());
+  if (!All)
+    return All.takeError();
+  Judged One{File, All->Cases.front()};
+  Verdict &Whole = One.Result;
+  bool Passed = false;
+  for (const Case &C : All->Cases) {
+    Expected<Verdict> V = J.judge(C);
+    if (!V)
+      return V.takeError();
+    Passed |= !V->Refusal;
+    if (V->Refusal && !Whole.Refusal)
+      Whole.refuse(*V->Refusal, V->Reason);
+    std::erase_if(V->Findings,
+                  [&](const Finding &F) { return Whole.find(F.Signature); });
+    if (Whole.Findings.empty() && !V->Findings.empty())
+      One.Input = C;
+    for (Finding &F : V->Findings) {
+      if (Blame)
+        if (Error E = blame(J, C, F).moveInto(F.Cause))
+          return E;
+      Whole.Findings.push_back(F);
+      if (All->Cases.size() > 1)
+        One.Runs.push_back(printPipeline(C.Pipeline));
+    }
+    if (Whole.find(Expect))
+      break;
+  }
+  if (Passed)
+    Whole.Refusal.reset();
+  nameTheFile(Whole.Reason, File);
+  return One;
 }
 
 void Check::printText(const Judged &One) const {
-  const auto &[File, Input, V, Kernel] = One;
+  const auto &[File, Input, V, Kernel, Runs] = One;
   raw_ostream &Out = llvm::outs();
   if (V.Findings.empty())
     Out << File << ": " << nameOf(V.outcome())
-        << (V.Reason.empty() ? "" : ": " + V.Reason) << "\n";
-  for (const Finding &F : V.Findings) {
+        << (V.Refusal ? ": " + V.Reason : "") << "\n";
+  for (const auto &[Index, F] : llvm::enumerate(V.Findings)) {
     Out << File << ": " << nameOf(F.Is) << ": " << F.Signature << "\n  "
         << F.Detail << "\n";
+    if (Index < Runs.size())
+      Out << "  run: " << Runs[Index] << "\n";
     if (Blame)
       Out << "  cause: " << F.Cause << "\n";
   }
@@ -83,7 +121,7 @@ void Check::printText(const Judged &One) const {
 }
 
 void Check::printJson(const Judged &One) const {
-  const auto &[File, Input, V, Kernel] = One;
+  const auto &[File, Input, V, Kernel, Runs] = One;
   llvm::json::OStream Out(llvm::outs());
   Out.object([&] {
     Out.attribute("file", jsonText(File));
@@ -91,11 +129,13 @@ void Check::printJson(const Judged &One) const {
     if (V.Findings.empty() && V.Refusal)
       Out.attribute("reason", jsonText(V.Reason));
     Out.attributeArray("findings", [&] {
-      for (const Finding &F : V.Findings)
+      for (const auto &[Index, F] : llvm::enumerate(V.Findings))
         Out.object([&] {
           Out.attribute("kind", nameOf(F.Is));
           Out.attribute("signature", jsonText(F.Signature));
           Out.attribute("detail", jsonText(F.Detail));
+          if (Index < Runs.size())
+            Out.attribute("run", jsonText(Runs[Index]));
           if (Blame)
             Out.attribute("cause", jsonText(F.Cause));
         });

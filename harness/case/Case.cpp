@@ -1,6 +1,8 @@
 #include "harness/case/Case.h"
 
 #include "harness/case/FlagPolicy.h"
+#include "harness/case/Load.h"
+#include "harness/case/RunLines.h"
 #include "harness/support/Text.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -31,7 +33,7 @@ static std::optional<Directive> readDirective(StringRef Line, Language Lang) {
   if (!Line.consume_front(Block ? "/*" : commentOf(Lang)))
     return std::nullopt;
   Line = Line.ltrim(commentOf(Lang)).ltrim();
-  for (StringRef Name : {"RUN:", "CALL:", "RELOCATE:"})
+  for (StringRef Name : {"RUN:", "CALL:", "RELOCATE:", "DEFINE:", "REDEFINE:"})
     if (Line.consume_front(Name))
       return Directive{Name.drop_back(), Line.trim()};
   return std::nullopt;
@@ -72,36 +74,139 @@ bool Case::hasFlag(StringRef Flag) const {
   });
 }
 
+bool hasRunLine(StringRef Text, Language Lang) {
+  return llvm::any_of(splitLines(Text), [&](StringRef Line) {
+    std::optional<Directive> D = readDirective(Line, Lang);
+    return D && D->Name == "RUN";
+  });
+}
+
+/// lit's DEFINE lines, as pairs of a name and its value.
+using Definitions = std::vector<std::pair<std::string, std::string>>;
+
+static void define(StringRef Text, Definitions &Defined) {
+  auto [Name, Value] = Text.split('=');
+  Name = Name.trim();
+  if (!Name.starts_with("%{"))
+    return;
+  auto Old = llvm::find_if(Defined, [&](auto &D) { return D.first == Name; });
+  if (Old != Defined.end())
+    Old->second = Value.trim();
+  else
+    Defined.emplace(Defined.begin(), Name, Value.trim());
+}
+
+static std::string expand(std::string Text, const Definitions &Defined) {
+  // Definitions that double each other would grow without bound.
+  constexpr size_t MaxLength = 1 << 16;
+  for (const auto &[Name, Value] : Defined)
+    for (size_t At = 0;
+         (At = Text.find(Name, At)) != Text.npos && Text.size() < MaxLength;
+         At += Value.size())
+      Text.replace(At, Name.size(), Value);
+  return Text;
+}
+
+static std::vector<RunLine> collectRunLines(StringRef Text, Language Lang) {
+  std::vector<RunLine> Lines;
+  Definitions Defined;
+  RunLine Open;
+  for (auto [Index, Line] : llvm::enumerate(splitLines(Text))) {
+    std::optional<Directive> D = readDirective(Line, Lang);
+    if (!D || D->Name == "CALL" || D->Name == "RELOCATE")
+      continue;
+    if (!Open.Number)
+      Open.Number = Index + 1;
+    bool Continues = D->Value.consume_back("\\");
+    Open.Text += D->Value;
+    if (Continues) {
+      Open.Text += ' ';
+      continue;
+    }
+    if (D->Name == "RUN")
+      Lines.push_back({Open.Number, expand(Open.Text, Defined)});
+    else
+      define(Open.Text, Defined);
+    Open = {};
+  }
+  if (Open.Number)
+    Lines.push_back(Open);
+  return Lines;
+}
+
 static Error apply(const Directive &D, Case &C) {
   if (D.Name == "CALL")
     return parseCall(D.Value).moveInto(C.Calls.emplace_back());
-  if (D.Name == "RUN" ? !C.Pipeline.empty() : !C.Relocate.empty())
-    return makeError("a case has one " + D.Name + " line");
-  if (D.Name == "RUN")
-    return parsePipeline(D.Value).moveInto(C.Pipeline);
+  if (D.Name != "RELOCATE")
+    return Error::success();
+  if (!C.Relocate.empty())
+    return makeError("a case has one RELOCATE line");
   C.Relocate = splitWords(D.Value);
   if (C.Relocate.empty())
     return makeError("RELOCATE needs flags, such as -DTARGET");
   return checkFlags(C.Relocate);
 }
 
-Expected<Case> parseCase(StringRef Text, Language Lang) {
-  Case C{Lang, Text.str()};
-  unsigned Number = 0;
-  for (StringRef Line : splitLines(Text)) {
-    ++Number;
-    if (std::optional<Directive> D = readDirective(Line, Lang))
-      if (Error E = apply(*D, C))
-        return makeError("line " + Twine(Number) + ": " +
-                         toString(std::move(E)));
-  }
-  if (!C.Pipeline.empty())
-    return C;
+/// The lines from "//--- Name" to the next such line.
+static std::string partOf(StringRef Text, StringRef Name) {
+  std::string Part;
+  bool Inside = false;
+  for (StringRef Line : splitLines(Text))
+    if (StringRef Mark =
+            Line.drop_front(Line.starts_with("//") ? 2 : !Line.empty());
+        Mark.consume_front("--- "))
+      Inside = Mark.trim() == Name;
+    else if (Inside)
+      (Part += Line) += '\n';
+  return Part;
+}
+
+static Command defaultCommand(Language Lang) {
   if (Lang == Language::MIR)
-    C.Pipeline = {{Tool::Llc, {"-mtriple=bpfel", "-filetype=obj"}}};
-  else
-    C.Pipeline = {{Tool::Clang, {"--target=bpfel", "-O2", "-g", "-c"}}};
-  return C;
+    return {Tool::Llc, {"-mtriple=bpfel", "-filetype=obj"}};
+  return {Tool::Clang, {"--target=bpfel", "-O2", "-g", "-c"}};
+}
+
+Expected<std::vector<Case>> parseCases(StringRef Text, Language Lang,
+                                       ArrayRef<Command> Instead) {
+  std::vector<RunLine> Lines = collectRunLines(Text, Lang);
+  // In a lit test, CALL may be a prefix of FileCheck's.
+  auto IsCheckPrefix = [&](StringRef Name) {
+    return llvm::any_of(Lines, [&](const RunLine &Line) {
+      return StringRef(Line.Text).split("-check-prefix").second.contains(Name);
+    });
+  };
+  Case C{Lang, Text.str(), Instead};
+  for (auto [Index, Line] : llvm::enumerate(splitLines(Text)))
+    if (std::optional<Directive> D = readDirective(Line, Lang);
+        D && D->Name != "RUN" && !IsCheckPrefix(D->Name))
+      if (Error E = apply(*D, C))
+        return makeError("line " + Twine(Index + 1) + ": " +
+                         toString(std::move(E)));
+  if (Instead.empty() && Lines.empty())
+    C.Pipeline = {defaultCommand(Lang)};
+  if (!C.Pipeline.empty())
+    return std::vector{std::move(C)};
+
+  Expected<std::vector<Chain>> Chains = readRunLines(Lines);
+  if (!Chains)
+    return Chains.takeError();
+  std::vector<Case> Cases(Chains->size(), C);
+  for (auto [One, From] : llvm::zip(Cases, *Chains)) {
+    One.Pipeline = std::move(From.Pipeline);
+    if (From.Part.empty())
+      continue;
+    One.Lang = languageOf(From.Part).value_or(Lang);
+    One.Source = partOf(Text, From.Part);
+  }
+  return Cases;
+}
+
+Expected<Case> parseCase(StringRef Text, Language Lang) {
+  Expected<std::vector<Case>> Cases = parseCases(Text, Lang);
+  if (!Cases)
+    return Cases.takeError();
+  return std::move(Cases->front());
 }
 
 } // namespace bpfhunt

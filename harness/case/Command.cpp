@@ -1,6 +1,8 @@
 #include "harness/case/Command.h"
 
+#include "harness/case/FlagGroups.h"
 #include "harness/case/FlagPolicy.h"
+#include "harness/case/RunLines.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -52,14 +54,11 @@ Expected<Command> makeCommand(Tool Program, ArrayRef<std::string> Words) {
     StringRef Word = Words[I];
     if (Word == "-o" || Word == "--o" || Word == "--output" || Word == ">")
       ++I;
-    else if (Word == "&&" || Word == "||" || Word == ";")
-      return makeError("'" + Word +
-                       "' needs a shell; a RUN line is one command, or several "
-                       "joined by '|'");
     else if (Word != "%s" && Word != "<" && Word != "-" &&
              !Word.starts_with("-o=") && !Word.starts_with("--output="))
       C.Flags.push_back(Word.str());
   }
+  eraseFlags(C, isBuildSystemFlag);
   if (Error E = checkFlags(C.Flags))
     return E;
   if (Program == Tool::Clang && !hasFlag(C, {"cc1"})) {
@@ -71,25 +70,11 @@ Expected<Command> makeCommand(Tool Program, ArrayRef<std::string> Words) {
   return C;
 }
 
-static Expected<Command> parseCommand(ArrayRef<std::string> Words) {
-  for (Tool Program : {Tool::Clang, Tool::Llc, Tool::Opt})
-    if (!Words.empty() && Words.front() == nameOf(Program))
-      return makeCommand(Program, Words.drop_front());
-  return makeError("a RUN line names clang, llc or opt, not '" +
-                   (Words.empty() ? "" : Words.front()) + "'");
-}
-
 Expected<std::vector<Command>> parsePipeline(StringRef Line) {
-  std::vector<std::string> Words = splitWords(Line);
-  std::vector<Command> Pipeline;
-  for (ArrayRef<std::string> Rest = Words;;) {
-    auto Stage = Rest.take_until([](StringRef Word) { return Word == "|"; });
-    if (Error E = parseCommand(Stage).moveInto(Pipeline.emplace_back()))
-      return E;
-    if (Stage.size() == Rest.size())
-      return Pipeline;
-    Rest = Rest.drop_front(Stage.size() + 1);
-  }
+  Expected<std::vector<Chain>> Chains = readRunLines(RunLine{0, Line.str()});
+  if (!Chains)
+    return Chains.takeError();
+  return std::move(Chains->front().Pipeline);
 }
 
 std::string printPipeline(ArrayRef<Command> Pipeline) {

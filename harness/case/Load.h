@@ -1,4 +1,5 @@
-// Reads a user's file as a case.
+// Reads a user's file as cases. Whatever it was, the source of a case is UTF-8
+// text whose lines end in LF.
 
 #ifndef BPFHUNT_HARNESS_CASE_LOAD_H
 #define BPFHUNT_HARNESS_CASE_LOAD_H
@@ -7,14 +8,35 @@
 
 namespace bpfhunt {
 
+struct Toolchain;
+
 /// Larger files are refused.
 constexpr uint64_t MaxCaseBytes = 64 << 20;
 
 /// The language that the name of \p Path implies, if any.
 std::optional<Language> languageOf(StringRef Path);
 
-/// \p Flags, if given, replace those of the last stage of the RUN line. Every
-/// error names the file.
+/// \p Bytes without a byte-order mark, as UTF-8 with LF line ends.
+std::string decodeText(StringRef Bytes);
+
+struct Loaded {
+  /// One for each way in which the file says to compile it. Never empty.
+  std::vector<Case> Cases;
+  /// Whether neither the file nor the user gave any flags.
+  bool HasDefaultFlags = false;
+  /// The signature that a finding's folder records.
+  std::string Signature;
+};
+
+/// \p Path is a source file, bitcode, either file of the pair that a crashing
+/// clang writes, or a finding's folder. \p Flags, if given, replace those of
+/// the last stage of the first RUN line, or all of it if they start with a
+/// tool's name. \p Reader disassembles bitcode; null means the default
+/// toolchain. Every error names the file.
+Expected<Loaded> loadCases(StringRef Path, ArrayRef<std::string> Flags = {},
+                           const Toolchain *Reader = nullptr);
+
+/// The first of loadCases().
 Expected<Case> loadCase(StringRef Path, ArrayRef<std::string> Flags = {});
 
 } // namespace bpfhunt

@@ -55,7 +55,7 @@ TEST(Case, RefusesFlagsThatReachOutside) {
       {"llc --load-pass-plugin=a.so", "--load-pass-plugin"},
       {"clang -B.", "-B."},
       {"clang @flags", "@flags"},
-      {"clang -MF ../deps", "../deps"},
+      {"clang -Xclang -split-dwarf-output -Xclang ../dwo", "../dwo"},
       {"llc -stats-file=/tmp/stats", "/tmp/stats"}};
   for (const auto &[Line, Named] : Lines)
     EXPECT_THAT(errorOf(parsePipeline(Line)),
