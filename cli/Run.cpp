@@ -8,8 +8,8 @@
 #include "harness/toolchain/Probes.h"
 #include "harness/verdict/SelfTest.h"
 
+#include "cli/Reproducing.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Threading.h"
 
 namespace bpfhunt {
 
@@ -98,8 +98,7 @@ Error Run::readOptions() {
   if (!KernelImage.empty())
     if (Error E = Guest::create(KernelImage).moveInto(Machine))
       return E;
-  Plan.Jobs =
-      Jobs.value_or(llvm::hardware_concurrency().compute_thread_count());
+  Plan.Jobs = jobsOf(Jobs);
   for (StringRef Path : KnownPaths) {
     Expected<std::vector<KnownCase>> Known = loadKnown(Path);
     if (!Known)

@@ -7,12 +7,16 @@
 
 namespace bpfhunt {
 
+std::unique_ptr<Subcommand> createBisect();
 std::unique_ptr<Subcommand> createCheck();
 std::unique_ptr<Subcommand> createCoverage();
+std::unique_ptr<Subcommand> createExport();
 std::unique_ptr<Subcommand> createGen();
 std::unique_ptr<Subcommand> createMerge();
+std::unique_ptr<Subcommand> createReduce();
 std::unique_ptr<Subcommand> createRun();
 std::unique_ptr<Subcommand> createToolchains();
+std::unique_ptr<Subcommand> createTriage();
 
 } // namespace bpfhunt
 

@@ -93,6 +93,14 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
 
   bool Stale = V->outcome() != Outcome::Ok;
   for (Finding &F : V->Findings) {
+    // Wrong code that a faulty relocation explains is that finding's symptom.
+    if (F.Is == Kind::WrongCode &&
+        llvm::any_of(V->Findings, [&](const Finding &Other) {
+          return Other.Is == Kind::Core &&
+                 (F.Cause == Other.Signature ||
+                  (!F.Cause.empty() && F.Cause == Other.Cause));
+        }))
+      continue;
     Expected<bool> Seen =
         Hits.report(J,
                     {F, C.Made.Input, C.From, C.Choices, C.Made.Depth,

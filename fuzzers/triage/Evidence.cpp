@@ -6,6 +6,7 @@
 #include "harness/support/Stopwatch.h"
 #include "reducers/blame/Blame.h"
 #include "reducers/choices/Shrink.h"
+#include "reducers/reduce/Reduce.h"
 
 namespace bpfhunt {
 
@@ -111,6 +112,25 @@ smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
       Forms.push_back({*F, Small->Result.Input, H.From, Small->Values,
                        Small->Result.Depth, H.CpuSeconds});
   }
+
+  // Of a case that fails by its depth, little but the depth is left.
+  Hit Last = Forms.back();
+  if (Last.Depth >= NotableDepth)
+    return Forms;
+  ReduceOptions Options;
+  Stopwatch Time;
+  Options.Stop = [&] {
+    return interrupted() || Time.seconds() > Limit.Seconds;
+  };
+  Options.OnOtherFinding = [&](const Case &C, const Finding &F) {
+    OnOther({.What = F, .Input = C, .CpuSeconds = H.CpuSeconds});
+  };
+  Expected<Reduced> Small = reduceCase(Last.Input, Last.What, &J, Options);
+  if (!Small)
+    return Small.takeError();
+  Last.What = Small->Shown;
+  Last.Input = Small->Best;
+  Forms.push_back(std::move(Last));
   return Forms;
 }
 

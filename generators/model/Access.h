@@ -118,6 +118,11 @@ struct AccessFunction {
   /// If set, the function defines these types itself and takes a `void *`.
   const TypeTable *LocalTypes = nullptr;
   std::vector<AccessStatement> Body = {};
+  StringRef Section = "";
+  /// If set, the body is in a static function that has this attribute.
+  StringRef Helper = "";
+  /// The function that calls the helper has no debug info.
+  bool NoDebug = false;
 };
 
 /// What a function mentions.

@@ -198,7 +198,8 @@ uint64_t AccessEvaluator::value(const AccessValue &V) {
   case Form::TypeInfo:
     if (V.Query != TypeSize)
       return 1;
-    return V.Ty->size() <= INT32_MAX ? V.Ty->size() : unknown();
+    return V.Ty->isComplete() && V.Ty->size() <= INT32_MAX ? V.Ty->size()
+                                                           : unknown();
   case Form::EnumInfo:
     return enumInfo(V);
   case Form::Peek: {

@@ -29,6 +29,8 @@ struct Declaration {
       TakeAddress, ///< Of Target.
       Call,        ///< Of Target, with zeros.
       Declare,     ///< Target, in a block of its own, and take its address.
+      NameInAsm,   ///< Target, as a symbol in the text of inline assembly.
+      Update,      ///< Adds 1 to the first byte of Target.
       UseParameter,
       UseLiteral, ///< Take the address of a string.
       Trap,

@@ -32,6 +32,7 @@ private:
   std::string value(const AccessValue &V) const;
   std::string statement(const AccessStatement &S) const;
   std::string block(ArrayRef<AccessStatement> Body) const;
+  std::string body(const AccessUses &Uses) const;
 
   const AccessFunction &F;
   std::string Base;
@@ -202,20 +203,8 @@ std::string AccessPrinter::block(ArrayRef<AccessStatement> Body) const {
   return Text + "  }";
 }
 
-std::string AccessPrinter::print() const {
-  AccessUses Uses = usesOf(F);
-  std::string Text;
-  std::vector<std::string> Parameters;
-  if (F.OnGlobal)
-    Text = declarationOf(F.Root, F.Name + "_data") + ";\n";
-  else
-    Parameters.push_back(F.LocalTypes ? "void *v"
-                                      : pointerDeclaration(F.Root, "p"));
-  if (Uses.Input)
-    Parameters.push_back("unsigned long n");
-  Text += "unsigned long " + F.Name + "(" +
-          (Parameters.empty() ? "void" : llvm::join(Parameters, ", ")) +
-          ") {\n";
+std::string AccessPrinter::body(const AccessUses &Uses) const {
+  std::string Text = " {\n";
   if (F.LocalTypes)
     Text += definitionsOf(*F.LocalTypes, Uses.Types) + "  " +
             pointerDeclaration(F.Root, "p") + " = v;\n";
@@ -233,6 +222,39 @@ std::string AccessPrinter::print() const {
   for (const AccessStatement &S : F.Body)
     Text += "  " + statement(S) + "\n";
   return Text + (Sums ? "  return r;\n}\n" : "  return 0;\n}\n");
+}
+
+std::string AccessPrinter::print() const {
+  AccessUses Uses = usesOf(F);
+  std::string Text;
+  std::vector<std::string> Parameters, Arguments;
+  if (F.OnGlobal) {
+    Text = declarationOf(F.Root, F.Name + "_data") + ";\n";
+  } else {
+    Arguments.push_back(F.LocalTypes ? "v" : "p");
+    Parameters.push_back(F.LocalTypes ? "void *v"
+                                      : pointerDeclaration(F.Root, "p"));
+  }
+  if (Uses.Input) {
+    Arguments.push_back("n");
+    Parameters.push_back("unsigned long n");
+  }
+  auto Head = [&](const std::string &Name) {
+    return "unsigned long " + Name + "(" +
+           (Parameters.empty() ? "void" : llvm::join(Parameters, ", ")) + ")";
+  };
+
+  std::string Body = body(Uses);
+  if (!F.Helper.empty()) {
+    std::string Name = F.Name + "_helper";
+    Text += "static " + attribute(F.Helper) + " " + Head(Name) + Body;
+    Body = " { return " + Name + "(" + llvm::join(Arguments, ", ") + "); }\n";
+  }
+  if (!F.Section.empty())
+    Text += attribute("section(\"" + F.Section + "\")") + " ";
+  if (F.NoDebug)
+    Text += attribute("nodebug") + " ";
+  return Text + Head(F.Name) + Body;
 }
 
 std::string printAsC(ArrayRef<AccessFunction> Functions) {

@@ -72,6 +72,11 @@ std::string DeclarationPrinter::statement(const Action &A,
   switch (A.Is) {
   case Action::Form::TakeAddress:
     return keepAlive("&" + A.Target->Name);
+  case Action::Form::NameInAsm:
+    return "__asm__ volatile(\"r0 = %0 ll\" : : \"i\"(&" + A.Target->Name +
+           ") : \"r0\");";
+  case Action::Form::Update:
+    return "++*(char *)&" + A.Target->Name + ";";
   case Action::Form::Call: {
     std::vector<std::string> Arguments(A.Target->Ty->members().size(), Zero);
     return A.Target->Name + "(" + llvm::join(Arguments, ", ") + ");";

@@ -118,6 +118,8 @@ void DeclarationPrinter::act(const Action &A, const Declaration &Function,
   };
   switch (A.Is) {
   case Action::Form::TakeAddress:
+  case Action::Form::NameInAsm:
+  case Action::Form::Update:
     return KeepAlive(addressOf(*A.Target));
   case Action::Form::Call: {
     std::vector<std::string> Zeros;

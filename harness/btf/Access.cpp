@@ -4,6 +4,8 @@
 
 namespace bpfhunt::btf {
 
+char StrayAccess::ID;
+
 StringRef nameOf(CoreKind K) {
   static constexpr StringRef Names[] = {
       "field offset",     "field size",           "field existence",
@@ -55,9 +57,11 @@ static Error followField(const Btf &Info, ArrayRef<int32_t> Indices,
     else if (T.Is == TypeKind::Forward)
       return makeError("goes into a record that is only a FWD");
     else if (!T.isRecord())
-      return makeError("goes into a type that has no parts");
+      return llvm::make_error<StrayAccess>(
+          "goes into a type that has no parts");
     else if (uint32_t(Index) >= T.Entries.size())
-      return makeError("names a member that does not exist");
+      return llvm::make_error<StrayAccess>(
+          "names a member that does not exist");
     else
       A.enterMember(Info, Index);
   }

@@ -47,6 +47,14 @@ struct Access {
   std::string print(const Btf &Info) const;
 };
 
+/// The error of an access string that is well formed, but leaves its types.
+class StrayAccess : public llvm::ErrorInfo<StrayAccess, llvm::StringError> {
+public:
+  static char ID;
+  explicit StrayAccess(const Twine &Why)
+      : ErrorInfo(Why, llvm::inconvertibleErrorCode()) {}
+};
+
 /// An error says why no loader can follow \p R, with no name or number.
 /// Indices are not held to their array's bounds, since C does not hold them.
 Expected<Access> followAccess(const Btf &Info, const CoreRecord &R);

@@ -220,6 +220,8 @@ void RecordChecker::checkDeclTag() {
                Compiler, "a DECL_TAG is on a kind that takes none", T.Target))
     return;
   const Type &Parts = IsFunction ? Info[Tagged.Target] : Tagged;
+  if (IsFunction && Parts.Is != TypeKind::Prototype)
+    return; // The FUNC answers for that.
   require(T.Extra == WholeRecord || T.Extra < Parts.Entries.size(), Compiler,
           "a DECL_TAG is on a member or parameter that does not exist",
           T.Target);

@@ -113,9 +113,20 @@ void checkCodeRecords(const Btf &Info, const BpfObject &Object,
     return !Last || Last->Section != At.Section || Last->Offset < At.Offset;
   };
 
+  // A function without debug info may hold inlined code that has some.
+  auto IsHomeless = [&](const CodePlace &At) {
+    if (At.SectionName.empty())
+      Report(At, Compiler, "a .BTF.ext record names no section");
+    return At.SectionName.empty();
+  };
+  for (const CoreRecord &Relocation : Info.Relocations)
+    IsHomeless(Relocation.At);
+
   PlaceSet HasLine;
   const CodePlace *Last = nullptr;
   for (const LineRecord &Line : Info.Lines) {
+    if (IsHomeless(Line.At))
+      continue;
     HasLine.insert(Line.At.key());
     if (!isInstruction(Line.At, Object) || !Follows(Line.At, Last))
       Report(Line.At, Blame(Line.At),

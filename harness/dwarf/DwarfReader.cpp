@@ -205,6 +205,12 @@ Declaration DwarfReader::readDeclaration(const DWARFDie &Die) {
 }
 
 void DwarfReader::readVariable(const DWARFDie &Die) {
+  // One that a record declares is a static member, not an extern.
+  if (Die.find(DW_AT_declaration)) {
+    if (Die.getParent() && Die.getParent().getTag() == DW_TAG_compile_unit)
+      Info.Variables.push_back(readDeclaration(Die));
+    return;
+  }
   std::optional<ArrayRef<uint8_t>> Location = toBlock(Die.find(DW_AT_location));
   SmallVector<uint64_t, 1> Addresses;
   unsigned Operations = 0;

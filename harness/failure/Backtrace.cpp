@@ -19,7 +19,7 @@ static std::optional<Frame> readFrame(StringRef Line) {
   // " #4 0x7f01 llvm::f(int) (/lib/libLLVM.so+0x1f)", or with a source file.
   static const llvm::Regex Symbolized("^#[0-9]+ 0x[0-9a-f]+ +(in )?(.*)");
   // "4  libLLVM.so 0x7f01 llvm::f(int) + 54"
-  static const llvm::Regex Columns("^[0-9]+ +([^ ]+) +0x[0-9a-f]+ ?(.*)");
+  static const llvm::Regex Columns("^[0-9]+ +([^ ]+) +0x([0-9a-f]+) ?(.*)");
   // "/lib/libLLVM.so(_ZN4llvm1fEi+0x31)[0x7f01]"
   static const llvm::Regex Glibc(
       "^([^ (]+)(\\(([^+]*)\\+0x([0-9a-f]+)\\))? ?\\[0x[0-9a-f]+\\]$");
@@ -37,7 +37,10 @@ static std::optional<Frame> readFrame(StringRef Line) {
         Place.contains('/') || Place.contains(':') ? Name : Rest);
   } else if (Columns.match(Line, &Parts)) {
     F.Module = Parts[1];
-    F.Function = bareFunctionName(Parts[2].rsplit(" + ").first);
+    F.Function = bareFunctionName(Parts[3].rsplit(" + ").first);
+    // Of an address, only the place within its page is the same in every run.
+    if (F.Function.empty())
+      Parts[2].take_back(3).getAsInteger(16, F.Offset);
   } else if (Line.ends_with("]") && Glibc.match(Line, &Parts)) {
     setModule(F, Parts[1]);
     F.Function = bareFunctionName(llvm::demangle(Parts[3]));

@@ -88,8 +88,12 @@ Finding crashFinding(const CrashLog &Log, const Stack &Frames) {
   std::string Where = culprit(Frames);
   std::string What =
       (Log.Check.empty() ? "crash" : oneLine(Log.Check, 160)) + inPass(Log);
-  return {Kind::Crash, Where.empty() ? What : What + " at " + Where,
-          Where.empty() ? What : What + ": " + innermostFrames(Frames)};
+  if (Where.empty())
+    return {Kind::Crash, What, What};
+  // One function may be reached from a pass and from outside any.
+  std::string Fault = Log.Check.empty() ? "crash" : oneLine(Log.Check, 160);
+  return {Kind::Crash, What + " at " + Where,
+          What + ": " + innermostFrames(Frames), Fault + " at " + Where};
 }
 
 /// The frames that every sample has, innermost first. The leaf moves; the

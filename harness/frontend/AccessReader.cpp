@@ -2,6 +2,7 @@
 
 #include "harness/frontend/ModuleReader.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/Hashing.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
@@ -29,6 +30,7 @@ private:
     return Types.read(Call.getMetadata(LLVMContext::MD_preserve_access_index));
   }
   std::optional<uint32_t> stepOf(const Value *Pointer) const;
+  bool isEmpty(debug::TypeId Id) const;
   bool readMemberStep(const CallInst &Call, Step &S);
   bool readElementStep(Step &S);
   bool readStep(const CallInst &Call, Function &Into);
@@ -86,6 +88,25 @@ std::optional<uint32_t> AccessReader::stepOf(const Value *Pointer) const {
   return Found->second;
 }
 
+/// Whether it holds no data, though padding may give it a size.
+bool AccessReader::isEmpty(debug::TypeId Id) const {
+  SmallVector<debug::TypeId> Work = {Id};
+  DenseSet<debug::TypeId> Seen;
+  while (!Work.empty()) {
+    Id = Info.strip(Work.pop_back_val());
+    if (!Seen.insert(Id).second || Info.sizeOf(Id) == 0)
+      continue;
+    if (Info[Id].Is == Form::Array)
+      Work.push_back(Info[Id].Base);
+    else if (!Info[Id].isRecord())
+      return false;
+    else
+      for (const debug::Part &Member : Info[Id].Parts)
+        Work.push_back(Member.Type);
+  }
+  return true;
+}
+
 bool AccessReader::readMemberStep(const CallInst &Call, Step &S) {
   const debug::Type &Record = Info[S.Into];
   // In C++, clang and the backend count a record's elements differently.
@@ -98,8 +119,9 @@ bool AccessReader::readMemberStep(const CallInst &Call, Step &S) {
 
   auto *Struct = dyn_cast_or_null<StructType>(Call.getParamElementType(0));
   std::optional<uint32_t> Field = argumentOf(Call, 1);
+  // An empty member has no field in the IR's type, and any index.
   if (TrustLayout && !Member.Bits && Struct && Field &&
-      *Field < Struct->getNumElements())
+      *Field < Struct->getNumElements() && !isEmpty(S.Result))
     S.Bytes = Layout.getStructLayout(Struct)->getElementOffset(*Field);
   return true;
 }

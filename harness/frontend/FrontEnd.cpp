@@ -1,4 +1,5 @@
 #include "harness/frontend/ModuleReader.h"
+#include "harness/support/Text.h"
 
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/IR/Module.h"
@@ -45,6 +46,10 @@ static std::unique_ptr<Program> parseSafely(const std::string &Text,
   return Result;
 }
 
+bool mayMention(const Case &C, StringRef Word) {
+  return containsAny(C.Source, {Word, "#include"});
+}
+
 Expected<std::unique_ptr<Program>> readProgram(const Case &C,
                                                Compiler &Compile) {
   if (C.Lang == Language::IR)
@@ -58,7 +63,12 @@ Expected<std::unique_ptr<Program>> readProgram(const Case &C,
   Expected<Compilation> Ir = Compile.compile(ToIr);
   if (!Ir)
     return Ir.takeError();
-  return Ir->succeeded() ? parseSafely(Ir->Product, /*FromC=*/true) : nullptr;
+  std::unique_ptr<Program> Result =
+      Ir->succeeded() ? parseSafely(Ir->Product, /*FromC=*/true) : nullptr;
+  if (Result && mayMention(C, "btf_decl_tag"))
+    if (Error E = readParameterTags(C, Compile, *Result))
+      return E;
+  return Result;
 }
 
 } // namespace bpfhunt::frontend

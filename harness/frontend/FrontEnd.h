@@ -8,6 +8,8 @@
 #include "harness/dwarf/DebugInfo.h"
 #include "harness/toolchain/Compiler.h"
 
+#include <deque>
+
 namespace bpfhunt::frontend {
 
 /// One call of llvm.preserve.{array,struct,union}.access.index.
@@ -55,12 +57,19 @@ struct Program {
   debug::DebugInfo Info;
   /// External functions and variables that have no debug info.
   std::vector<StringRef> Undescribed;
+  /// The extern functions of Info whose parameters the IR gives only types.
+  std::vector<uint32_t> WithoutParameters;
+  /// What the tags of those parameters point into.
+  std::deque<std::string> Dumps;
   std::vector<Step> Steps;
   /// Those that are defined.
   std::vector<Function> Functions;
   /// Equal for two programs that differ only in what CO-RE relocates.
   uint64_t CodeHash = 0;
 };
+
+/// Whether \p Word may occur in the program, its headers included.
+bool mayMention(const Case &C, StringRef Word);
 
 /// Compiles \p C if it is C. Null where there is no IR that LLVM's parser can
 /// read. An error is a broken environment or an interrupt.

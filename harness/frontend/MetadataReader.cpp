@@ -198,6 +198,10 @@ bool MetadataReader::readFunction(const llvm::Function &F) {
     Parameter.Name = save(Local->getName());
     Parameter.DeclTags = tagsOf(Local->getRawAnnotations());
   }
+  if (F.isDeclaration() && !Prototype.Parts.empty() &&
+      Prototype.Parts.front().Type &&
+      operandsOf(Node->getRawRetainedNodes()).empty())
+    Result.WithoutParameters.push_back(Info.Functions.size());
   debug::Declaration D{save(Node->getName()), save(F.getName()),
                        debug::TypeId(Info.Types.size())};
   Info.Types.push_back(std::move(Prototype));

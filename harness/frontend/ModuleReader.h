@@ -59,6 +59,10 @@ private:
 void readAccesses(const llvm::Module &M, MetadataReader &Types,
                   bool TrustLayout, Program &Result);
 
+/// Before LLVM 16, clang drops the tags of an extern's parameters before it
+/// writes IR. This restores them, at one compile for each such function.
+Error readParameterTags(const Case &C, Compiler &Compile, Program &Result);
+
 } // namespace bpfhunt::frontend
 
 #endif

@@ -7,7 +7,6 @@ using Statement = AccessStatement::Form;
 using Step = AccessPath::Step;
 
 constexpr unsigned MaxStatements = 6;
-
 constexpr unsigned MaxValueDepth = 2;
 constexpr unsigned MaxRootDimensions = 3;
 constexpr uint64_t MaxGlobalSize = 1 << 16;
@@ -127,15 +126,20 @@ AccessValue AccessBuilder::typeInfo() {
   unsigned Query = Source.chance(50) ? TypeSize : TypeExists;
   if (Features.chance("type-matches", 30))
     Query = TypeMatches;
-  return {.Is = Value::TypeInfo, .Ty = Build.namedType(), .Query = Query};
+  const Type *T = Build.namedType(Features.chance("incomplete-queries", 60));
+  return {.Is = Value::TypeInfo, .Ty = T, .Query = Query};
 }
 
 AccessValue AccessBuilder::typeId() {
+  bool MayBeIncomplete = Features.chance("incomplete-queries", 60);
   // A loader finds a type by its name.
   if (Source.chance(50))
-    return {
-        .Is = Value::TypeId, .Ty = Build.namedType(), .Query = TypeIdTarget};
-  return {.Is = Value::TypeId, .Ty = Build.type({.Spellable = true})};
+    return {.Is = Value::TypeId,
+            .Ty = Build.namedType(MayBeIncomplete),
+            .Query = TypeIdTarget};
+  const Type *T = Build.type({MayBeIncomplete, /*Spellable=*/true});
+  return {.Is = Value::TypeId,
+          .Ty = Features.chance("qualifiers", 30) ? Build.qualified(T) : T};
 }
 
 AccessValue AccessBuilder::enumInfo() {
@@ -313,6 +317,12 @@ AccessFunction AccessBuilder::function(std::string Name, bool MayBeOnGlobal) {
   Current.OnGlobal = Features.chance(
       "global-roots",
       MayBeOnGlobal && Current.Root->size() <= MaxGlobalSize ? 70 : 0);
+  if (Features.chance("code-sections", 60))
+    Current.Section = Source.pick({"xdp", "kprobe/a"});
+  if (Features.chance("access-helpers", 70))
+    Current.Helper = Source.pick({"always_inline", "noinline"});
+  Current.NoDebug =
+      Features.chance("no-debug", Current.Helper.empty() ? 0 : 50);
   Loadable.clear();
   Current.Body = block(0);
   return Current;

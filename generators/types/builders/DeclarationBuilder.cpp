@@ -14,7 +14,7 @@ constexpr uint64_t MaxZeroedSize = uint64_t(1) << 36;
 constexpr uint64_t MaxAutomaticSize = 48;
 constexpr unsigned MaxActions = 5;
 constexpr unsigned MaxLine = 1 << 24;
-constexpr unsigned MaxColumn = 1 << 11;
+constexpr unsigned MaxColumn = 1 << 13;
 
 constexpr StringRef DataSections[] = {
     "extra",       ".data",   ".rodata",      ".bss", ".data.x",
@@ -41,6 +41,8 @@ ArrayRef<Feature> declarationFeatures() {
                                       {"no-debug", 6},
                                       {"source-positions", 12},
                                       {"string-literals", 15},
+                                      {"asm-symbols", 6},
+                                      {"variable-updates", 20},
                                       {"unreachable-ends", 4},
                                       {"trap-calls", 6, Capability::Trap},
                                       {"map-definitions", 15}};
@@ -233,6 +235,12 @@ Action DeclarationBuilder::useOf(const Declaration &Target) {
                   Target.Ty->members().size() <= 5 && !Target.Ty->isSugar() &&
                   Target.Ty->element()->size() <= 8 &&
                   !Target.Ty->element()->isRecord();
+  bool Writable = !Target.isFunction() && Target.Ty->size() &&
+                  !Target.Ty->has(TypeKind::Const);
+  if (Features.chance("asm-symbols", 60))
+    return {Action::Form::NameInAsm, &Target};
+  if (Features.chance("variable-updates", Writable ? 70 : 0))
+    return {Action::Form::Update, &Target};
   bool Calls = !Source.chance(25) && Callable;
   return {Calls ? Action::Form::Call : Action::Form::TakeAddress, &Target};
 }

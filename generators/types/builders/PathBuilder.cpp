@@ -120,12 +120,19 @@ bool PathWalker::detour() {
     return Pointee->isComplete() && !Pointee->has(TypeKind::Atomic) &&
            (Use != PathUse::Query || Pointee->innermost()->isRecord());
   };
-  bool Follows = Possible && Here->is(TypeKind::Pointer) &&
-                 !Here->has(TypeKind::Atomic) && LeadsOn(Here->element());
+  bool AtPointer =
+      Possible && Here->is(TypeKind::Pointer) && !Here->has(TypeKind::Atomic);
+  bool Follows = AtPointer && LeadsOn(Here->element());
+  bool AtVoid = AtPointer && Here->element()->is(TypeKind::Void) &&
+                Use == PathUse::Address;
   bool Inside = Possible && Path.Steps.size() > 1;
   if (Features.chance("pointer-chasing", Follows ? 80 : 0)) {
     Constant = false;
     throughPointer(/*MayIndex=*/true);
+  } else if (Features.chance("void-indexing", AtVoid ? 80 : 0)) {
+    take(Step::Form::Subscript, Here->element(),
+         Source.between(0, MaxOpenIndex));
+    Detours = MaxDetours;
   } else if (Features.chance("mid-chain-casts", Inside ? 30 : 0)) {
     const Type *View =
         Source.chance(30) ? F.Root : Build.record({.Spellable = true});

@@ -111,8 +111,8 @@ const Type *TypeBuilder::earlier(TypeWish Wish) {
   return Source.pick(Usable);
 }
 
-const Type *TypeBuilder::namedType() {
-  const Type *T = type({.Spellable = true});
+const Type *TypeBuilder::namedType(bool MayBeIncomplete) {
+  const Type *T = type({MayBeIncomplete, /*Spellable=*/true});
   const Type *Bare = T;
   while (Bare->Kind == TypeKind::Const || Bare->Kind == TypeKind::Volatile)
     Bare = Bare->Base;
@@ -146,15 +146,19 @@ const Type *TypeBuilder::arrayOf(const Type *Element) {
     StringRef Feature;
     uint64_t Low, High;
   };
-  static constexpr Range Ranges[] = {{"", 1, MaxSmallCount},
-                                     {"empty-arrays", 0, 0},
-                                     {"large-arrays", 1, MaxLargeCount},
-                                     {"huge-arrays", 1, MaxHugeCount}};
+  static constexpr Range Ranges[] = {
+      {"", 1, MaxSmallCount},
+      {"empty-arrays", 0, 0},
+      {"large-arrays", 1, MaxLargeCount},
+      {"huge-arrays", MaxLargeCount, MaxHugeCount}};
   const Range &Counts = Ranges[Source.weighted(
       {10, Features.weight("empty-arrays", 5),
        Features.weight("large-arrays", 8), Features.weight("huge-arrays", 8)})];
   Features.use(Counts.Feature);
-  uint64_t Count = Source.between(Counts.Low, Counts.High);
+  // Each field that holds a size or an offset overflows at another power of 2.
+  uint64_t Count = Counts.High == MaxHugeCount
+                       ? Source.magnitude(Counts.Low, Counts.High)
+                       : Source.between(Counts.Low, Counts.High);
   if (Element->size() && Count > MaxArraySize / Element->size())
     Count = 1;
   return Types.arrayOf(Element, Count);

@@ -47,8 +47,8 @@ public:
   const Type *type(TypeWish Wish = {});
   const Type *record(TypeWish Wish = {});
   const Type *enumeration(TypeWish Wish = {});
-  /// A complete record, enum or typedef that has a name.
-  const Type *namedType();
+  /// A record, enum or typedef that has a name.
+  const Type *namedType(bool MayBeIncomplete);
   const Type *pointer(TypeWish Wish = {});
   /// A pointer to \p Pointee, which may get type tags on the way.
   const Type *pointerTo(const Type *Pointee);

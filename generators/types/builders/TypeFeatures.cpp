@@ -41,7 +41,7 @@ ArrayRef<Feature> rareTypeFeatures() {
 ArrayRef<Feature> cxxTypeFeatures() {
   static constexpr Feature Table[] = {
       {"classes", 25},        {"base-classes", 25}, {"methods", 25},
-      {"static-members", 25}, {"references", 25},   {"cxx-scalars", 25}};
+      {"static-members", 25}, {"references", 45},   {"cxx-scalars", 25}};
   return Table;
 }
 

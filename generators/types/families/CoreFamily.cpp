@@ -16,10 +16,12 @@ constexpr FlagPolicy CoreFlags = {.NeedsDebugInfo = true};
 constexpr uint64_t Inputs[] = {0x8badf00d, 0x7e};
 /// These depend on the layout in ways that no relocation follows.
 constexpr StringRef NotPortable[] = {
-    "variable-indexing", "mid-chain-casts", "kept-addresses", "pointer-chasing",
-    "global-roots",      "record-copies",   "static-offset",  "local-roots",
-    "unmarked-records",  "far-indexing",    "large-arrays",   "huge-arrays",
-    "type-ids",          "odd-names"};
+    "variable-indexing", "mid-chain-casts", "kept-addresses",
+    "pointer-chasing",   "global-roots",    "record-copies",
+    "static-offset",     "local-roots",     "unmarked-records",
+    "far-indexing",      "large-arrays",    "huge-arrays",
+    "type-ids",          "odd-names",       "void-indexing",
+    "incomplete-queries"};
 constexpr StringRef PragmaBegin =
     "#pragma clang attribute push(__attribute__((preserve_access_index)), "
     "apply_to = record)\n";
@@ -33,6 +35,15 @@ static ArrayRef<Feature> coreTable() {
       {"builtin-only", 20},
       {"unmarked-records", 15},
       {"local-roots", 15},
+      {"code-sections", 15},
+      {"access-helpers", 20},
+      {"no-debug", 15},
+      {"incomplete-queries", 25},
+      {"void-indexing", 25},
+      {"incomplete-types", 20},
+      {"function-types", 15},
+      {"float-types", 10},
+      {"vector-types", 5},
       {"static-offset", 15, Capability::StaticOffset},
       {"type-tags", 10, Capability::TypeTag}};
   static const std::vector<Feature> Table =

@@ -11,10 +11,8 @@ constexpr unsigned MaxDeclarations = 6;
 constexpr FlagPolicy TypesFlags = {.NeedsDebugInfo = true};
 /// These change which types are described, or how.
 constexpr StringRef DebugFlags[] = {
-    "-gline-tables-only",    "-fshort-enums",
-    "-funsigned-char",       "-fstandalone-debug",
-    "-gno-column-info",      "-gline-directives-only",
-    "-fmerge-all-constants", "-fdebug-info-for-profiling"};
+    "-fshort-enums",    "-funsigned-char",       "-fstandalone-debug",
+    "-gno-column-info", "-fmerge-all-constants", "-fdebug-info-for-profiling"};
 /// What C++ lacks, or allows only with rules of its own.
 constexpr StringRef OnlyInC[] = {
     "anonymous-members", "flexible-arrays", "atomic-types",    "aliases",
@@ -22,7 +20,8 @@ constexpr StringRef OnlyInC[] = {
     "unnamed-types",     "type-tags",       "decl-tags"};
 
 static ArrayRef<Feature> typesTable() {
-  static constexpr Feature Own[] = {{"c++", 10}, {"debug-flags", 10}};
+  static constexpr Feature Own[] = {
+      {"c++", 12}, {"debug-flags", 10}, {"lines-only", 4}};
   static const std::vector<Feature> Table =
       joinFeatures({Own, declarationFeatures(), commonTypeFeatures(),
                     layoutFeatures(), rareTypeFeatures(), cxxTypeFeatures()});
@@ -37,6 +36,10 @@ static Expected<Generated> generateTypes(Choices &Source,
   StringRef DebugFlag = Source.pick(DebugFlags);
   if (Features.take("debug-flags"))
     Extra.push_back(DebugFlag.str());
+  StringRef LinesFlag =
+      Source.pick({"-gline-tables-only", "-gline-directives-only"});
+  if (Features.take("lines-only"))
+    With.Debug = LinesFlag;
 
   TypePolicy Policy;
   bool Cxx = Features.take("c++");

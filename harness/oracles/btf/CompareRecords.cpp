@@ -72,6 +72,11 @@ void TypeComparer::compareTags(const Twine &Where, btf::TypeId Holder,
       Report(Tag, " is made up", "BTF");
 }
 
+static std::string spell(const debug::Type &Record) {
+  return formatv("{0} '{1}'", Record.Is == Form::Union ? "union" : "struct",
+                 Record.Name);
+}
+
 void TypeComparer::compareForward(const Pair &P) {
   const debug::Type &From = Wanted[P.From];
   const btf::Type &To = Emitted[P.To];
@@ -79,17 +84,32 @@ void TypeComparer::compareForward(const Pair &P) {
     Book.markCompared(P.To);
   bool IsUnion =
       To.Is == TypeKind::Forward ? To.KindFlag : To.Is == TypeKind::Union;
-  std::string Expected = formatv(
-      "{0} '{1}'", From.Is == Form::Union ? "union" : "struct", From.Name);
   if (From.Name != To.Name)
-    differ(P, "a record has another name", Expected, Emitted.describe(P.To));
-  else if (From.Is != Form::VariantPart && IsUnion != (From.Is == Form::Union))
-    differ(P, "a record is replaced by another of the same name", Expected,
-           IsUnion ? "a union" : "a struct");
-  else if (!From.IsDeclaration && !P.Need.allowsForward() && !Differences)
-    differ(P, P.Need.complaint(),
-           Expected + " of " + Twine(From.Size.value_or(0)) + " bytes",
-           "a FWD");
+    return differ(P, "a record has another name", spell(From),
+                  Emitted.describe(P.To));
+  if (From.Is != Form::VariantPart && IsUnion != (From.Is == Form::Union))
+    return differ(P, "a record is replaced by another of the same name",
+                  spell(From), IsUnion ? "a union" : "a struct");
+  if (From.IsDeclaration || P.Need.allowsForward() || Differences)
+    return;
+  if (!P.Need.isForLoader())
+    return reportForward(P);
+  const Pair *&Worst = MapForwards[P.To];
+  if (!Worst || Worst->Need.rank() < P.Need.rank())
+    Worst = &P;
+}
+
+void TypeComparer::reportForward(const Pair &P) {
+  const debug::Type &From = Wanted[P.From];
+  differ(P, P.Need.complaint(),
+         spell(From) + " of " + Twine(From.Size.value_or(0)) + " bytes",
+         "a FWD");
+  Book.blame(P.To);
+}
+
+void TypeComparer::reportMapTypes() {
+  for (auto [Id, Worst] : std::exchange(MapForwards, {}))
+    reportForward(*Worst);
 }
 
 /// The data members of \p From in the order that \p To should have them.
@@ -140,9 +160,10 @@ void TypeComparer::compareMember(const Pair &P, const debug::Part &Member,
   if (Emitted[P.To].KindFlag && *Member.Value >> PackedOffsetBits &&
       *Member.Value <= UINT32_MAX)
     return compareNumber(P, "an offset beside a bitfield is cut to 24 bits",
-                         *Member.Value, Entry.Value, "bits in", Member.Name);
+                         *Member.Value, Entry.Value, "bits from the start",
+                         Member.Name);
   compareNumber(P, "a member has another offset", *Member.Value, Entry.Value,
-                "bits in", Member.Name);
+                "bits from the start", Member.Name);
   if (*Member.Value == Entry.Value)
     compareNumber(P, "a bitfield has another width", Member.Bits, Entry.Size,
                   "bits wide", Member.Name);

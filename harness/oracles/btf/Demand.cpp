@@ -66,6 +66,16 @@ Demand Demand::intoMember(Form Record, StringRef Name) const {
   return Next;
 }
 
+bool Demand::isForLoader() const {
+  return At == Level::MapPayload ||
+         (At == Level::MapDefinition && Passed >= Wrapping::InnerMap);
+}
+
+unsigned Demand::rank() const {
+  return unsigned(At == Level::MapPayload ? Wrapped
+                                          : std::max(Wrapped, Passed));
+}
+
 std::string Demand::complaint() const {
   static constexpr StringRef Wrappings[] = {
       "",
@@ -75,12 +85,8 @@ std::string Demand::complaint() const {
       " behind a wrapper's typedef or qualifier",
       " behind a union",
       " behind _Atomic"};
-  if (At == Level::MapPayload)
-    return "a map's key or value type is only a FWD" +
-           Wrappings[size_t(Wrapped)].str();
-  if (At == Level::MapDefinition && Passed >= Wrapping::InnerMap)
-    return "a map's key or value type is only a FWD" +
-           Wrappings[size_t(std::max(Wrapped, Passed))].str();
+  if (isForLoader())
+    return "a map's key or value type is only a FWD" + Wrappings[rank()].str();
   if (At == Level::RootPointee)
     return "what a variable or parameter points to is only a FWD";
   return "a record that is held by value is only a FWD";

@@ -25,8 +25,13 @@ public:
 
   bool allowsForward() const { return At == Level::MemberPointee; }
   bool isInMap() const { return At >= Level::MapDefinition; }
+  /// Whether a loader needs the type for a map: a key, a value or an inner map.
+  bool isForLoader() const;
   /// The signature of a FWD that is not allowed.
   std::string complaint() const;
+  /// Of several ways from maps to one FWD, the highest is to blame: once the
+  /// compiler has pruned a definition, it does not look at it again.
+  unsigned rank() const;
   /// Equal for equal demands.
   uint32_t key() const;
 

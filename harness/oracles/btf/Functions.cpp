@@ -45,6 +45,15 @@ void compareFunction(const TypeSubject &S, TypeComparer &Reference,
                   formatv("{0}: {1} in {2}, linkage {3} in BTF", D.Name,
                           D.IsExternal ? "global" : "static", Reference.Source,
                           Function.Extra));
+  if (From.Is == debug::Form::Typedef) {
+    S.Book.report(
+        Kind::Btf, "a function declared by a typedef has no prototype",
+        formatv("{0}: the typedef '{1}' in {2}, read as if it were a prototype",
+                D.Name, From.Name, Reference.Source));
+    S.Book.blame(Id);
+    if (To.Is == TypeKind::Prototype)
+      S.Book.blame(Function.Target);
+  }
   // The kernel's rules speak for a FUNC without a prototype.
   if (From.Is != debug::Form::Prototype || To.Is != TypeKind::Prototype)
     return;

@@ -20,6 +20,12 @@ void Ledger::report(Kind Is, const Twine &Signature, const Twine &Detail,
     V.add({Is, std::move(Key), oneLine(Detail.str(), 500), Cause.str()});
 }
 
+void Ledger::explainWrongCode(StringRef Cause) {
+  for (Finding &F : V.Findings)
+    if (F.Is == Kind::WrongCode && F.Cause.empty())
+      F.Cause = Cause;
+}
+
 ArrayRef<Ledger::Tag> Ledger::tagsOn(btf::TypeId Id) const {
   auto Found = Tags.find(Id);
   return Found == Tags.end() ? ArrayRef<Tag>() : Found->second;

@@ -27,6 +27,9 @@ public:
   /// cannot slip from one defect to its neighbour. Most are the cause as well.
   void report(Kind Is, const Twine &Signature, const Twine &Detail,
               const Twine &Cause = {});
+  /// A relocation with this cause computes something wrong, which accounts for
+  /// the wrong code that the case has shown.
+  void explainWrongCode(StringRef Cause);
   /// The case is invalid, for this reason.
   void refuse(const Twine &Why) { V.refuse(Outcome::Invalid, Why); }
   unsigned reports() const { return Reports; }

@@ -40,7 +40,7 @@ static const Translation &translationOf(Form Is) {
       {"an enum", TypeKind::Enum},
       {"a function type", TypeKind::Prototype},
       {"a complex type", TypeKind::Missing},
-      {"a pointer to member", TypeKind::Missing},
+      {"a type that BTF has no kind for", TypeKind::Missing},
       {"a type that BTF has no kind for", TypeKind::Missing},
   };
   static_assert(std::size(Table) == size_t(Form::Other) + 1);

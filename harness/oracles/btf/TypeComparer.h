@@ -8,6 +8,7 @@
 #include "harness/oracles/btf/Ledger.h"
 
 #include <deque>
+#include <map>
 
 namespace bpfhunt {
 
@@ -23,6 +24,9 @@ public:
   /// Compares the types of \p Name, and all that they reach.
   void compare(StringRef Name, debug::TypeId From, btf::TypeId To,
                Demand Need = Demand::ofRoot());
+
+  /// Reports the keys and values that compare() found to be only FWDs.
+  void reportMapTypes();
 
   /// Compares the declaration tags of \p Holder and of its \p Parts, which are
   /// null where they are not known. \p What is "a function".
@@ -69,6 +73,7 @@ private:
   // These are in CompareRecords.cpp.
   void compareRecord(const Pair &P);
   void compareForward(const Pair &P);
+  void reportForward(const Pair &P);
   void compareMember(const Pair &P, const debug::Part &Member,
                      const btf::Entry &Entry);
   void compareEnum(const Pair &P);
@@ -80,6 +85,8 @@ private:
   llvm::DenseSet<std::tuple<debug::TypeId, btf::TypeId, uint32_t>> Seen;
   std::optional<llvm::DenseMap<StringRef, SmallVector<debug::TypeId, 1>>>
       ByName;
+  /// For each FWD that a map needs complete, the way to it that is to blame.
+  std::map<btf::TypeId, const Pair *> MapForwards;
   /// Set in a comparer that only counts, for distance().
   std::optional<unsigned> Differences;
 };

@@ -6,11 +6,6 @@
 
 namespace bpfhunt {
 
-bool TypeSubject::mayMention(StringRef Word) const {
-  StringRef Text = Input.Source;
-  return Text.contains(Word) || Text.contains("#include");
-}
-
 /// Pairs the records that no variable, function or relocation leads to.
 static void compareByName(const TypeSubject &S, TypeComparer &Reference) {
   for (auto [Id, T] : llvm::enumerate(S.Emitted.Types)) {

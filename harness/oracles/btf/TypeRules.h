@@ -43,8 +43,9 @@ struct TypeSubject {
   /// Null if the IR is not to be had. For C, the first call compiles the case.
   function_ref<SourceView *()> Source;
 
-  /// Whether \p Word may occur in the program.
-  bool mayMention(StringRef Word) const;
+  bool mayMention(StringRef Word) const {
+    return frontend::mayMention(Input, Word);
+  }
 };
 
 // Each rule compares BTF with the debug info that \p Reference holds.

@@ -141,6 +141,7 @@ void checkVariables(const TypeSubject &S, TypeComparer &Reference) {
                       Sym->Name + ": a variable in " + Reference.Source +
                           ", nothing in BTF");
   }
+  Reference.reportMapTypes();
 }
 
 } // namespace bpfhunt

@@ -20,10 +20,18 @@ struct CoreSite {
   /// around the instruction was written for.
   std::optional<uint64_t> DirectOffset;
 
+  /// What any fault in its value or path is put down to, where the source
+  /// tells more than the symptom.
+  StringRef Suspect;
+
   /// Whether the BTF oracle found fault with a type on the path.
   bool crossesBlamedType(const TypeSubject &S) const;
   /// Reports it, and says where it is and what it refers to.
-  void report(const TypeSubject &S, const Twine &Signature, const Twine &Fault);
+  void report(const TypeSubject &S, const Twine &Signature, const Twine &Fault,
+              const Twine &Cause = {});
+  /// The same for a fault that makes the program compute something wrong.
+  void reportValue(const TypeSubject &S, const Twine &Signature,
+                   const Twine &Fault, const Twine &Cause = {});
 };
 
 struct CoreSummary {
@@ -40,6 +48,17 @@ void matchSource(const TypeSubject &S, SourceView &Ir, CoreSummary &Summary);
 
 /// The most unusual thing in the chain that ends at \p LastStep: "a cast".
 StringRef shapeOfChain(const frontend::Program &Program, uint32_t LastStep);
+
+/// Whether that chain only indexes, and stops at a row. It never gets to a type
+/// that could be its root.
+bool endsBeforeRecord(const frontend::Program &Program, uint32_t LastStep);
+
+/// A shape completes it.
+constexpr StringRef StrayString =
+    "an access string leads elsewhere than the source, through ";
+
+/// The cause of an access string that strays from the chains of \p Program.
+std::string causeOfStrayString(const frontend::Program &Program);
 
 /// The RELOCATE directive.
 Error checkRelocated(const Subject &In, const TypeSubject &S,

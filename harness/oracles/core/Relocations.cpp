@@ -29,12 +29,20 @@ struct BitfieldUnit {
 } // namespace
 
 void CoreSite::report(const TypeSubject &S, const Twine &Signature,
-                      const Twine &Fault) {
+                      const Twine &Fault, const Twine &Cause) {
   Faulty = true;
   S.Book.report(Kind::Core, Signature,
                 Record.At.print() + ": " + nameOf(Record.Is) + " of " +
                     Path.print(S.Emitted) + " (" + Record.Access +
-                    "): " + Fault);
+                    "): " + Fault,
+                Cause);
+}
+
+void CoreSite::reportValue(const TypeSubject &S, const Twine &Signature,
+                           const Twine &Fault, const Twine &Cause) {
+  std::string Blamed = Suspect.empty() ? Cause.str() : Suspect.str();
+  report(S, Signature, Fault, Blamed);
+  S.Book.explainWrongCode(Blamed.empty() ? Signature.str() : Blamed);
 }
 
 static std::optional<Operand> operandAt(const BpfObject &Object,
@@ -89,16 +97,30 @@ static bool agrees(const TypeSubject &S, const CoreSite &Site, Operand Found,
          (llvm::isUInt<32>(Wanted) || llvm::isInt<32>(Wanted));
 }
 
-static StringRef shapeOfPath(const TypeSubject &S, const btf::Access &Path) {
-  if (Path.bitfieldWidth() && !Path.Steps.empty())
-    return " of a bitfield";
-  if (Path.Steps.size() > 1 && !Path.Last)
-    return " of an array's element";
+/// What is asked for, no finer than the compiler's code is divided: one piece
+/// of it works out every size and offset of an element, for example.
+static std::string subjectOf(const TypeSubject &S, const CoreSite &Site) {
+  const btf::Access &Path = Site.Path;
+  CoreKind Is = Site.Record.Is;
+  if (Path.Steps.empty())
+    return nameOf(Is).str();
   if (Path.Steps.size() == 1)
-    return " of an indexed pointer";
-  return S.Emitted.stripped(Path.Type).isEnum() && !Path.Steps.empty()
-             ? " of an enum"
-             : "";
+    return Is == CoreKind::FieldOffset ? "offset of an indexed pointer"
+                                       : "answer about an indexed pointer";
+  if (Is == CoreKind::FieldSigned || Is == CoreKind::FieldExists)
+    return nameOf(Is).str() +
+           (S.Emitted.stripped(Path.Type).isEnum() ? " of an enum" : "");
+  if (Path.bitfieldWidth())
+    return S.Emitted[Path.Steps.back().Record].Is == TypeKind::Union
+               ? "unit of a bitfield in a union"
+               : "unit of a bitfield";
+  bool ThroughArray =
+      Is == CoreKind::FieldOffset
+          ? llvm::any_of(llvm::drop_begin(Path.Steps),
+                         [](btf::Access::Step Step) { return !Step.Record; })
+          : !Path.Last;
+  return ThroughArray ? "size or offset of an array's element"
+                      : nameOf(Is).str();
 }
 
 static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
@@ -125,21 +147,19 @@ static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
   std::string Fault = formatv("{0} by BTF, {1} in the instruction",
                               int64_t(*Wanted), Found.Value);
   if (Found.Bits == 16 && !llvm::isInt<16>(*Wanted))
-    Site.report(S, "a value is cut to the 16-bit offset of a load or store",
-                Fault);
+    Site.reportValue(
+        S, "a value is cut to the 16-bit offset of a load or store", Fault);
   else if (Site.DirectOffset)
-    Site.report(S,
-                "a direct access to a bitfield is moved off its storage unit",
-                formatv("the unit is at offset {0}, the instruction has {1}",
-                        *Wanted, Found.Value));
+    Site.reportValue(
+        S, "a direct access to a bitfield is moved off its storage unit",
+        formatv("the unit is at offset {0}, the instruction has {1}", *Wanted,
+                Found.Value));
   else if (Is != CoreKind::EnumeratorValue &&
            (!llvm::isInt<32>(*Wanted * 8) || !llvm::isInt<32>(Path.BitOffset)))
-    Site.report(S, "a relocated size or offset overflows 32 bits", Fault);
+    Site.reportValue(S, "a relocated size or offset overflows 32 bits", Fault);
   else
-    Site.report(S,
-                "an instruction holds the wrong " + nameOf(Is) +
-                    shapeOfPath(S, Path),
-                Fault);
+    Site.reportValue(S, "an instruction holds the wrong " + subjectOf(S, Site),
+                     Fault);
 }
 
 static void checkInstructions(const TypeSubject &S,
@@ -155,8 +175,9 @@ static void checkInstructions(const TypeSubject &S,
     } else if (Found->Bits == 16 &&
                (R.Is == CoreKind::EnumeratorValue || btf::isTypeId(R.Is))) {
       // On the target it may be any number at all.
-      Site.report(S, "an enumerator or type id is folded into a load or store",
-                  "it is in a 16-bit offset, not in a 64-bit immediate");
+      Site.reportValue(
+          S, "an enumerator or type id is folded into a load or store",
+          "it is in a 16-bit offset, not in a 64-bit immediate");
     } else if (!Site.Faulty) {
       Patched.emplace_back(&Site, *Found);
     }
@@ -191,18 +212,27 @@ bool CoreSite::crossesBlamedType(const TypeSubject &S) const {
 
 static std::optional<CoreSite> follow(const TypeSubject &S,
                                       const btf::CoreRecord &R) {
-  auto Report = [&](const Twine &Fault) {
+  auto Report = [&](const std::string &Fault, const std::string &Cause = {}) {
     S.Book.report(Kind::Core, "a relocation " + Fault,
                   R.At.print() + ": " + nameOf(R.Is) + " of " +
                       S.Emitted.describe(R.Root) + " (" + R.Access + ") " +
-                      Fault);
+                      Fault,
+                  Cause);
+    S.Book.explainWrongCode(Cause.empty() ? "a relocation " + Fault : Cause);
     return std::nullopt;
   };
+  // The rules for .BTF.ext speak for a record that names no section.
+  if (R.At.SectionName.empty())
+    return std::nullopt;
   if (!btf::isInstruction(R.At, S.Object))
     return Report("is on no instruction");
   Expected<btf::Access> Path = followAccess(S.Emitted, R);
-  if (!Path)
-    return Report(toString(Path.takeError()));
+  if (!Path) {
+    bool Strays = Path.errorIsA<btf::StrayAccess>();
+    SourceView *Ir = Strays ? S.Source() : nullptr;
+    return Report(toString(Path.takeError()),
+                  Ir ? causeOfStrayString(Ir->Program) : "");
+  }
   CoreSite Site{R, std::move(*Path)};
   // A loader finds the root by its kind and name, which a qualifier hides.
   TypeKind Root = S.Emitted[R.Root].Is;

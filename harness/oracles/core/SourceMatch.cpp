@@ -53,34 +53,6 @@ private:
 
 } // namespace
 
-StringRef shapeOfChain(const frontend::Program &Program, uint32_t LastStep) {
-  static constexpr StringRef Shapes[] = {"a member",
-                                         "an indexed pointer",
-                                         "an array",
-                                         "a multi-dimensional array",
-                                         "a cast",
-                                         "a pointer to rows",
-                                         "an array of named rows"};
-  size_t Shape = 0;
-  for (std::optional<uint32_t> At = LastStep; At;
-       At = Program.Steps[*At].Parent) {
-    const Step &S = Program.Steps[*At];
-    const debug::Type &Into = Program.Info[S.Into];
-    bool IsArray = Into.Is == Form::Array;
-    if (S.Parent && !S.Continues)
-      Shape = std::max<size_t>(Shape, 4);
-    if (S.IsMember)
-      continue;
-    if (Program.Info[S.Result].Is == Form::Array)
-      Shape = std::max<size_t>(Shape, IsArray ? 6 : 5);
-    else
-      Shape = std::max<size_t>(Shape, !IsArray                ? 1
-                                      : Into.Parts.size() > 1 ? 3
-                                                              : 2);
-  }
-  return Shapes[Shape];
-}
-
 SourceMatcher::SourceMatcher(const TypeSubject &S, SourceView &Ir,
                              CoreSummary &Summary)
     : S(S), Types(Ir.Types), Program(Ir.Program), Info(Program.Info),
@@ -212,6 +184,10 @@ static void reportNamesake(const TypeSubject &S, CoreSite &Site) {
 void SourceMatcher::reportUnmatched(CoreSite &Site,
                                     const std::optional<Match> &Nearest) {
   const btf::Type &Root = S.Emitted.stripped(Site.Record.Root);
+  if (!Site.Suspect.empty())
+    return Site.reportValue(
+        S, "a relocation has a root that the source does not give it",
+        "no access in this function starts at that type");
   if (Nearest && Types.isNamesake(Nearest->Source, Nearest->Emitted))
     return reportNamesake(S, Site);
   if (Nearest) {
@@ -220,10 +196,8 @@ void SourceMatcher::reportUnmatched(CoreSite &Site,
     Site.Faulty = true;
     if (Site.crossesBlamedType(S))
       return;
-    return Site.report(
-        S,
-        "an access string leads to another offset than the source, through " +
-            shapeOfChain(Program, Nearest->Asked->LastStep),
+    return Site.reportValue(
+        S, StrayString + shapeOfChain(Program, Nearest->Asked->LastStep),
         "offset " + Twine(int64_t(Nearest->Bytes)) + " in the IR, " +
             Twine(int64_t(Site.Path.byteOffset())) + " by the string");
   }
@@ -298,6 +272,9 @@ void SourceMatcher::check(CoreSite &Site) {
   std::optional<Match> Nearest;
   bool IsField = btf::isAboutField(Site.Record.Is);
   for (const Request *R : *Requests) {
+    if (Site.Path.Steps.size() == 1 && btf::isAboutField(R->Is) &&
+        endsBeforeRecord(Program, R->LastStep))
+      Site.Suspect = "an access that ends at a row gets an arbitrary root";
     if (R->Is != Site.Record.Is)
       continue;
     std::optional<Match> M =

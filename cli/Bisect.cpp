@@ -1,0 +1,159 @@
+#include "cli/Reproducing.h"
+#include "cli/Subcommands.h"
+#include "fuzzers/store/Exhibits.h"
+#include "harness/process/Interrupt.h"
+#include "harness/support/Json.h"
+#include "harness/support/Text.h"
+#include "reducers/bisect/Locate.h"
+#include "reducers/bisect/Releases.h"
+#include "reducers/blame/Blame.h"
+
+namespace bpfhunt {
+
+namespace {
+
+class Bisect : public Subcommand {
+public:
+  void declare(Options &O) override {
+    Input.declare(O);
+    O.flag("--json", Json, "Print JSON");
+    O.flag("--git", ForGit,
+           "Judge only --toolchain, and exit as 'git bisect run' expects");
+    O.flag("--find-fix", FindsFix,
+           "With --git, look for the commit that fixed it");
+  }
+  Expected<int> run() override;
+
+private:
+  Expected<int> answerGit();
+  Error describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix);
+
+  FailingFile Input;
+  bool Json = false, ForGit = false, FindsFix = false;
+};
+
+/// What `git bisect run` makes of an exit code.
+enum GitAnswer { Old = 0, New = 1, Skip = 125, Abort = 255 };
+
+} // namespace
+
+Expected<int> Bisect::answerGit() {
+  auto Say = [](GitAnswer Answer, const Twine &Why) {
+    llvm::errs() << "bpfhunt: " << Why << "\n";
+    return interrupted() ? Abort : Answer;
+  };
+  // A commit that does not build is skipped; a file that cannot be read would
+  // have every commit skipped.
+  Expected<std::unique_ptr<Judge>> J = Input.createJudge();
+  if (!J)
+    return Say(Skip, toString(J.takeError()));
+  Expected<Reproduction> R =
+      reproduce(**J, Input.Path, {*Input.Flags, "", /*TryOtherFlags=*/false});
+  if (!R)
+    return Say(Abort, toString(R.takeError()));
+  const Verdict &V = R->Result;
+  for (const Finding &F : V.Findings)
+    if (matches(F, Input.Wanted))
+      return Say(FindsFix ? Old : New, "bad: " + F.Signature);
+  if (!V.Findings.empty() && isCompileFailure(V.Findings[0].Is))
+    return Say(Skip, "another failure hides it: " + V.Findings[0].Signature);
+  if (V.outcome() == Outcome::Invalid)
+    return Say(Skip, V.Reason);
+  return Say(FindsFix ? New : Old, "good");
+}
+
+Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
+  const Finding &F = R.Result.Findings.front();
+  std::vector<ReleaseVerdict> Row;
+  Location Where;
+  std::string Cause;
+  if (Error E = Matrix.judge(R.Input, F).moveInto(Row))
+    return E;
+  if (Error E = locate(J, R.Input, F).moveInto(Where))
+    return E;
+  if (Error E = blame(J, R.Input, F).moveInto(Cause))
+    return E;
+
+  raw_ostream &Out = llvm::outs();
+  if (Json) {
+    Out << llvm::json::Object{{"file", jsonText(Input.Path)},
+                              {"kind", nameOf(F.Is)},
+                              {"signature", jsonText(F.Signature)},
+                              {"cause", jsonText(Cause)},
+                              {"release", J.toolchain().Release},
+                              {"releases", Row},
+                              {"stage", nameOf(Where.In)},
+                              {"pass", jsonText(Where.Pass)},
+                              {"flags", llvm::json::Array(llvm::map_range(
+                                            Where.Flags, jsonText))}}
+        << "\n";
+    return Error::success();
+  }
+  Out << nameOf(F.Is) << ": " << F.Signature << "\n  " << F.Detail << "\n\n";
+  for (const ReleaseVerdict &V : Row)
+    Out << StringRef(formatv("{0,4}  {1,-9} {2}", V.On.Release, nameOf(V.Is),
+                             V.Note == F.Signature ? "" : oneLine(V.Note, 100))
+                         .str())
+               .rtrim()
+        << "\n";
+  Out << formatv("\nhistory: {0}\nOn {1}:\n  stage: {2}\n  pass:  {3}\n"
+                 "  flags: {4}\n  cause: {5}\n",
+                 describeHistory(Row), J.toolchain().Version, nameOf(Where.In),
+                 Where.Pass.empty() ? "none that can be skipped" : Where.Pass,
+                 Where.Flags.empty() ? "none matters"
+                                     : llvm::join(Where.Flags, ", "),
+                 Cause);
+  return Error::success();
+}
+
+Expected<int> Bisect::run() {
+  if (FindsFix && !ForGit)
+    return makeError("--find-fix goes with --git");
+  if (ForGit)
+    return answerGit();
+  Expected<std::unique_ptr<Judge>> Chosen = Input.createJudge();
+  if (!Chosen)
+    return Chosen.takeError();
+  Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create();
+  if (!Matrix)
+    return Matrix.takeError();
+
+  // The defect is the one on the chosen toolchain, or else on the newest
+  // release that has any.
+  std::vector<Judge *> Judges{Chosen->get()};
+  for (const std::unique_ptr<Judge> &J : llvm::reverse(Matrix->judges()))
+    Judges.push_back(J.get());
+  std::optional<Verdict> Refused;
+  bool Judged = false;
+  for (Judge *J : Judges) {
+    Expected<Reproduction> R = Input.reproduceOn(*J);
+    if (!R && (J == Judges[0] || interrupted()))
+      return R.takeError();
+    // An older release cannot read newer bitcode.
+    if (!R) {
+      consumeError(R.takeError());
+      continue;
+    }
+    if (!R->Result.Findings.empty()) {
+      if (Error E = describe(*J, *R, *Matrix))
+        return E;
+      return Done;
+    }
+    Judged |= !R->Result.Refusal;
+    if (!Refused)
+      Refused = R->Result;
+  }
+  if (!Judged)
+    return Input.explainPassing(**Chosen, *Refused);
+  if (Json)
+    llvm::outs() << llvm::json::Object{{"file", jsonText(Input.Path)}} << "\n";
+  else
+    llvm::outs() << Input.Path << ": no finding on any installed release\n";
+  return Done;
+}
+
+std::unique_ptr<Subcommand> createBisect() {
+  return std::make_unique<Bisect>();
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,100 @@
+#include "cli/Reproducing.h"
+#include "cli/Subcommands.h"
+#include "harness/support/Files.h"
+#include "reducers/export/BugReport.h"
+#include "reducers/export/RegressionTest.h"
+#include "reducers/reduce/Reduce.h"
+#include "llvm/Support/FileSystem.h"
+
+namespace bpfhunt {
+
+namespace {
+
+class Export : public Subcommand {
+public:
+  void declare(Options &O) override {
+    Input.declare(O);
+    O.flag("--no-reduce", KeepsInput, "Export the file as it is");
+    O.text("-o,--output", "DIR", Folder,
+           "Where the test and the report go (default: NAME.export, here)");
+  }
+  Expected<int> run() override;
+
+private:
+  Error save(StringRef Name, StringRef Text) const;
+  Error saveBoth(Judge &J, const Case &C, const Finding &F) const;
+
+  FailingFile Input;
+  std::string Folder;
+  bool KeepsInput = false;
+};
+
+} // namespace
+
+Error Export::save(StringRef Name, StringRef Text) const {
+  std::string Path = joinPath(Folder, Name);
+  if (llvm::sys::fs::equivalent(Path, Input.Path))
+    return makeError("'" + Path + "' is the input; give another -o");
+  llvm::outs() << Path << "\n";
+  return replaceFile(Path, Text);
+}
+
+Error Export::saveBoth(Judge &J, const Case &C, const Finding &F) const {
+  Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create();
+  if (!Matrix)
+    return Matrix.takeError();
+  BugFacts Facts{J.toolchain(), C, F};
+  if (Error E = Matrix->judge(C, F).moveInto(Facts.Releases))
+    return E;
+  if (Error E = locate(J, C, F).moveInto(Facts.Where))
+    return E;
+  Expected<Verdict> Stock = J.judgeStock(C, {.Only = F.Is});
+  if (!Stock)
+    return Stock.takeError();
+  Facts.Output = Stock->Output;
+  if (Error E = save("report.md", writeBugReport(Facts)))
+    return E;
+
+  Expected<RegressionTest> Test = writeRegressionTest(J, *Matrix, C, F);
+  if (!Test)
+    return Test.takeError();
+  if (Error E = save(("test" + extensionOf(Test->Lang)).str(), Test->Text))
+    return E;
+  llvm::outs() << "The test fails on " << J.toolchain().Release
+               << (Test->DrawnFrom.empty()
+                       ? "; no installed release passes it"
+                       : "; the defect is gone on " +
+                             listReleases(Test->DrawnFrom, Standing::Good))
+               << ".\n";
+  return Error::success();
+}
+
+Expected<int> Export::run() {
+  Expected<std::unique_ptr<Judge>> J = Input.createJudge();
+  if (!J)
+    return J.takeError();
+  Expected<Reproduction> R = Input.reproduceOn(**J);
+  if (!R)
+    return R.takeError();
+  if (R->Result.Findings.empty())
+    return Input.explainPassing(**J, R->Result);
+  if (Folder.empty())
+    Folder = Input.stem() + ".export";
+  if (Error E = makeFolder(Folder))
+    return E;
+
+  Reduced Small{R->Input, R->Result.Findings.front()};
+  if (!KeepsInput)
+    if (Error E = reduceCase(R->Input, R->Result.Findings.front(), J->get())
+                      .moveInto(Small))
+      return E;
+  if (Error E = saveBoth(**J, Small.Best, Small.Shown))
+    return E;
+  return Done;
+}
+
+std::unique_ptr<Subcommand> createExport() {
+  return std::make_unique<Export>();
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,58 @@
+#include "cli/Reproducing.h"
+#include "harness/toolchain/Probes.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+
+namespace bpfhunt {
+
+void FailingFile::declare(Options &O) {
+  O.toolchain(ToolchainName);
+  O.text("--expect", "TEXT", Wanted,
+         "Of several findings, take the one of this kind, or with this text in "
+         "its signature");
+  O.operand("FILE", Path,
+            "C, C++, IR, bitcode, machine IR, a crash script or a finding's "
+            "folder");
+  Flags = &O.compilerFlags();
+}
+
+Expected<std::unique_ptr<Judge>> FailingFile::createJudge() const {
+  Expected<Toolchain> T = findToolchain(ToolchainName);
+  if (!T)
+    return T.takeError();
+  Expected<std::unique_ptr<Judge>> J = Judge::create(*T);
+  if (J)
+    if (Error E = requireBpf((*J)->compiler()))
+      return E;
+  return J;
+}
+
+Expected<Reproduction> FailingFile::reproduceOn(Judge &J) const {
+  Expected<Reproduction> R = reproduce(J, Path, {*Flags, Wanted});
+  if (R && !R->Remark.empty())
+    llvm::errs() << Path << ": " << R->Remark << "\n";
+  return R;
+}
+
+int FailingFile::explainPassing(const Judge &J, const Verdict &V) const {
+  llvm::errs() << "bpfhunt: " << Path << ": ";
+  if (V.Refusal) {
+    llvm::errs() << nameOf(*V.Refusal) << ": " << V.Reason << "\n";
+    return NotJudged;
+  }
+  llvm::errs() << "no finding"
+               << (Wanted.empty() ? "" : " that matches --expect") << " on "
+               << J.toolchain().Version
+               << "; 'bpfhunt bisect' tries every installed release\n";
+  return BadUsage;
+}
+
+std::string FailingFile::stem() const {
+  return llvm::sys::path::stem(StringRef(Path).rtrim('/')).str();
+}
+
+unsigned jobsOf(std::optional<uint64_t> Asked) {
+  return Asked.value_or(llvm::hardware_concurrency().compute_thread_count());
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,75 @@
+// What is unusual about a chain of accesses in the IR. Each shape is handled by
+// its own code in the backend, so a shape stands for a cause.
+
+#include "harness/oracles/core/CoreRules.h"
+
+namespace bpfhunt {
+
+using debug::Form;
+using frontend::Step;
+
+namespace {
+/// From the most ordinary on.
+enum class Shape {
+  Member,
+  Pointer,
+  Array,
+  Matrix,
+  PointerToRows,
+  NamedRows,
+  Cast,
+};
+} // namespace
+
+static StringRef nameOf(Shape S) {
+  static constexpr StringRef Names[] = {"a member",
+                                        "an indexed pointer",
+                                        "an array",
+                                        "a multi-dimensional array",
+                                        "a pointer to rows",
+                                        "an array of named rows",
+                                        "a cast"};
+  return Names[size_t(S)];
+}
+
+static Shape shapeOf(const frontend::Program &Program, const Step &S) {
+  const debug::Type &Into = Program.Info[S.Into];
+  bool IsArray = Into.Is == Form::Array;
+  if (S.Parent && !S.Continues)
+    return Shape::Cast;
+  if (S.IsMember)
+    return Shape::Member;
+  if (Program.Info[S.Result].Is == Form::Array)
+    return IsArray ? Shape::NamedRows : Shape::PointerToRows;
+  if (!IsArray)
+    return Shape::Pointer;
+  return Into.Parts.size() > 1 ? Shape::Matrix : Shape::Array;
+}
+
+StringRef shapeOfChain(const frontend::Program &Program, uint32_t LastStep) {
+  Shape Worst = Shape::Member;
+  for (std::optional<uint32_t> At = LastStep; At;
+       At = Program.Steps[*At].Parent)
+    Worst = std::max(Worst, shapeOf(Program, Program.Steps[*At]));
+  return nameOf(Worst);
+}
+
+std::string causeOfStrayString(const frontend::Program &Program) {
+  Shape Worst = Shape::Member;
+  for (const Step &S : Program.Steps)
+    Worst = std::max(Worst, shapeOf(Program, S));
+  return StrayString.str() + nameOf(Worst).str();
+}
+
+bool endsBeforeRecord(const frontend::Program &Program, uint32_t LastStep) {
+  const Step *At = &Program.Steps[LastStep];
+  const debug::Type &Into = Program.Info[At->Into];
+  bool AtRow = Into.Is == Form::Array
+                   ? Into.Parts.size() > 1
+                   : Program.Info[At->Result].Is == Form::Array;
+  while (!At->IsMember && At->Continues)
+    At = &Program.Steps[*At->Parent];
+  return AtRow && !At->IsMember;
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,23 @@
+// Where in one compile a defect lies.
+
+#ifndef BPFHUNT_REDUCERS_BISECT_LOCATE_H
+#define BPFHUNT_REDUCERS_BISECT_LOCATE_H
+
+#include "harness/verdict/Judge.h"
+#include "reducers/bisect/Stages.h"
+
+namespace bpfhunt {
+
+struct Location {
+  Stage In = Stage::CodeGenerator;
+  /// Empty if no pass can be told.
+  std::string Pass;
+  /// The flags without which it does not show.
+  std::vector<std::string> Flags;
+};
+
+Expected<Location> locate(Judge &J, const Case &C, const Finding &F);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,92 @@
+// Edits that need no grammar: single tokens, balanced groups and names.
+
+#include "reducers/c/Changes.h"
+#include "reducers/c/Passes.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace bpfhunt {
+
+/// For what the outline misreads or does not model: macros' arguments, inline
+/// assembly, templates.
+Proposal c::dropTokens(const Case &C) {
+  Changes All(C);
+  const Syntax &S = All.syntax();
+  const Tokens &T = S.T;
+  for (unsigned I = 0; I < T.size(); ++I) {
+    if (T.is(I, "[") && !T.is(I + 1, "]"))
+      All.remove({I, T.after(I)});
+    else if (T.is(I, "{") && !T.is(I - 1, "="))
+      All.remove(T.inside(I));
+    else if (T.isAny(I, {".", "->"}))
+      All.remove({I, I + 2});
+    else if (T.isAny(I, {"*", "&", "++", "--"}) ||
+             (T[I].Is == Token::Literal && T[I + 1].Is == Token::Literal))
+      All.remove({I, I + 1});
+    else if (T[I].Is == Token::Name && S.Used[I].empty() &&
+             S.Declares[I] == NoToken)
+      All.remove({I, T.isAny(I + 1, {"(", ":"}) ? T.after(I + 1) : I + 1});
+
+    // The arguments of what the file does not declare, and of variadic calls.
+    if (T.is(I, "(") && S.Declares[I - (I > 0)] == NoToken) {
+      std::vector<Range> Items = T.split(T.inside(I), ",");
+      for (size_t Item = 0; Item < Items.size() && Items.size() > 1; ++Item)
+        All.remove(withSeparator(Items, Item));
+    }
+  }
+  return All.propose();
+}
+
+/// Names that people chose help the reader, and some, such as a map's `value`,
+/// matter to the compiler. Numbered and very long ones do neither.
+static bool isMachineMade(StringRef Name) {
+  constexpr size_t Short = 2, Long = 16;
+  return Name.size() > Long ||
+         (Name.size() > Short && llvm::isDigit(Name.back()) &&
+          !Name.starts_with("__"));
+}
+
+Proposal c::shortenNames(const Case &C) {
+  Changes All(C);
+  const Syntax &S = All.syntax();
+  const Tokens &T = S.T;
+  llvm::StringSet<> Taken, Fixed;
+  llvm::StringMap<std::vector<unsigned>> Spelled;
+  for (unsigned I = 0; I < T.size(); ++I) {
+    Spelled[T[I].Text].push_back(I);
+    for (StringRef Word : wordsOf(T[I].Text)) {
+      Taken.insert(Word);
+      if (T[I].Is != Token::Name)
+        Fixed.insert(Word);
+    }
+  }
+
+  for (const Symbol &Old : S.Symbols) {
+    if (!isMachineMade(Old.Name) || !Fixed.insert(Old.Name).second)
+      continue;
+    unsigned First = Old.Declared.front();
+    StringRef Letters = Old.In == Symbol::Tag  ? "stuvw"
+                        : T.is(First + 1, "(") ? "fgh"
+                                               : "abcdeijkmnpqrxyz";
+    const char *Free = llvm::find_if(Letters, [&](const char &Letter) {
+      return Taken.insert(StringRef(&Letter, 1)).second;
+    });
+    if (Free == Letters.end())
+      continue;
+    std::string New(1, *Free);
+    Change Rename{{First, First + 1}};
+    for (unsigned I : Spelled[Old.Name])
+      Rename.Edits.push_back({{I, I + 1}, New});
+    Rename.Adjust = [New, Name = Old.Name](std::vector<Call> &Calls) {
+      for (Call &One : Calls)
+        if (One.Function == Name)
+          One.Function = New;
+    };
+    All.add(std::move(Rename));
+  }
+  return All.propose();
+}
+
+} // namespace bpfhunt

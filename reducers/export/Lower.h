@@ -1,0 +1,20 @@
+// Turns a case into the forms that LLVM's tests have: IR for llc, or for opt
+// and llc.
+
+#ifndef BPFHUNT_REDUCERS_EXPORT_LOWER_H
+#define BPFHUNT_REDUCERS_EXPORT_LOWER_H
+
+#include "harness/toolchain/Compiler.h"
+
+namespace bpfhunt {
+
+/// The forms of \p C that \p Compile can make, the one that tests least first.
+/// Whether each still shows the defect is for the caller to find out.
+Expected<std::vector<Case>> lowerCase(Compiler &Compile, const Case &C);
+
+/// \p C with assembly as its product.
+Case toAssembly(Case C);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,131 @@
+// Removes instructions, edges and blocks.
+
+#include "reducers/ir/Passes.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace bpfhunt {
+
+using namespace ir;
+
+namespace {
+/// Where an instruction is.
+struct Site {
+  size_t Item, Block, Line;
+  bool EndsBlock;
+
+  std::string &in(ir::Item &F) const {
+    return F.Blocks[Block].Instructions[Line];
+  }
+};
+} // namespace
+
+/// \p Visit adds the edits for one instruction.
+static Proposal
+editInstructions(const Case &C,
+                 function_ref<void(const Item &, Site, StringRef Instruction,
+                                   std::vector<Edit> &)>
+                     Visit) {
+  Outline Module(C.Source);
+  std::vector<Edit> Edits;
+  for (auto [I, F] : llvm::enumerate(Module.Items))
+    for (auto [J, B] : llvm::enumerate(F.Blocks))
+      for (auto [K, Line] : llvm::enumerate(B.Instructions))
+        Visit(F, {I, J, K, K + 1 == B.Instructions.size()}, Line, Edits);
+  return proposeEdits(C, std::move(Module), std::move(Edits));
+}
+
+static Edit replacing(Site At, std::string With) {
+  return {At.Item, [=](Item &F) { At.in(F) = With; }};
+}
+
+Proposal ir::dropInstructions(const Case &C) {
+  return editInstructions(
+      C, [](const Item &, Site At, StringRef, std::vector<Edit> &Edits) {
+        if (!At.EndsBlock)
+          Edits.push_back(replacing(At, ""));
+      });
+}
+
+/// The uses of a result take one of its operands. The types may not fit, which
+/// the compiler says at once.
+Proposal ir::forwardOperands(const Case &C) {
+  return editInstructions(C, [](const Item &, Site At, StringRef Instruction,
+                                std::vector<Edit> &Edits) {
+    std::string Result = resultOf(Instruction).str();
+    if (Result.empty() || At.EndsBlock)
+      return;
+    std::vector<StringRef> Tokens = tokensOf(Instruction);
+    for (size_t I = 1; I < Tokens.size(); ++I) {
+      bool IsBlock = I + 1 < Tokens.size() && Tokens[I + 1] == "]";
+      if (!Tokens[I].starts_with("%") || IsBlock || Tokens[I] == Result)
+        continue;
+      Edits.push_back({At.Item, [=, Operand = Tokens[I].str()](Item &F) {
+                         if (std::exchange(At.in(F), "").empty())
+                           return;
+                         forEachLine(F, [&](std::string &Line) {
+                           Line = replaceTokens(Line, [&](StringRef Token) {
+                             return Token == Result ? Operand : "";
+                           });
+                         });
+                       }});
+    }
+  });
+}
+
+static std::vector<StringRef> targetsOf(StringRef Terminator) {
+  std::vector<StringRef> Targets;
+  StringRef Previous;
+  for (StringRef Token : tokensOf(Terminator))
+    if (std::exchange(Previous, Token) == "label")
+      Targets.push_back(Token);
+  return Targets;
+}
+
+Proposal ir::foldBranches(const Case &C) {
+  return editInstructions(C, [](const Item &F, Site At, StringRef Instruction,
+                                std::vector<Edit> &Edits) {
+    std::vector<StringRef> Targets = targetsOf(Instruction);
+    for (StringRef Target : Targets)
+      if (Targets.size() > 1)
+        Edits.push_back(replacing(At, "br label " + Target.str()));
+    if (Targets.size() == 1 && StringRef(F.Text).contains(" void @"))
+      Edits.push_back(replacing(At, "ret void"));
+  });
+}
+
+/// A block joins the only one that leads to it.
+Proposal ir::mergeBlocks(const Case &C) {
+  return editInstructions(C, [](const Item &, Site At, StringRef Instruction,
+                                std::vector<Edit> &Edits) {
+    if (!Instruction.starts_with("br label "))
+      return;
+    Edits.push_back({At.Item, [At](Item &F) {
+                       Block &From = F.Blocks[At.Block];
+                       if (At.Line >= From.Instructions.size() ||
+                           targetsOf(At.in(F)).empty())
+                         return;
+                       std::string Target = targetsOf(At.in(F))[0].str();
+                       size_t Edges = 0;
+                       forEachLine(F, [&](StringRef Line) {
+                         Edges += llvm::count(targetsOf(Line), Target);
+                       });
+                       auto To = llvm::find_if(F.Blocks, [&](const Block &B) {
+                         return B.Label == Target;
+                       });
+                       if (Edges != 1 || To == F.Blocks.end() ||
+                           &*To == &From || To->Instructions.empty() ||
+                           StringRef(To->Instructions[0]).contains(" = phi "))
+                         return;
+                       At.in(F).clear();
+                       llvm::append_range(From.Instructions,
+                                          std::exchange(To->Instructions, {}));
+                       forEachLine(F, [&](std::string &Line) {
+                         Line = replaceTokens(Line, [&](StringRef Token) {
+                           return Token == Target ? From.Label : "";
+                         });
+                       });
+                     }});
+  });
+}
+
+} // namespace bpfhunt

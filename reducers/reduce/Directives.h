@@ -1,0 +1,27 @@
+// The passes over a case's directives: its flags, calls and RELOCATE line.
+
+#ifndef BPFHUNT_REDUCERS_REDUCE_DIRECTIVES_H
+#define BPFHUNT_REDUCERS_REDUCE_DIRECTIVES_H
+
+#include "reducers/engine/Pass.h"
+
+namespace bpfhunt {
+
+/// A case with one flag removed, or replaced by the usual one.
+struct FlagChange {
+  std::string Flag;
+  /// Empty if it is removed.
+  std::string Instead;
+  Case Changed;
+};
+
+/// The target, the processor and the level are never left to defaults, which
+/// differ between releases.
+std::vector<FlagChange> plainerFlags(const Case &C);
+
+Proposal simplifyFlags(const Case &C);
+Proposal dropCalls(const Case &C);
+
+} // namespace bpfhunt
+
+#endif

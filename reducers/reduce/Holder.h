@@ -1,0 +1,40 @@
+// The test of a reduction: does a candidate still show the finding, honestly?
+
+#ifndef BPFHUNT_REDUCERS_REDUCE_HOLDER_H
+#define BPFHUNT_REDUCERS_REDUCE_HOLDER_H
+
+#include "reducers/reduce/Reduce.h"
+#include <mutex>
+
+namespace bpfhunt {
+
+class Holder {
+public:
+  Holder(const Finding &Wanted, ArrayRef<Judge *> Judges, double CpuSeconds,
+         const ReduceOptions &Options)
+      : Wanted(Wanted), Judges(Judges), CpuSeconds(CpuSeconds),
+        Options(Options), Seen{Wanted.Signature} {}
+
+  /// From now on the host must find each candidate well defined, and gives its
+  /// calls their values.
+  void askHost() { AsksHost = true; }
+
+  /// A CandidateTest.
+  Expected<bool> holds(Case &Candidate, unsigned Job);
+
+private:
+  void noteOthers(const Case &Candidate, const Verdict &V);
+
+  const Finding &Wanted;
+  ArrayRef<Judge *> Judges;
+  double CpuSeconds;
+  const ReduceOptions &Options;
+  bool AsksHost = false;
+
+  std::mutex Lock;
+  std::set<std::string> Seen;
+};
+
+} // namespace bpfhunt
+
+#endif

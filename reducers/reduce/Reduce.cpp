@@ -1,0 +1,158 @@
+#include "reducers/reduce/Reduce.h"
+#include "harness/case/FlagGroups.h"
+#include "harness/failure/Signatures.h"
+#include "harness/oracles/code/Reference.h"
+#include "reducers/reduce/Directives.h"
+#include "reducers/reduce/Holder.h"
+#include "reducers/reduce/OtherReducers.h"
+#include "reducers/reduce/Source.h"
+
+namespace bpfhunt {
+
+static constexpr Pass Flags{"flags", simplifyFlags, Effect::KeepsMeaning,
+                            Pace::Steady};
+static constexpr Pass Calls{"calls", dropCalls, Effect::KeepsMeaning,
+                            Pace::Steady};
+
+/// Every candidate that keeps a hang costs the whole limit, so a short one is
+/// tried first. If what is left is merely slow, the next one is.
+static constexpr double HangLimits[] = {0.25, 2, HangSeconds};
+
+namespace {
+class Reduction {
+public:
+  Reduction(const Case &C, const Finding &F, ArrayRef<Judge *> Judges,
+            double CpuSeconds, const ReduceOptions &Options)
+      : F(F), J(*Judges[0]), Jobs(Judges.size()), Options(Options),
+        Hold(F, Judges, CpuSeconds, Options),
+        S(
+            C,
+            [this](Case &Candidate, unsigned Job) {
+              return Hold.holds(Candidate, Job);
+            },
+            Jobs, Options) {}
+
+  /// Nothing if the result does not hold under the full limits.
+  Expected<std::optional<Reduced>> run();
+
+private:
+  Error settleCalls();
+  Error inlineHeaders();
+  Error runOtherReducers();
+
+  const Finding &F;
+  Judge &J;
+  unsigned Jobs;
+  const ReduceOptions &Options;
+  Holder Hold;
+  Search S;
+  std::string Restriction;
+};
+} // namespace
+
+/// Drops the calls that the finding does not need, and decides who vouches for
+/// the values of the rest.
+Error Reduction::settleCalls() {
+  Case Bare = withSource(S.best(), S.best().body());
+  if (Error E = S.attempt(Bare, "directives").takeError())
+    return E;
+  if (F.Is != Kind::WrongCode)
+    Bare.Calls.clear();
+  Bare.Relocate.clear();
+  if (Error E = S.attempt(Bare, "directives").takeError())
+    return E;
+  if (Error E = S.run(Calls); E || S.best().Calls.empty())
+    return E;
+
+  Restriction = "its CALL lines are compared after relocation";
+  if (F.Is == Kind::WrongCode) {
+    Expected<HostOpinion> Host = confirmOnHost(S.best());
+    if (!Host)
+      return Host.takeError();
+    Restriction = Host->Is == HostOpinion::View::Agrees ? "" : Host->Reason;
+  }
+  Restriction.empty() ? Hold.askHost() : S.restrictTo(Effect::KeepsMeaning);
+  return Error::success();
+}
+
+/// A reduced case should need no other file.
+Error Reduction::inlineHeaders() {
+  Case C = S.best();
+  if (C.Lang != Language::C || !C.Relocate.empty() ||
+      !(StringRef(C.Source).contains("include") || C.hasFlag("-include")))
+    return Error::success();
+  C.Pipeline.resize(1);
+  llvm::append_values(C.Pipeline[0].Flags, "-E", "-P");
+  Expected<Compilation> Text = J.compiler().compile(C);
+  if (!Text || !Text->succeeded())
+    return Text.takeError();
+  C = withSource(S.best(), std::move(Text->Product));
+  eraseFlags(C.Pipeline[0], [](FlagGroup G) { return G[0] == "-include"; });
+  return S.attempt(std::move(C), "headers").takeError();
+}
+
+Error Reduction::runOtherReducers() {
+  Case Before = S.best();
+  bool HasCode = Before.Lang == Language::IR && Options.Thorough &&
+                 StringRef(Before.Source).contains("\n  %");
+  // They cannot recompute a value, and would run into every hang at length.
+  if (!(HasCode || Options.UsesCvise) || !Before.Calls.empty() ||
+      F.Is == Kind::Hang || S.stopped())
+    return Error::success();
+  Expected<std::string> Source = Options.UsesCvise
+                                     ? runCvise(J.toolchain(), Before, F, Jobs)
+                                     : runLlvmReduce(J.toolchain(), Before, F);
+  if (!Source)
+    return Source.takeError();
+  if (Error E = S.attempt(withSource(Before, *Source),
+                          Options.UsesCvise ? "C-Vise" : "llvm-reduce")
+                    .takeError())
+    return E;
+  if (Error E = reduceSource(S);
+      E || S.best().Source.size() < Before.Source.size())
+    return E;
+  return S.attempt(Before, "undo").takeError();
+}
+
+Expected<std::optional<Reduced>> Reduction::run() {
+  if (StringRef(F.Signature).starts_with(StackOverflow))
+    S.sampleUnits();
+  const std::function<Error()> Steps[] = {
+      [&] { return settleCalls(); },      [&] { return inlineHeaders(); },
+      [&] { return reduceSource(S); },    [&] { return S.run(Flags); },
+      [&] { return runOtherReducers(); }, [&] { return polishSource(S); }};
+  for (const auto &Step : Steps)
+    if (Error E = Step())
+      return E;
+
+  // What counts is the file that the user gets.
+  Expected<Case> Saved = parseCase(S.best().text(), S.best().Lang);
+  if (!Saved)
+    return Saved.takeError();
+  Saved->Folder = S.best().Folder;
+  Expected<Verdict> V = J.judge(*Saved, {.Only = F.Is, .TrustsCalls = true});
+  if (!V)
+    return V.takeError();
+  if (const Finding *Shown = V->find(F.Signature))
+    return Reduced{std::move(*Saved), *Shown, Restriction};
+  return std::nullopt;
+}
+
+Expected<Reduced> reduceCase(const Case &C, const Finding &F,
+                             ArrayRef<Judge *> Judges,
+                             const ReduceOptions &Options) {
+  ArrayRef<double> Limits = HangLimits;
+  for (double Limit : F.Is == Kind::Hang ? Limits : Limits.take_back()) {
+    Expected<std::optional<Reduced>> Result =
+        Reduction(C, F, Judges, Limit, Options).run();
+    if (!Result)
+      return Result.takeError();
+    if (*Result)
+      return std::move(**Result);
+    if (Options.Stop && Options.Stop())
+      break;
+  }
+  return Reduced{C, F};
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,18 @@
+// The part of a reduction that edits the source, whatever the test is.
+
+#ifndef BPFHUNT_REDUCERS_REDUCE_SOURCE_H
+#define BPFHUNT_REDUCERS_REDUCE_SOURCE_H
+
+#include "reducers/engine/Search.h"
+
+namespace bpfhunt {
+
+/// Runs the passes of the case's language while they gain anything.
+Error reduceSource(Search &S);
+
+/// Gives the result short names and a plain layout, if it survives that.
+Error polishSource(Search &S);
+
+} // namespace bpfhunt
+
+#endif
