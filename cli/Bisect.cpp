@@ -65,7 +65,7 @@ Expected<int> Bisect::answerGit() {
 Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
   const Finding &F = R.Result.Findings.front();
   std::vector<ReleaseVerdict> Row;
-  Location Where;
+  Whereabouts Where;
   std::string Cause;
   if (Error E = Matrix.judge(R.Input, F).moveInto(Row))
     return E;

@@ -5,6 +5,8 @@ using namespace bpfhunt;
 static constexpr SubcommandEntry Entries[] = {
     {"run", "Search for defects, and keep each one reduced", createRun},
     {"merge", "Join the folders of several runs", createMerge},
+    {"report", "Write a run's findings as HTML, Markdown and JUnit XML",
+     createReport},
     {"gen", "Write generated cases", createGen},
     {"check", "Compile files and judge the results", createCheck},
     {"reduce", "Make a failing file small", createReduce},

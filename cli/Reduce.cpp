@@ -39,7 +39,7 @@ private:
   void show(const SearchProgress &Now);
   Expected<int> finish(Expected<std::string> Text);
   Expected<int> runScripted();
-  Error keepOthers(Judge &J, ArrayRef<Hit> Others) const;
+  Error keepOthers(Judge &J, const Reduced &Main, ArrayRef<Hit> Others) const;
 
   FailingFile Input;
   std::string Script, Output;
@@ -116,13 +116,20 @@ Expected<int> Reduce::runScripted() {
                                  jobsOf(Jobs), Settings));
 }
 
-Error Reduce::keepOthers(Judge &J, ArrayRef<Hit> Others) const {
+Error Reduce::keepOthers(Judge &J, const Reduced &Main,
+                         ArrayRef<Hit> Others) const {
   constexpr double Seconds = 5;
+  if (Others.empty())
+    return Error::success();
+  Expected<std::string> Cause = blame(J, Main.Best, Main.Shown);
+  if (!Cause)
+    return Cause.takeError();
+  std::set<std::string> Causes{*Cause};
   for (const Hit &Other : Others) {
     auto Record = reduceHit(J, Other, {{}, Seconds}, [](Hit) {});
     if (!Record)
       return Record.takeError();
-    if (!*Record)
+    if (!*Record || !Causes.insert((*Record)->What.Cause).second)
       continue;
     Expected<Store> Findings = Store::open(Output + ".others");
     if (!Findings)
@@ -179,7 +186,7 @@ Expected<int> Reduce::run() {
     llvm::outs() << "  Only unused code was removed, since the host cannot "
                     "vouch for other edits: "
                  << Small->Restriction << "\n";
-  if (Error E = keepOthers(J, Others))
+  if (Error E = keepOthers(J, *Small, Others))
     return interrupted() ? finish(std::move(E)) : std::move(E);
   return Done;
 }

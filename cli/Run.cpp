@@ -9,6 +9,10 @@
 #include "harness/verdict/SelfTest.h"
 
 #include "cli/Reproducing.h"
+#include "fuzzers/corpus/Corpus.h"
+#include "fuzzers/corpus/CorpusSource.h"
+#include "fuzzers/guided/GuidedSource.h"
+#include "harness/support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace bpfhunt {
@@ -29,6 +33,12 @@ public:
     O.generators(Generators);
     O.paths("--known", KnownPaths,
             "An earlier run or a folder of cases, whose defects are not new");
+    O.flag("--guided", Guided,
+           "Let libFuzzer choose the cases by coverage (default toolchain: "
+           "builtin)");
+    O.text("--corpus", "DIR", Corpus,
+           "Cases to replay first; with --guided, the corpus that it keeps "
+           "(default: corpus in the run's folder)");
     O.text("--shard", "I/N", Shard, "Take every Nth case, from case I");
     O.kernel(KernelImage);
     O.flag("--exit-zero", ExitZero,
@@ -42,14 +52,16 @@ public:
 private:
   Error readOptions();
   Error prepareToolchain();
+  Expected<std::unique_ptr<CaseSource>> createSource() const;
   Error search(Store &Findings);
   Error exhibit(Store &Findings, double SearchedSeconds);
 
-  std::string ToolchainName, Time, Shard, Folder, KernelImage;
+  std::string ToolchainName, Time, Shard, Folder, KernelImage, Corpus;
+  std::vector<std::string> Replayed;
   std::optional<Guest> Machine;
   std::vector<std::string> Generators, KnownPaths;
   std::optional<uint64_t> Cases, Jobs;
-  bool ExitZero = false;
+  bool ExitZero = false, Guided = false;
   RunRequest Request;
   CampaignPlan Plan;
 };
@@ -79,7 +91,12 @@ static Expected<double> parseDuration(StringRef Text) {
 Error Run::readOptions() {
   if (Cases && !Time.empty())
     return makeError("give --time or --cases, not both");
-  if (!Cases)
+  if (Guided && ToolchainName.empty())
+    ToolchainName = "builtin";
+  if (!Guided && !Corpus.empty())
+    if (Error E = listCorpus(Corpus).moveInto(Replayed))
+      return E;
+  if (!Cases && Replayed.empty())
     Plan.Seconds = DefaultSeconds;
   if (!Time.empty())
     if (Error E = parseDuration(Time).moveInto(Plan.Seconds))
@@ -121,6 +138,21 @@ Error Run::prepareToolchain() {
   return J ? selfTest(**J) : J.takeError();
 }
 
+Expected<std::unique_ptr<CaseSource>> Run::createSource() const {
+  if (Guided)
+    return GuidedSource::create(
+        Plan.Record, Request.Can,
+        Corpus.empty() ? joinPath(Folder, "corpus") : Corpus, Cases);
+  std::unique_ptr<CaseSource> Seeded;
+  if (Cases || Plan.Seconds)
+    Seeded = std::make_unique<SeededSource>(Plan.Record, Request.Families,
+                                            Request.Can, Cases);
+  if (Replayed.empty())
+    return Seeded;
+  return std::make_unique<CorpusSource>(Replayed, Plan.Record, Request.Can,
+                                        std::move(Seeded));
+}
+
 Error Run::search(Store &Findings) {
   if (Error E = recordFor(Request, Findings).moveInto(Plan.Record))
     return E;
@@ -130,9 +162,11 @@ Error Run::search(Store &Findings) {
       Record.NextCase ? ", resumed at case " + std::to_string(Record.NextCase)
                       : "",
       plural(Plan.Jobs, "job"), llvm::join(Record.Generators, ", "));
-  SeededSource Source(Record, Request.Families, Request.Can, Cases);
+  Expected<std::unique_ptr<CaseSource>> Source = createSource();
+  if (!Source)
+    return Source.takeError();
   TerminalObserver Watcher;
-  return Campaign(std::move(Plan), Source, Findings, Watcher).run();
+  return Campaign(std::move(Plan), **Source, Findings, Watcher).run();
 }
 
 Error Run::exhibit(Store &Findings, double SearchedSeconds) {

@@ -14,6 +14,7 @@ std::unique_ptr<Subcommand> createExport();
 std::unique_ptr<Subcommand> createGen();
 std::unique_ptr<Subcommand> createMerge();
 std::unique_ptr<Subcommand> createReduce();
+std::unique_ptr<Subcommand> createReport();
 std::unique_ptr<Subcommand> createRun();
 std::unique_ptr<Subcommand> createToolchains();
 std::unique_ptr<Subcommand> createTriage();

@@ -214,6 +214,7 @@ Error Campaign::run() {
   for (unsigned I = 0; I < Plan.Jobs; ++I)
     Workers.emplace_back([&] {
       Fail(work());
+      Source.leave();
       std::lock_guard Guard(Lock);
       --Working;
       Changed.notify_all();

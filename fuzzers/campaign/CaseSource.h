@@ -35,6 +35,9 @@ public:
   /// known already.
   virtual void finished(const Candidate &C, double Seconds, bool Stale) {}
 
+  /// The calling worker will ask for no more.
+  virtual void leave() {}
+
   /// Notes in \p Record what a later run needs to go on from here.
   virtual void checkpoint(RunRecord &Record) {}
 

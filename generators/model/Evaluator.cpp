@@ -52,7 +52,7 @@ private:
   unsigned follow(const Step &S, const Flow &Graph);
 
   const Program &P;
-  Store Objects;
+  ValueStore Objects;
   /// No function recurses, so each variable has one address at a time.
   llvm::DenseMap<Variable *, uint64_t> Addresses;
   std::map<Function *, Flow> Flows;

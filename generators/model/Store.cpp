@@ -14,23 +14,23 @@ Location Location::of(const Member &M, uint64_t Record) {
   return {Record + M.BitOffset / 8, M.Bits.value_or(0), M.BitOffset % 8};
 }
 
-uint64_t Store::allocate(uint64_t Size) {
+uint64_t ValueStore::allocate(uint64_t Size) {
   Objects.push_back({std::vector<Byte>(Size)});
   return uint64_t(Objects.size()) << 32;
 }
 
-uint64_t Store::allocate(StringRef Content) {
+uint64_t ValueStore::allocate(StringRef Content) {
   uint64_t Address = allocate(Content.size());
   for (size_t I = 0; I < Content.size(); ++I)
     Objects.back().Bytes[I] = {static_cast<uint8_t>(Content[I]), 0xff};
   return Address;
 }
 
-uint64_t Store::reached(uint64_t Address) const {
+uint64_t ValueStore::reached(uint64_t Address) const {
   return Objects[objectOf(Address)].Reached;
 }
 
-Store::Byte *Store::access(uint64_t Address, uint64_t Size) {
+ValueStore::Byte *ValueStore::access(uint64_t Address, uint64_t Size) {
   if (objectOf(Address) >= Objects.size())
     return nullptr;
   Object &O = Objects[objectOf(Address)];
@@ -41,7 +41,7 @@ Store::Byte *Store::access(uint64_t Address, uint64_t Size) {
   return O.Bytes.data() + offsetOf(Address);
 }
 
-bool Store::forEachPiece(
+bool ValueStore::forEachPiece(
     Location At, const Type *T,
     function_ref<void(Byte &, unsigned, uint8_t, unsigned)> Visit) {
   unsigned Width = At.Bits ? At.Bits : T->size() * 8;
@@ -59,7 +59,7 @@ bool Store::forEachPiece(
   return true;
 }
 
-std::optional<Word> Store::load(Location From, const Type *T) {
+std::optional<Word> ValueStore::load(Location From, const Type *T) {
   Word Value = 0;
   bool Known = true;
   auto Read = [&](Byte &B, unsigned Lowest, uint8_t Mask, unsigned Place) {
@@ -71,7 +71,7 @@ std::optional<Word> Store::load(Location From, const Type *T) {
   return From.Bits ? extend(Value, From.Bits, T->isSigned()) : fit(Value, T);
 }
 
-bool Store::store(Location To, const Type *T, Word Value) {
+bool ValueStore::store(Location To, const Type *T, Word Value) {
   auto Write = [&](Byte &B, unsigned Lowest, uint8_t Mask, unsigned Place) {
     B.Value = (B.Value & ~(Mask << Lowest)) | (Value >> Place & Mask) << Lowest;
     B.Known |= Mask << Lowest;
@@ -79,14 +79,14 @@ bool Store::store(Location To, const Type *T, Word Value) {
   return forEachPiece(To, T, Write);
 }
 
-bool Store::copy(uint64_t To, uint64_t From, uint64_t Size) {
+bool ValueStore::copy(uint64_t To, uint64_t From, uint64_t Size) {
   Byte *Target = access(To, Size), *Source = access(From, Size);
   if (Target && Source)
     std::memmove(Target, Source, Size * sizeof(Byte));
   return !Size || (Target && Source);
 }
 
-bool Store::fill(uint64_t To, uint8_t Value, uint64_t Size) {
+bool ValueStore::fill(uint64_t To, uint8_t Value, uint64_t Size) {
   Byte *Target = access(To, Size);
   if (Target)
     std::fill_n(Target, Size, Byte{Value, 0xff});

@@ -17,9 +17,9 @@ struct Location {
   static Location of(const Member &M, uint64_t Record);
 };
 
-class Store {
+class ValueStore {
 public:
-  explicit Store(bool BigEndian) : BigEndian(BigEndian) {}
+  explicit ValueStore(bool BigEndian) : BigEndian(BigEndian) {}
 
   /// The address of a new object, whose bits have no value.
   uint64_t allocate(uint64_t Size);

@@ -87,6 +87,10 @@ static Expected<Generated> generate(Choices &Source, const Capabilities &Can) {
   if (!LargeStack)
     llvm::append_values(Options, "--max-block-size", "2", "--max-block-depth",
                         "2", "--max-array-dim", "1");
+  // Csmith aborts on every seed when it has nothing but plain scalars.
+  if (llvm::none_of(ArrayRef<StringRef>{"arrays", "pointers", "structs"},
+                    [&](StringRef Name) { return Features.on(Name); }))
+    Features.require("pointers");
   for (const Feature &F : CsmithFeatures) {
     StringRef Option = F.Name == "byte-order" ? "unions" : F.Name;
     Options.push_back(((Features.on(F.Name) ? "--" : "--no-") + Option).str());

@@ -14,7 +14,7 @@ static Expected<bool> showsSimilar(Judge &J, const Case &C, const Finding &F) {
 }
 
 static Error locateFailure(Judge &J, const Case &C, const Finding &F,
-                           Location &Where) {
+                           Whereabouts &Where) {
   for (Stage Last : {Stage::Optimizer, Stage::FrontEnd}) {
     std::optional<Case> Start = stopAfter(C, Last);
     Expected<bool> Fails = Start ? showsSimilar(J, *Start, F) : false;
@@ -31,7 +31,7 @@ static Error locateFailure(Judge &J, const Case &C, const Finding &F,
 }
 
 static Error locateByBisection(Judge &J, const Case &C, const Finding &F,
-                               Location &Where) {
+                               Whereabouts &Where) {
   GuiltyPass Pass;
   if (Error E = bisectPasses(J, C, F).moveInto(Pass))
     return E;
@@ -46,8 +46,8 @@ static Error locateByBisection(Judge &J, const Case &C, const Finding &F,
   return Error::success();
 }
 
-Expected<Location> locate(Judge &J, const Case &C, const Finding &F) {
-  Location Where;
+Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
+  Whereabouts Where;
   if (isCompileFailure(F.Is))
     if (Error E = locateFailure(J, C, F, Where))
       return E;

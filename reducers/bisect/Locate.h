@@ -8,7 +8,7 @@
 
 namespace bpfhunt {
 
-struct Location {
+struct Whereabouts {
   Stage In = Stage::CodeGenerator;
   /// Empty if no pass can be told.
   std::string Pass;
@@ -16,7 +16,7 @@ struct Location {
   std::vector<std::string> Flags;
 };
 
-Expected<Location> locate(Judge &J, const Case &C, const Finding &F);
+Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F);
 
 } // namespace bpfhunt
 

@@ -2,7 +2,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 std::shared_ptr<const Syntax> outlineOf(const Case &C) {
   struct Parsed {
@@ -125,4 +125,4 @@ bool isUsedOutside(const Syntax &S, Range Whole) {
   return false;
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

@@ -8,7 +8,7 @@
 
 #include <memory>
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 struct Edit {
   Range Where;
@@ -60,6 +60,6 @@ bool isCalled(const Case &C, StringRef Function);
 /// Whether anything outside \p Whole names a label or variable declared in it.
 bool isUsedOutside(const Syntax &S, Range Whole);
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 static bool isSmallLiteral(const Tokens &T, Range R) {
   StringRef Text = T[R.Begin].Text;
@@ -13,7 +13,7 @@ static bool isSmallLiteral(const Tokens &T, Range R) {
          (Text.size() == 1 || Text.ends_with("\""));
 }
 
-Proposal c::replaceWithConstants(const Case &C) {
+Proposal replaceWithConstants(const Case &C) {
   Changes All(C);
   const Tokens &T = All.syntax().T;
   for (const Expression &E : All.syntax().Expressions) {
@@ -44,7 +44,7 @@ static void dropPrefixes(Changes &All, const Expression &E) {
       All.remove({I, I + 2});
 }
 
-Proposal c::hoistOperands(const Case &C) {
+Proposal hoistOperands(const Case &C) {
   Changes All(C);
   const Tokens &T = All.syntax().T;
   for (const Expression &E : All.syntax().Expressions) {
@@ -70,7 +70,7 @@ Proposal c::hoistOperands(const Case &C) {
   return All.propose();
 }
 
-Proposal c::dropParentheses(const Case &C) {
+Proposal dropParentheses(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   const Tokens &T = S.T;
@@ -102,7 +102,7 @@ Proposal c::dropParentheses(const Case &C) {
   return All.propose();
 }
 
-Proposal c::dropListItems(const Case &C) {
+Proposal dropListItems(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   for (unsigned Brace : S.Lists) {
@@ -114,4 +114,4 @@ Proposal c::dropListItems(const Case &C) {
   return All.propose();
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

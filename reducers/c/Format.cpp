@@ -5,6 +5,8 @@
 
 namespace bpfhunt {
 
+using c::Tokens;
+
 /// clang-format recurses on brackets, and searches all layouts of a statement.
 static constexpr unsigned MaxDepth = 24, MaxStatementTokens = 500,
                           MaxTokens = 20000;

@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 /// The declarator of \p D if it declares one named function, or a pointer to
 /// one.
@@ -34,7 +34,7 @@ static std::vector<Range> parametersOf(const Tokens &T, const Declarator &F) {
   return T.text(Inside) == "void" ? std::vector<Range>() : T.split(Inside, ",");
 }
 
-Proposal c::dropBodies(const Case &C) {
+Proposal dropBodies(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   for (const Declaration &D : S.Declarations) {
@@ -74,7 +74,7 @@ static Change withoutParameter(const Tokens &T, const Symbol &Function,
   return Drop;
 }
 
-Proposal c::dropParameters(const Case &C) {
+Proposal dropParameters(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   for (const Declaration &D : S.Declarations) {
@@ -94,7 +94,7 @@ Proposal c::dropParameters(const Case &C) {
   return All.propose();
 }
 
-Proposal c::dropResults(const Case &C) {
+Proposal dropResults(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   const Tokens &T = S.T;
@@ -138,7 +138,7 @@ static std::string substitute(const Syntax &S, Range Body,
 }
 
 /// A function that is called once takes the place of the call.
-Proposal c::inlineFunctions(const Case &C) {
+Proposal inlineFunctions(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   const Tokens &T = S.T;
@@ -168,4 +168,4 @@ Proposal c::inlineFunctions(const Case &C) {
   return All.propose();
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

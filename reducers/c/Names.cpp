@@ -3,7 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 namespace {
 
@@ -88,4 +88,4 @@ const Symbol &Syntax::declaredAt(unsigned Index) const {
              : Nothing;
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

@@ -1,6 +1,6 @@
 #include "reducers/c/Parser.h"
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 Syntax::Syntax(const std::string &Source) : T(Source) { Parser(*this).parse(); }
 
@@ -179,4 +179,4 @@ unsigned Parser::parseDeclaration(Range Rest) {
   return S.Declarations.emplace_back(std::move(D)).Whole.End;
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

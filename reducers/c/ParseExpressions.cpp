@@ -1,6 +1,6 @@
 #include "reducers/c/Parser.h"
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 static constexpr StringRef AssignOrChoose[] = {
     "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "?"};
@@ -145,4 +145,4 @@ void Parser::splitOperand(Expression &E) {
   }
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

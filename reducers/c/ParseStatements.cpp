@@ -1,6 +1,6 @@
 #include "reducers/c/Parser.h"
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 unsigned Parser::parseLabel(Range Rest) {
   unsigned I = Rest.Begin;
@@ -99,4 +99,4 @@ unsigned Parser::parseStatement(Range Rest) {
   return S.Statements.emplace_back(Range{Rest.Begin, I}).End;
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

@@ -9,7 +9,7 @@
 
 #include <deque>
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 class Parser {
 public:
@@ -67,6 +67,6 @@ private:
   llvm::StringSet<> Typedefs;
 };
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c
 
 #endif

@@ -3,9 +3,9 @@
 #include "reducers/c/Changes.h"
 #include "reducers/c/Passes.h"
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
-Proposal c::dropComments(const Case &C) {
+Proposal dropComments(const Case &C) {
   std::shared_ptr<const Syntax> S = outlineOf(C);
   return {S->T.comments().size(), [&C, S](size_t Begin, size_t End) {
             std::string Out;
@@ -23,7 +23,7 @@ static bool isConditional(StringRef Name) {
   return Name.starts_with("if") || Name.starts_with("el") || Name == "endif";
 }
 
-Proposal c::dropDirectives(const Case &C) {
+Proposal dropDirectives(const Case &C) {
   Changes All(C);
   const Tokens &T = All.syntax().T;
   std::vector<Range> Pushes;
@@ -48,7 +48,7 @@ Proposal c::dropDirectives(const Case &C) {
 }
 
 /// Each group from #if to #endif gives way to nothing, or to one of its arms.
-Proposal c::resolveConditionals(const Case &C) {
+Proposal resolveConditionals(const Case &C) {
   Changes All(C);
   const Tokens &T = All.syntax().T;
   std::vector<std::vector<unsigned>> Open;
@@ -73,4 +73,4 @@ Proposal c::resolveConditionals(const Case &C) {
   return All.propose();
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

@@ -7,11 +7,11 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 /// For what the outline misreads or does not model: macros' arguments, inline
 /// assembly, templates.
-Proposal c::dropTokens(const Case &C) {
+Proposal dropTokens(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   const Tokens &T = S.T;
@@ -48,7 +48,7 @@ static bool isMachineMade(StringRef Name) {
           !Name.starts_with("__"));
 }
 
-Proposal c::shortenNames(const Case &C) {
+Proposal shortenNames(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   const Tokens &T = S.T;
@@ -89,4 +89,4 @@ Proposal c::shortenNames(const Case &C) {
   return All.propose();
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

@@ -5,9 +5,9 @@
 
 #include <set>
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
-Proposal c::dropStatements(const Case &C) {
+Proposal dropStatements(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   const Tokens &T = S.T;
@@ -33,7 +33,7 @@ Proposal c::dropStatements(const Case &C) {
   return All.propose();
 }
 
-Proposal c::dropControls(const Case &C) {
+Proposal dropControls(const Case &C) {
   Changes All(C);
   for (const Control &Part : All.syntax().Controls)
     if (!isUsedOutside(All.syntax(), Part.First))
@@ -41,7 +41,7 @@ Proposal c::dropControls(const Case &C) {
   return All.propose();
 }
 
-Proposal c::unwrapBlocks(const Case &C) {
+Proposal unwrapBlocks(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   const Tokens &T = S.T;
@@ -62,4 +62,4 @@ Proposal c::unwrapBlocks(const Case &C) {
   return All.propose();
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

@@ -9,7 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include <map>
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 enum class Place { File, Record, Block, Parameters };
 
@@ -124,6 +124,6 @@ void sortStably(std::vector<T> &Items, Function KeyOf) {
 /// Fills in the symbols of \p S.
 void resolveNames(Syntax &S, std::vector<Binding> Bindings);
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c
 
 #endif

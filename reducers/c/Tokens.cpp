@@ -4,7 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 static Token::Role roleOfWord(StringRef Word) {
   static const llvm::StringMap<Token::Role> Keywords = [] {
@@ -134,4 +134,4 @@ std::vector<StringRef> wordsOf(StringRef Text) {
   return Words;
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 /// Stands for a token that is not there.
 constexpr unsigned NoToken = ~0U;
@@ -86,6 +86,6 @@ StringRef directiveName(StringRef Directive);
 /// The identifiers and numbers in \p Text.
 std::vector<StringRef> wordsOf(StringRef Text);
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c
 
 #endif

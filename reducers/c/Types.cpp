@@ -5,9 +5,9 @@
 
 #include <map>
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
-Proposal c::dropSpecifiers(const Case &C) {
+Proposal dropSpecifiers(const Case &C) {
   Changes All(C);
   const Tokens &T = All.syntax().T;
   for (unsigned I = 0; I < T.size(); ++I) {
@@ -44,7 +44,7 @@ static void simplifyDeclarator(Changes &All, const Declarator &One) {
   }
 }
 
-Proposal c::simplifyTypes(const Case &C) {
+Proposal simplifyTypes(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   const Tokens &T = S.T;
@@ -102,7 +102,7 @@ static void expand(Changes &All, const Declaration &D, const Symbol &Name,
   All.add(std::move(Expand));
 }
 
-Proposal c::inlineTypedefs(const Case &C) {
+Proposal inlineTypedefs(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   for (const Declaration &D : S.Declarations)
@@ -114,7 +114,7 @@ Proposal c::inlineTypedefs(const Case &C) {
 
 /// A record of one member gives way to that member's type. One that a single
 /// variable has is defined with that variable.
-Proposal c::unwrapRecords(const Case &C) {
+Proposal unwrapRecords(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   const Tokens &T = S.T;
@@ -152,4 +152,4 @@ Proposal c::unwrapRecords(const Case &C) {
   return All.propose();
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

@@ -5,7 +5,7 @@
 #include "reducers/c/Passes.h"
 #include "reducers/engine/Liveness.h"
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
 static std::optional<Case> withoutUnused(const Case &C, const Syntax &S,
                                          std::vector<Range> Units, Place In) {
@@ -57,16 +57,14 @@ static Proposal dropUnused(const Case &C, Place In) {
           }};
 }
 
-Proposal c::dropUnusedDefinitions(const Case &C) {
+Proposal dropUnusedDefinitions(const Case &C) {
   return dropUnused(C, Place::File);
 }
 
-Proposal c::dropUnusedLocals(const Case &C) {
-  return dropUnused(C, Place::Block);
-}
+Proposal dropUnusedLocals(const Case &C) { return dropUnused(C, Place::Block); }
 
-Proposal c::dropUnusedMembers(const Case &C) {
+Proposal dropUnusedMembers(const Case &C) {
   return dropUnused(C, Place::Record);
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

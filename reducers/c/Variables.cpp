@@ -3,9 +3,9 @@
 #include "reducers/c/Changes.h"
 #include "reducers/c/Passes.h"
 
-namespace bpfhunt {
+namespace bpfhunt::c {
 
-Proposal c::dropInitializers(const Case &C) {
+Proposal dropInitializers(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   for (const Declaration &D : S.Declarations)
@@ -25,7 +25,7 @@ Proposal c::dropInitializers(const Case &C) {
   return All.propose();
 }
 
-Proposal c::dropDeclarators(const Case &C) {
+Proposal dropDeclarators(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   for (const Declaration &D : S.Declarations) {
@@ -64,7 +64,7 @@ static void joinAssignment(Changes &All, const Declaration &D, unsigned Use) {
                T.text({D.Whole.Begin, D.Declarators[0].Whole.End}).str()}}});
 }
 
-Proposal c::inlineVariables(const Case &C) {
+Proposal inlineVariables(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
   const Tokens &T = S.T;
@@ -98,4 +98,4 @@ Proposal c::inlineVariables(const Case &C) {
   return All.propose();
 }
 
-} // namespace bpfhunt
+} // namespace bpfhunt::c

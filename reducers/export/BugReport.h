@@ -12,7 +12,7 @@ struct BugFacts {
   const Toolchain &On;
   const Case &Input;
   const Finding &What;
-  Location Where;
+  Whereabouts Where;
   std::vector<ReleaseVerdict> Releases;
   /// What the stock compiler printed.
   std::string Output;

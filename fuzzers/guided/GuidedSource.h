@@ -1,0 +1,57 @@
+// The cases that the libFuzzer targets make. Each job has targets of its own.
+
+#ifndef BPFHUNT_FUZZERS_GUIDED_GUIDEDSOURCE_H
+#define BPFHUNT_FUZZERS_GUIDED_GUIDEDSOURCE_H
+
+#include "fuzzers/campaign/CaseSource.h"
+#include "fuzzers/guided/SupervisedTarget.h"
+#include "harness/support/Files.h"
+#include <deque>
+#include <mutex>
+#include <set>
+#include <thread>
+
+namespace bpfhunt {
+
+class GuidedSource : public CaseSource {
+public:
+  /// \p Corpus is created if need be, and grows. Without a \p Limit on their
+  /// number, the cases never end.
+  static Expected<std::unique_ptr<GuidedSource>>
+  create(const RunRecord &Record, const Capabilities &Can, StringRef Corpus,
+         std::optional<uint64_t> Limit);
+
+  Expected<std::optional<Candidate>> next(Tally &Count) override;
+  void leave() override;
+  uint64_t blocks() override;
+
+private:
+  struct Lane {
+    Lane(ProcessSpec Spec, double Share)
+        : Target(std::move(Spec)), Share(Share) {}
+    SupervisedTarget Target;
+    double Share;
+    double CpuSeconds = 0;
+  };
+
+  Lane &nextLane();
+  Expected<Candidate> candidateOf(Bulletin B) const;
+
+  Capabilities Can;
+  std::unique_ptr<ScratchFolder> Scratch;
+  /// How to start each target, and its share of the time.
+  std::vector<std::pair<ProcessSpec, double>> Plans;
+  /// Of each family, by name.
+  std::map<std::string, std::pair<const Family *, std::set<StringRef>>>
+      Features;
+
+  std::mutex Lock;
+  Choices Seeds = Choices::fromSeed(0);
+  std::optional<uint64_t> Remaining;
+  std::map<std::thread::id, std::deque<Lane>> Lanes;
+  std::set<uint64_t> Blocks;
+};
+
+} // namespace bpfhunt
+
+#endif

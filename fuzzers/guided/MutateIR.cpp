@@ -1,0 +1,84 @@
+#include "fuzzers/guided/MutateIR.h"
+#include "fuzzers/guided/Mutators.h"
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/FuzzMutate/IRMutator.h"
+#include "llvm/FuzzMutate/Operations.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace bpfhunt {
+
+static constexpr unsigned FreshPercent = 15;
+static constexpr unsigned Attempts = 4;
+/// FuzzMutate deletes more as a module nears this many instructions.
+static constexpr size_t MaxInstructions = 2000;
+
+/// BPF has no floating point and no vectors.
+static llvm::IRMutator makeFuzzMutator() {
+  std::vector<llvm::TypeGetter> Types{
+      llvm::Type::getInt1Ty, llvm::Type::getInt8Ty, llvm::Type::getInt16Ty,
+      llvm::Type::getInt32Ty, llvm::Type::getInt64Ty};
+  std::vector<llvm::fuzzerop::OpDescriptor> Operations;
+  llvm::describeFuzzerIntOps(Operations);
+  Operations.push_back(llvm::fuzzerop::selectDescriptor(1));
+  std::vector<std::unique_ptr<llvm::IRMutationStrategy>> Strategies;
+  Strategies.push_back(
+      std::make_unique<llvm::InjectorIRStrategy>(std::move(Operations)));
+  Strategies.push_back(std::make_unique<llvm::InstModificationIRStrategy>());
+  Strategies.push_back(std::make_unique<llvm::InsertCFGStrategy>());
+  Strategies.push_back(std::make_unique<llvm::InsertPHIStrategy>());
+  Strategies.push_back(std::make_unique<llvm::SinkInstructionStrategy>());
+  Strategies.push_back(std::make_unique<llvm::ShuffleBlockStrategy>());
+  return {std::move(Types), std::move(Strategies)};
+}
+
+static bool mutateModule(llvm::Module &M, const Case &C,
+                         const Capabilities &Can, Choices &Dice) {
+  if (hasCoreIntrinsics(M))
+    return Dice.chance(50) ? mutateCoreIntrinsic(M, Dice)
+                           : mutateDebugInfo(M, Dice);
+  if (Dice.chance(60) && mutateDebugInfo(M, Dice))
+    return true;
+  if (Can.has(Capability::Gotox) && C.hasFlag("-mcpu=v4") && Dice.chance(25))
+    return makeBranchIndirect(M, Dice);
+  // FuzzMutate would invent a function, of any number of parameters.
+  if (llvm::all_of(M, [](const llvm::Function &F) { return F.empty(); }))
+    return false;
+  static llvm::IRMutator Mutator = makeFuzzMutator();
+  Mutator.mutateModule(M, static_cast<int>(Dice.bits()), MaxInstructions);
+  return true;
+}
+
+static std::optional<std::string> mutant(Case C, const Capabilities &Can,
+                                         Choices &Dice) {
+  llvm::LLVMContext Context;
+  Context.setDiagnosticHandlerCallBack(
+      [](const llvm::DiagnosticInfo *, void *) {});
+  llvm::SMDiagnostic Ignored;
+  std::unique_ptr<llvm::Module> M =
+      llvm::parseAssemblyString(C.Source, Ignored, Context);
+  if (!M || llvm::verifyModule(*M) || !mutateModule(*M, C, Can, Dice) ||
+      llvm::verifyModule(*M))
+    return std::nullopt;
+  C.Calls.clear();
+  C.Source.clear();
+  llvm::raw_string_ostream(C.Source) << *M;
+  return C.text();
+}
+
+std::string mutateIR(StringRef Entry, const Capabilities &Can, uint64_t Seed) {
+  Choices Dice = Choices::fromSeed(Seed);
+  std::optional<Case> Parent =
+      llvm::expectedToOptional(parseCase(Entry, Language::IR));
+  if (Parent && !Dice.chance(FreshPercent))
+    for (unsigned I = 0; I < Attempts; ++I)
+      if (std::optional<std::string> Text = mutant(*Parent, Can, Dice))
+        return *Text;
+  const Family &IR = **llvm::find_if(
+      allFamilies(), [](const Family *F) { return F->Name == "ir"; });
+  return llvm::cantFail(IR.Generate(Dice, Can)).Input.text();
+}
+
+} // namespace bpfhunt

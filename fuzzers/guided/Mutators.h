@@ -1,0 +1,29 @@
+// What FuzzMutate leaves alone. Each returns whether it found a place to
+// change.
+
+#ifndef BPFHUNT_FUZZERS_GUIDED_MUTATORS_H
+#define BPFHUNT_FUZZERS_GUIDED_MUTATORS_H
+
+#include "generators/choices/Choices.h"
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace bpfhunt {
+
+/// Wraps a type in a qualifier or a typedef, or points a pointer elsewhere.
+/// Every size and offset stays true.
+bool mutateDebugInfo(llvm::Module &M, Choices &Dice);
+
+/// Changes an index of a CO-RE access, or what a query asks.
+bool mutateCoreIntrinsic(llvm::Module &M, Choices &Dice);
+
+/// Turns a branch or a switch into an indirectbr.
+bool makeBranchIndirect(llvm::Module &M, Choices &Dice);
+
+bool hasCoreIntrinsics(const llvm::Module &M);
+
+} // namespace bpfhunt
+
+#endif

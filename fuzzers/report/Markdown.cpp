@@ -1,0 +1,38 @@
+#include "harness/support/Markdown.h"
+#include "fuzzers/report/Report.h"
+
+namespace bpfhunt {
+
+/// Of a case that fails by its size, the start tells enough.
+static constexpr size_t MaxSourceBytes = 8000;
+
+std::string writeMarkdown(const RunFolder &Run) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  Out << "# bpfhunt: " << countByStatus(Run) << "\n\n";
+  for (StringRef Line : describeRun(Run))
+    Out << markdownText(Line) << "\n";
+  if (Run.Findings.empty())
+    return Text;
+
+  Out << "\n| Status | Kind | Hits | Cause | Releases "
+         "|\n|---|---|--:|---|---|\n";
+  for (const StoredFinding &F : Run.Findings)
+    Out << formatv("| {0} | {1} | {2} | {3} | {4} |\n", nameOf(F.State),
+                   nameOf(F.What.Is), F.hits(), markdownText(F.What.Cause),
+                   listReleases(F.Shown.Releases, Standing::Bad));
+  for (const StoredFinding &F : Run.Findings) {
+    if (!needsAttention(F.State))
+      continue;
+    Out << "\n## " << markdownText(F.What.Cause) << "\n\n"
+        << markdownText(F.What.Detail) << "\n\n";
+    if (!F.Note.empty() || !F.Link.empty())
+      Out << markdownText(F.Note + " " + F.Link) << "\n\n";
+    Out << markdownBlock(StringRef(F.Reduced).take_front(MaxSourceBytes),
+                         F.Lang == Language::C ? "c" : "llvm")
+        << "\n`findings/" << F.name() << "/repro.sh`\n";
+  }
+  return Text;
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,46 @@
+#include "fuzzers/report/Report.h"
+#include "harness/support/Json.h"
+#include "harness/support/Text.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace bpfhunt {
+
+std::string countByStatus(const RunFolder &Run) {
+  std::map<Status, uint64_t> Counts{{Status::New, 0}};
+  for (const StoredFinding &F : Run.Findings)
+    ++Counts[F.State];
+  std::vector<std::string> Parts;
+  for (const auto &[State, Count] : Counts)
+    Parts.push_back(formatv("{0} {1}", Count, nameOf(State)));
+  return llvm::join(Parts, ", ");
+}
+
+std::vector<std::string> describeRun(const RunFolder &Run) {
+  const Summary &S = Run.Totals;
+  if (S.Runs.empty())
+    return {};
+  Tally Total = S.total();
+  std::vector<std::string> Lines{
+      formatv("{0}: {1} in {2:f0} CPU seconds.", buildOf(S.Runs[0].Tools),
+              plural(Total.Cases, "case"), Total.CpuSeconds)};
+  if (std::vector<std::string> Missing = S.missingShards(); !Missing.empty())
+    Lines.push_back("Missing shards: " + llvm::join(Missing, ", ") + ".");
+  for (const RunRecord &One : S.Runs)
+    if (!One.Finished)
+      Lines.push_back(
+          formatv("Shard {0}/{1} did not finish.", One.Shard, One.Shards));
+  return Lines;
+}
+
+std::string escapeMarkup(StringRef Text) {
+  // XML has no way to write most control characters.
+  std::string Printable = jsonText(Text), Out;
+  llvm::erase_if(Printable, [](unsigned char C) {
+    return C < ' ' && C != '\n' && C != '\t';
+  });
+  llvm::raw_string_ostream Stream(Out);
+  llvm::printHTMLEscaped(Printable, Stream);
+  return Out;
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,26 @@
+// A run's folder as a page, as Markdown and as JUnit XML.
+
+#ifndef BPFHUNT_FUZZERS_REPORT_REPORT_H
+#define BPFHUNT_FUZZERS_REPORT_REPORT_H
+
+#include "fuzzers/store/Store.h"
+
+namespace bpfhunt {
+
+/// One file that needs no other, and no network.
+std::string writeHtml(const RunFolder &Run);
+std::string writeMarkdown(const RunFolder &Run);
+/// A test for each finding, which fails if that is new or back again.
+std::string writeJUnit(const RunFolder &Run);
+
+/// "2 new, 14 known".
+std::string countByStatus(const RunFolder &Run);
+/// The compiler, the cases and the CPU time, and what is missing.
+std::vector<std::string> describeRun(const RunFolder &Run);
+
+/// \p Text as the content or an attribute of an HTML or XML element.
+std::string escapeMarkup(StringRef Text);
+
+} // namespace bpfhunt
+
+#endif
