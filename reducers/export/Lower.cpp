@@ -1,6 +1,5 @@
 #include "reducers/export/Lower.h"
 #include "harness/case/FlagGroups.h"
-#include "harness/support/Text.h"
 #include "reducers/bisect/Stages.h"
 #include "reducers/ir/Outline.h"
 
@@ -40,9 +39,8 @@ static std::string portable(StringRef Source) {
         Text.starts_with("!llvm.ident") || Text.starts_with("target "))
       I.Text.clear();
     else if (Text.contains("!DIFile("))
-      I.Text = I.Name + " = !DIFile(filename: \"" +
-               between(Text, "filename: \"", "\"").str() +
-               "\", directory: \"\")";
+      // BTF quotes the source's lines if it finds the file.
+      I.Text = I.Name + R"( = !DIFile(filename: "test.c", directory: "/none"))";
   }
   return Module.print();
 }

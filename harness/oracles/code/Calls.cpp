@@ -199,6 +199,12 @@ Expected<CallCheck> CallChecker::compare(size_t Index) {
   if (Host->Is == Reference::Status::Undefined)
     return refusal(Outcome::Invalid, C, Host->Reason);
   bool HostRan = Host->Is == Reference::Status::Known;
+  // A function that returns nothing can still be seen to skip a cast.
+  if (!C.Result && !HostRan && Types.at(C.Function).Result.Is == Form::Void) {
+    Execution Run = Program.run(C, Options);
+    if (Run.Stopped == Trap::None || Run.Stopped == Trap::UncastArena)
+      return Run.Stopped == Trap::None ? CallCheck() : judgeTrap(C, Run, false);
+  }
   if (!C.Result && !HostRan)
     return refusal(Outcome::Unsupported, C,
                    Host->Reason + "; state the value with ==");
