@@ -86,6 +86,6 @@ constexpr Feature ExecFeatures[] = {
 
 constexpr Policy ExecPolicy{ExecFeatures, {}, writeStatements};
 
-const Family ExecFamily = familyInC<ExecPolicy>("exec", /*Weight=*/45);
+const Family ExecFamily = familyInC<ExecPolicy>("exec", /*Weight=*/170);
 
 } // namespace bpfhunt

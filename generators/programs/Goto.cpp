@@ -48,6 +48,6 @@ constexpr Policy GotoPolicy{.Features = GotoFeatures,
                             .MaxFunctions = 3,
                             .GotoxPercent = 70};
 
-const Family GotoFamily = familyInC<GotoPolicy>("goto", /*Weight=*/20);
+const Family GotoFamily = familyInC<GotoPolicy>("goto", /*Weight=*/80);
 
 } // namespace bpfhunt

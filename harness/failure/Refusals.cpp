@@ -16,8 +16,9 @@ static constexpr StringRef LimitMessages[] = {
     // Before v3, an atomic add returns nothing.
     "invalid usage of the xadd",
     // CO-RE needs debug info, and some queries make no sense.
-    "without -g", "invalid field expression", "incorrect flag for llvm.bpf",
-    "incorrect info_kind", "empty type name for btf_type_id_remote",
+    "without -g", "invalid field expression", "invalid field access for",
+    "incorrect flag for llvm.bpf", "incorrect info_kind",
+    "empty type name for btf_type_id_remote",
     // Options and processors of other releases.
     "unknown target cpu", "unknown command line argument", "unknown argument",
     // The front end's own limits.
@@ -43,6 +44,14 @@ static bool hasAlu32(const Case &C) {
 
 static bool hasAsm(const Case &C) {
   return containsAny(C.Source, {"asm(", "asm ", "__asm"});
+}
+
+/// The passes that lower CO-RE intrinsics skip a module without one.
+static bool hasCompileUnit(const Case &C) {
+  StringRef Source = C.Source;
+  return Source.contains("!llvm.dbg.cu") &&
+         Source.contains("Debug Info Version") &&
+         containsAny(Source, {"FullDebug", "LineTablesOnly"});
 }
 
 static Expected<bool> hasAtomicInstruction(StringRef Node, StringRef Message,
@@ -78,7 +87,7 @@ static Expected<bool> shouldSelect(StringRef Node, StringRef Message,
   // intrinsics only arrive as IR, too.
   if (Node.starts_with("intrinsic "))
     return C.Lang == Language::C ||
-           (C.Pipeline.front().Program != Tool::Llc &&
+           (C.Pipeline.front().Program != Tool::Llc && hasCompileUnit(C) &&
             !C.hasFlag("-disable-llvm-passes") &&
             containsAny(Node, {"llvm.bpf.", "llvm.preserve."}));
   // BPF has no variable arguments, movable stack pointer or thread storage.

@@ -82,7 +82,11 @@ static bool isNeeded(const Node &N, StringRef Field) {
   if (Field == "name")
     return N.field("tag").empty() || N.field("tag") == "DW_TAG_typedef";
   if (Field == "file")
-    return N.Head.contains("DICompileUnit") || N.Head.contains("DISubprogram");
+    return N.Head.contains("DICompileUnit") ||
+           N.Head.contains("DISubprogram") ||
+           N.Head.contains("DIGlobalVariable");
+  if (Field == "elements")
+    return N.field("tag") == "DW_TAG_array_type";
   return llvm::is_contained(
       {"tag",    "language", "filename",     "directory", "var",
        "expr",   "baseType", "types",        "unit",      "spFlags",

@@ -18,8 +18,10 @@ config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(params["build"], "test", "lit")
 root = os.path.dirname(os.path.dirname(config.test_source_root))
 
+data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
 config.environment["PATH"] = os.pathsep.join(
     [os.path.join(params["build"], "bin"), params["tools"], os.environ["PATH"]]
+    + [os.path.join(data, "bpfhunt", "actionlint", "bin")]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 for name in ("HOME", "XDG_DATA_HOME"):
@@ -31,6 +33,7 @@ exits = os.path.join(config.test_source_root, "Inputs", "exits")
 config.substitutions += [
     ("%{exits}", exits),
     ("%{python}", sys.executable),
+    ("%{lit}", sys.argv[0]),
     ("%{root}", root),
     ("%{build}", params["build"]),
     ("%{shared}", params["shared"]),
@@ -39,7 +42,6 @@ if params["shared"]:
     config.available_features.add("shared")
 config.available_features.add(os.uname().machine)
 
-data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
 for release in range(7, 40):
     installed = os.path.join(data, "bpfhunt", "toolchains", str(release))
     if shutil.which(f"clang-{release}") or os.path.isdir(installed):
@@ -47,6 +49,9 @@ for release in range(7, 40):
 
 if os.path.exists(os.path.join(params["build"], "lib", "bpfhunt", "worker")):
     config.available_features.add("builtin")
+
+if shutil.which("actionlint", path=config.environment["PATH"]):
+    config.available_features.add("actionlint")
 
 unshare = ["unshare", "--map-root-user", "--mount", "true"]
 if subprocess.run(unshare, capture_output=True).returncode == 0:

@@ -163,7 +163,7 @@ Generated CoreGenerator::generate() {
 }
 
 const Family CoreFamily = {
-    "core", /*Weight=*/220,
+    "core", /*Weight=*/120,
     [](const Capabilities &Can) -> std::string {
       return Can.has(Capability::AccessIndex) ? "" : "preserve_access_index";
     },

@@ -46,7 +46,7 @@ static Expected<Generated> generateMaps(Choices &Source,
 }
 
 const Family MapsFamily = {
-    "maps", /*Weight=*/70, [](const Capabilities &) { return std::string(); },
+    "maps", /*Weight=*/60, [](const Capabilities &) { return std::string(); },
     [](const Capabilities &Can) {
       return allFeatureNames(mapsTable(), MapsFlags, Can);
     },

@@ -65,7 +65,7 @@ static Expected<Generated> generateTypes(Choices &Source,
 }
 
 const Family TypesFamily = {
-    "types", /*Weight=*/200, [](const Capabilities &) { return std::string(); },
+    "types", /*Weight=*/150, [](const Capabilities &) { return std::string(); },
     [](const Capabilities &Can) {
       return allFeatureNames(typesTable(), TypesFlags, Can);
     },

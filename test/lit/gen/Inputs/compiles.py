@@ -1,0 +1,19 @@
+"""compiles.py RELEASE COUNT [gen's options]"""
+
+import collections
+import glob
+import json
+import subprocess
+import sys
+import tempfile
+
+release, count, *options = sys.argv[1:]
+with tempfile.TemporaryDirectory() as folder:
+    tools = ["--toolchain", release]
+    gen = ["bpfhunt", "gen", *tools, "--count", count, "-o", folder, *options]
+    subprocess.run(gen, check=True)
+    check = ["bpfhunt", "check", *tools, "--json", *glob.glob(folder + "/*")]
+    lines = subprocess.run(check, stdout=subprocess.PIPE).stdout.splitlines()
+verdicts = collections.Counter(json.loads(line)["verdict"] for line in lines)
+assert verdicts["ok"] + verdicts["finding"] >= 0.95 * int(count), verdicts
+assert not verdicts["invalid"], [line for line in lines if b'"invalid"' in line]
