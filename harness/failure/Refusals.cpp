@@ -81,6 +81,8 @@ static Expected<bool> shouldSelect(StringRef Node, StringRef Message,
     return hasAtomicInstruction(Node, Message, C, Compile);
   if (Node == "brind" || Node.ends_with("BlockAddress"))
     return isV4(C) ? probe(Compile, Capability::Gotox) : false;
+  if (Node == "sdiv" || Node == "srem")
+    return isV4(C);
   if (Node == "addrspacecast")
     return probe(Compile, Capability::ArenaCast);
   // The optimizer lowers CO-RE intrinsics, so llc alone cannot. Other targets'

@@ -30,8 +30,8 @@ static StringRef faultOf(const LineRecord &Record, const LineRow &Row) {
     return ColumnFits ? "a line record has another line"
                       : "a column above 1023 spills into the line number";
   }
-  // A column that does not fit may become anything.
-  if (ColumnFits && Record.Column != Row.Column)
+  // A column that does not fit may become anything, and line 0 has none.
+  if (ColumnFits && Row.Line && Record.Column != Row.Column)
     return "a line record has another column";
   // BTF joins the folder to the name.
   if (llvm::sys::path::filename(Record.File) !=

@@ -11,7 +11,8 @@ source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
 _bpfhunt bpfhunt "${@: -1}" "${@: -2:1}"; echo "completes ${@: -1}: ${COMPREPLY[*]}"
 """
 
-with tempfile.TemporaryDirectory() as root:
+# No other user can enter the folder that lit gives as TMPDIR.
+with tempfile.TemporaryDirectory(dir="/tmp") as root:
     subprocess.run(["dpkg-deb", "-x", sys.argv[1], root], check=True)
     os.chmod(root, 0o777)
     user = {"user": 65534, "group": 65534} if os.getuid() == 0 else {}

@@ -6,7 +6,8 @@ import os
 import subprocess
 import sys
 
-for path in sorted(glob.glob(os.path.join(sys.argv[1], "findings", "*", ""))):
+folder = os.path.abspath(sys.argv[1])
+for path in sorted(glob.glob(os.path.join(folder, "findings", "*", ""))):
     with open(path + "finding.json") as file:
         finding = json.load(file)
     assert os.access(path + "repro.sh", os.X_OK), path
