@@ -68,7 +68,7 @@ Expected<bool> Triage::isStored(Judge &J, const Hit &H,
   if (!isCompileFailure(H.What.Is))
     return false;
   StoredFinding Probe{H.What};
-  if (Error E = blame(J, H.Input, H.What).moveInto(Probe.What.Cause))
+  if (Error E = blameQuickly(J, H.Input, H.What).moveInto(Probe.What.Cause))
     return E;
   std::lock_guard Guard(Lock);
   auto Found = Findings.findings().find(Probe.name());

@@ -158,10 +158,14 @@ static std::string withoutParticulars(StringRef Message) {
 
 Finding fatalFinding(StringRef Message) {
   StringRef Node = unselectedNode(Message);
+  // The backend treats private variables alike, whichever pass named them.
+  bool LostVariable = Message.starts_with("Undefined temporary symbol .L") &&
+                      !containsAny(Message, {" .Ltmp", " .LBB", " .LJTI"});
   return {Kind::Fatal,
           Node.empty() ? withoutParticulars(Message)
                        : ("Cannot select: " + Node).str(),
-          "valid input is refused: " + oneLine(Message)};
+          "valid input is refused: " + oneLine(Message),
+          LostVariable ? "a private variable is used and never emitted" : ""};
 }
 
 Finding verifierFinding(const BadMachineCode &Report) {

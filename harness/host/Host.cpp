@@ -12,8 +12,10 @@ namespace bpfhunt {
 using Status = Reference::Status;
 
 static constexpr double HostCpuSeconds = 2;
-/// Every address differs between these, so a result made of one shows.
-static constexpr Layout Layouts[] = {{0x10000000, 64}, {0x3a5c1000, 208}};
+/// Every address differs between these, so a result made of one shows. They lie
+/// above the first gigabyte, anywhere in which Linux may start the runner's
+/// heap.
+static constexpr Layout Layouts[] = {{0x50000000, 64}, {0x7a5c1000, 208}};
 
 static std::vector<std::string> flagsFor(HostBuild Build) {
   std::vector<std::string> Flags = {"--target=x86_64-linux-gnu",

@@ -8,6 +8,7 @@
 #include "harness/toolchain/Covered.h"
 #include "harness/toolchain/Invocation.h"
 
+#include "harness/case/FlagGroups.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <map>
@@ -46,7 +47,9 @@ private:
   Error run(const Invocation &Step, const Limits &Limit,
             Compilation &Result) override;
   ForkServer &serverFor(const std::string &Program);
-  Expected<ArrayRef<std::string>> withoutDriver(const Invocation &Step);
+  Expected<ArrayRef<std::string>>
+  expand(const std::vector<std::string> &Driver);
+  Expected<std::vector<std::string>> withoutDriver(const Invocation &Step);
 
   /// Empty if coverage is not measured.
   std::string MapPath;
@@ -136,19 +139,19 @@ ForkServer &FastCompiler::serverFor(const std::string &Program) {
   return Servers.try_emplace(Program, std::move(Spec)).first->second;
 }
 
-/// The -cc1 command that the driver would run, if it would run just that one;
-/// otherwise the driver's own command.
+/// The -cc1 command that the driver would run, if it would run just that one.
 Expected<ArrayRef<std::string>>
-FastCompiler::withoutDriver(const Invocation &Step) {
-  if (auto Found = Expansions.find(Step.Arguments); Found != Expansions.end())
+FastCompiler::expand(const std::vector<std::string> &Driver) {
+  if (auto Found = Expansions.find(Driver); Found != Expansions.end())
     return Found->second;
 
-  std::vector<std::string> Command = withoutCrashFiles(Step);
+  std::vector<std::string> Command;
   // A wrapper script must see every compile.
-  if (ForkServer &Server = serverFor(Command[0]); Server.attaches()) {
-    std::vector<std::string> Ask = Command;
+  if (ForkServer &Server = serverFor(Driver[0]); Server.attaches()) {
+    std::vector<std::string> Ask = Driver;
     Ask.push_back("-###");
-    Expected<ProcessResult> Answer = Server.run(Ask, {});
+    Expected<ProcessResult> Answer =
+        Server.run(Ask, {.StackBytes = Limits().StackBytes + StackMargin});
     if (!Answer)
       return Answer.takeError();
     std::vector<std::vector<std::string>> Jobs;
@@ -157,13 +160,34 @@ FastCompiler::withoutDriver(const Invocation &Step) {
         Jobs.push_back(splitWords(Line));
     if (Answer->succeeded() && !StringRef(Answer->Stderr).contains("error: ") &&
         Jobs.size() == 1 && Jobs[0].size() > 1 && Jobs[0][1] == "-cc1") {
-      Jobs[0][0] = Command[0];
+      Jobs[0][0] = Driver[0];
       Command = std::move(Jobs[0]);
     }
   }
   if (Expansions.size() >= MaxExpansions)
     Expansions.clear();
-  return Expansions[Step.Arguments] = std::move(Command);
+  return Expansions[Driver] = std::move(Command);
+}
+
+/// The command of expand(), or else the driver's own.
+Expected<std::vector<std::string>>
+FastCompiler::withoutDriver(const Invocation &Step) {
+  // The driver passes these on as they are, and they vary the most.
+  std::vector<std::string> Whole = withoutCrashFiles(Step), Driver, PassedOn;
+  for (FlagGroup Group : groupFlags(Whole))
+    if (Group.size() == 2 && Group[0] == "-mllvm" &&
+        Group[1] != "-disable-llvm-optzns")
+      llvm::append_range(PassedOn, Group);
+    else
+      llvm::append_range(Driver, Group);
+  Expected<ArrayRef<std::string>> Cc1 = expand(Driver);
+  if (!Cc1)
+    return Cc1.takeError();
+  if (Cc1->empty())
+    return Whole;
+  std::vector<std::string> Command = *Cc1;
+  llvm::append_range(Command, PassedOn);
+  return Command;
 }
 
 /// The worker lacks the other targets, and so their options.
@@ -175,7 +199,7 @@ static bool declined(const ProcessResult &Worker) {
 
 Error FastCompiler::run(const Invocation &Step, const Limits &Limit,
                         Compilation &Result) {
-  ArrayRef<std::string> Arguments = Step.Arguments;
+  std::vector<std::string> Arguments = Step.Arguments;
   if (Step.IsDriver)
     if (Error E = withoutDriver(Step).moveInto(Arguments))
       return E;
@@ -184,7 +208,7 @@ Error FastCompiler::run(const Invocation &Step, const Limits &Limit,
   bool Done = false;
   if (!T.Worker.empty()) {
     std::vector<std::string> Command{T.Worker, nameOf(Step.Program).str()};
-    llvm::append_range(Command, Arguments.drop_front());
+    llvm::append_range(Command, llvm::drop_begin(Arguments));
     if (Error E =
             serverFor(T.Worker).run(Command, Wider).moveInto(Result.Process))
       return E;

@@ -1,6 +1,7 @@
 #include "reducers/blame/Blame.h"
 
 #include "harness/failure/Signatures.h"
+#include "reducers/blame/Passes.h"
 
 namespace bpfhunt {
 
@@ -22,12 +23,32 @@ static Expected<std::string> blameOverflow(Judge &J, const Case &C,
   return DeepNesting.str();
 }
 
-Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
+Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F) {
   if (F.Is == Kind::Crash && StringRef(F.Signature).starts_with(StackOverflow))
     return blameOverflow(J, C, F);
+  return F.Cause.empty() ? F.Signature : F.Cause;
+}
+
+/// Machine code that one pass breaks fails in a later one, and in which is a
+/// matter of chance. The machine verifier names the first.
+static Expected<std::string> blameFailure(Judge &J, const Case &C,
+                                          const Finding &F) {
+  if (C.hasFlag("-verify-machineinstrs"))
+    return blameQuickly(J, C, F);
+  Expected<Verdict> V =
+      J.judge(withOption(C, "-verify-machineinstrs"), {.Only = Kind::Verifier});
+  if (!V)
+    return V.takeError();
+  bool Complains = !V->Findings.empty() && V->Findings[0].Is == Kind::Verifier;
+  return blameQuickly(J, C, Complains ? V->Findings[0] : F);
+}
+
+Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
   if (F.Is == Kind::WrongCode || (F.Is == Kind::Object && F.Cause.empty()))
     return blameCode(J, C, F);
-  return F.Cause.empty() ? F.Signature : F.Cause;
+  if (F.Is == Kind::Crash || F.Is == Kind::Fatal)
+    return blameFailure(J, C, F);
+  return blameQuickly(J, C, F);
 }
 
 } // namespace bpfhunt

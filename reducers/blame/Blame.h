@@ -14,6 +14,9 @@ constexpr StringRef DeepNesting = "stack overflow on deeply nested input";
 /// may compile \p C many times, and is sharpest on a reduced case.
 Expected<std::string> blame(Judge &J, const Case &C, const Finding &F);
 
+/// The cause as far as reduction does not change it, for a failure to compile.
+Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F);
+
 /// The part of blame() for wrong code and malformed objects: the pass, and the
 /// instructions and flags that the case needs.
 Expected<std::string> blameCode(Judge &J, const Case &C, const Finding &F);

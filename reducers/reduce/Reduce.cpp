@@ -2,6 +2,7 @@
 #include "harness/case/FlagGroups.h"
 #include "harness/failure/Signatures.h"
 #include "harness/oracles/code/Reference.h"
+#include "harness/support/Text.h"
 #include "reducers/reduce/Directives.h"
 #include "reducers/reduce/Holder.h"
 #include "reducers/reduce/OtherReducers.h"
@@ -65,7 +66,9 @@ Error Reduction::settleCalls() {
     return E;
 
   Restriction = "its CALL lines are compared after relocation";
-  if (F.Is == Kind::WrongCode) {
+  if (containsAny(S.best().Source, {"__bpf__", "__BPF__"})) {
+    Restriction = "the host compiles other lines than BPF does";
+  } else if (F.Is == Kind::WrongCode) {
     Expected<HostOpinion> Host = confirmOnHost(S.best());
     if (!Host)
       return Host.takeError();

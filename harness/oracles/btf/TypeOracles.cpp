@@ -3,6 +3,8 @@
 
 #include "harness/btf/WellFormed.h"
 #include "harness/oracles/core/CoreRules.h"
+#include "harness/support/Text.h"
+#include "llvm/BinaryFormat/ELF.h"
 
 namespace bpfhunt {
 
@@ -46,6 +48,27 @@ static void reportViolations(const TypeSubject &S, bool HasDebugInfo) {
       S.Book.report(Kind::Btf, "libbpf refuses " + *Name,
                     "the section keeps the kernel's rules, yet libbpf will not "
                     "parse it");
+}
+
+/// The backend sets up its state for .BTF.ext only in a function that has debug
+/// info. Code inlined into any other is recorded with the last one's, which
+/// goes wrong in many ways.
+static void blameUndescribedFunctions(const TypeSubject &S, Verdict &V) {
+  llvm::DenseSet<debug::Place> Described;
+  for (const btf::FunctionRecord &Record : S.Emitted.Functions)
+    Described.insert(Record.At.key());
+  if (llvm::none_of(S.Object.symbols(), [&](const Symbol &Sym) {
+        return Sym.Type == llvm::ELF::STT_FUNC && Sym.Size &&
+               !Described.contains({Sym.SectionIndex, Sym.Value}) &&
+               S.mayMention("nodebug");
+      }))
+    return;
+  for (Finding &F : V.Findings)
+    if (containsAny(F.Signature,
+                    {"line record", ".BTF.ext record", ".BTF has no",
+                     "a relocated program", "is on no instruction"}))
+      F.Cause =
+          "a function without debug info holds inlined code that has some";
 }
 
 Error judgeTypes(const Subject &In, Verdict &V) {
@@ -100,9 +123,10 @@ Error judgeTypes(const Subject &In, Verdict &V) {
     compareByName(S, *Reference);
   reportViolations(S, Reference && (Emitted->Relocations.empty() || View));
 
-  if (Failure || In.Input.Relocate.empty() || !In.wants(Kind::Core))
-    return Failure;
-  Error Moved = checkRelocated(In, S, Summary);
+  Error Moved = Failure || In.Input.Relocate.empty() || !In.wants(Kind::Core)
+                    ? Error::success()
+                    : checkRelocated(In, S, Summary);
+  blameUndescribedFunctions(S, V);
   return llvm::joinErrors(std::move(Failure), std::move(Moved));
 }
 
