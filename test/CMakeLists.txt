@@ -32,6 +32,4 @@ configure_file(run-lit.in ${PROJECT_BINARY_DIR}/bin/run-lit @ONLY
                    WORLD_READ WORLD_EXECUTE)
 add_test(NAME lit COMMAND ${PROJECT_BINARY_DIR}/bin/run-lit ${CMAKE_CURRENT_SOURCE_DIR}/lit)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/CMakeLists.txt)
-  add_subdirectory(fuzz)
-endif()
+add_subdirectory(fuzz)

@@ -55,7 +55,8 @@ static void readPass(StringRef Line, CrashLog &Log) {
   // The old pass manager quotes with ', the new one with ".
   StringRef Name =
       Rest.drop_front().split((Rest.take_front() + " on ").str()).first;
-  if (!Name.ends_with("Pass Manager") && !Name.ends_with(")"))
+  if (!Name.ends_with("Pass Manager") && !Name.ends_with(")") &&
+      !Name.split('<').first.contains('('))
     Log.Pass = Name.split('<').first;
 }
 

@@ -22,9 +22,10 @@ constexpr FlagPolicy DescribedFlags = {.NeedsDebugInfo = true,
 constexpr uint64_t AccessInput = 0x8badf00d;
 /// What the printers of IR have no way to say.
 constexpr StringRef NotInIR[] = {
-    "inlining-attributes", "map-initializers", "wide-parameters", "field-reads",
-    "record-copies",       "global-roots",     "access-builtin",  "arena-types",
-    "asm-symbols",         "variable-updates"};
+    "inlining-attributes", "map-initializers",  "wide-parameters",
+    "field-reads",         "record-copies",     "global-roots",
+    "access-builtin",      "arena-types",       "asm-symbols",
+    "variable-updates",    "shared-definitions"};
 /// An index is an i32, and records are laid out by LLVM.
 constexpr StringRef NotInAccesses[] = {"huge-arrays", "atomic-types"};
 

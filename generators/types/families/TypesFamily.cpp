@@ -61,7 +61,10 @@ static Expected<Generated> generateTypes(Choices &Source,
   Case Input;
   Input.Source = printAsC(Unit, Cxx);
   Input.Pipeline = {With.clang(Extra)};
-  return withFeatures(std::move(Input), Features, With);
+  Generated Result = withFeatures(std::move(Input), Features, With);
+  // Here it is counted as lines-only.
+  llvm::erase(Result.Features, "line-tables");
+  return Result;
 }
 
 const Family TypesFamily = {

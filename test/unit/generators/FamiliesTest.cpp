@@ -1,0 +1,104 @@
+#include "generators/Generator.h"
+#include "harness/oracles/code/Reference.h"
+#include "harness/toolchain/Probes.h"
+#include "reducers/choices/Shrink.h"
+#include "test/unit/Testing.h"
+
+namespace bpfhunt {
+
+static const Capabilities &can() {
+  static const Capabilities All = must(probeAll(must(findToolchain("22"))));
+  return All;
+}
+
+static const Family &familyNamed(const std::string &Name) {
+  return *must(selectFamilies(Name, can())).front();
+}
+
+static Generated generate(const Family &From, Choices Source) {
+  return must(From.Generate(Source, can()));
+}
+
+class EachFamily : public testing::TestWithParam<const char *> {
+protected:
+  const Family &From = familyNamed(GetParam());
+};
+
+TEST_P(EachFamily, ReplaysItsChoices) {
+  for (uint64_t Seed = 0; Seed < 100; ++Seed) {
+    Choices Source = Choices::fromSeed(Seed);
+    std::string Text = must(From.Generate(Source, can())).Input.text();
+    ASSERT_EQ(generate(From, Choices::replay(Source.values())).Input.text(),
+              Text);
+  }
+}
+
+TEST_P(EachFamily, UsesEveryFeatureThatItNames) {
+  std::vector<StringRef> Named = From.Features(can());
+  std::set<StringRef> Unused(Named.begin(), Named.end());
+  for (uint64_t Seed = 0; Seed < 20000 && !Unused.empty(); ++Seed)
+    for (StringRef Feature : generate(From, Choices::fromSeed(Seed)).Features) {
+      ASSERT_THAT(Named, testing::Contains(Feature));
+      Unused.erase(Feature);
+    }
+  EXPECT_EQ(llvm::join(Unused, " "), "");
+}
+
+TEST_P(EachFamily, MakesAValidCaseOfAnyChoices) {
+  for (uint64_t Seed = 0; Seed < 25; ++Seed) {
+    Choices Dice = Choices::fromSeed(Seed);
+    std::vector<uint64_t> Values(Seed * 20);
+    for (uint64_t &Value : Values)
+      Value = Dice.magnitude(0, 30);
+    Case Input = generate(From, Choices::replay(Values)).Input;
+    Verdict V = must(judgeOn(22).judge(Input, {.CpuSeconds = 1}));
+    EXPECT_NE(V.outcome(), Outcome::Invalid) << V.Reason << "\n"
+                                             << Input.text();
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Generators, EachFamily,
+                         testing::Values("nesting", "goto", "exec", "maps",
+                                         "types", "core", "ir"));
+
+/// BPFHUNT_PROGRAMS sets how many programs the host has to agree on.
+TEST(Evaluator, AgreesWithTheHost) {
+  unsigned Wanted = 200, Agreed = 0;
+  StringRef(std::getenv("BPFHUNT_PROGRAMS")).getAsInteger(10, Wanted);
+  std::vector Families =
+      must(selectFamilies({"exec", "goto", "nesting"}, can()));
+  uint64_t Number = 0;
+  for (; Agreed < Wanted && Number < 2 * Wanted; ++Number) {
+    Drawn Draw = drawCase(Families, /*Seed=*/1, Number);
+    Case Input = generate(*Draw.From, Draw.Source).Input;
+    if (Input.Calls.empty())
+      continue;
+    HostOpinion Host = must(confirmOnHost(Input));
+    EXPECT_NE(Host.Is, HostOpinion::View::Disagrees) << Host.Reason << "\n"
+                                                     << Input.text();
+    Agreed += Host.Is == HostOpinion::View::Agrees;
+  }
+  EXPECT_EQ(Agreed, Wanted);
+  llvm::outs() << "The host agrees on " << Agreed << " of " << Number << "\n";
+}
+
+TEST(Shrinker, LeavesLittleButWhatIsWanted) {
+  const Family &From = familyNamed("exec");
+  auto Swaps = [](const Case &C) {
+    return StringRef(C.Source).contains("bswap");
+  };
+  unsigned Tried = 0;
+  for (uint64_t Seed = 0; Tried < 5; ++Seed) {
+    Choices Source = Choices::fromSeed(Seed);
+    if (!Swaps(must(From.Generate(Source, can())).Input))
+      continue;
+    ++Tried;
+    Case Small = must(shrinkChoices(From, can(), Source.values(), Swaps, [] {
+                   return false;
+                 })).Result.Input;
+    EXPECT_TRUE(Swaps(Small));
+    EXPECT_LE(Small.Source.size(), 200u) << Small.Source;
+  }
+}
+
+} // namespace bpfhunt
