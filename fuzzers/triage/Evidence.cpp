@@ -81,7 +81,7 @@ public:
                                                : SearchSeconds;
     // A broken environment shows again when the result is confirmed.
     std::optional<Verdict> V = llvm::expectedToOptional(
-        J.judge(C, {Limit, Wanted.Is, /*TrustsCalls=*/true}));
+        J.judge(C.asSaved(), {Limit, Wanted.Is, /*TrustsCalls=*/true}));
     const Finding *F = V ? V->find(Wanted.Signature) : nullptr;
     return F ? std::optional(*F) : std::nullopt;
   }

@@ -38,6 +38,11 @@ struct Case {
 
   /// The case as a file: its directives, then body().
   std::string text() const;
+  /// The case with text() as its source, so that lines are numbered as they
+  /// will be in a file.
+  Case asSaved() const {
+    return {Lang, text(), Pipeline, Calls, Relocate, Folder};
+  }
   /// Source without directive lines.
   std::string body() const;
 

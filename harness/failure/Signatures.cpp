@@ -127,8 +127,10 @@ Finding limitFinding(Kind Is, const CrashLog &Log, ArrayRef<Stack> Samples) {
   std::string Detail = (Is == Kind::Hang ? "the compiler does not finish"
                                          : "the compiler runs out of memory") +
                        inPass(Log);
-  return {Is, (Is == Kind::Hang ? "hang" : "memory blow-up") + Place,
-          Frames.empty() ? Detail : Detail + ": " + Frames};
+  std::string What = Is == Kind::Hang ? "hang" : "memory blow-up";
+  // The backend's own functions are reached from a pass and from outside any.
+  return {Is, What + Place, Frames.empty() ? Detail : Detail + ": " + Frames,
+          containsAny(Where, {"BPF", "BTF"}) ? What + " at " + Where : ""};
 }
 
 StringRef unselectedNode(StringRef Message) {
@@ -157,6 +159,8 @@ static std::string withoutParticulars(StringRef Message) {
 }
 
 Finding fatalFinding(StringRef Message) {
+  // The assembler's errors have this in place of a location.
+  Message.consume_front("<unknown>:0: ");
   StringRef Node = unselectedNode(Message);
   // The backend treats private variables alike, whichever pass named them.
   bool LostVariable = Message.starts_with("Undefined temporary symbol .L") &&

@@ -30,13 +30,12 @@ Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F) {
 }
 
 /// Machine code that one pass breaks fails in a later one, and in which is a
-/// matter of chance. The machine verifier names the first.
+/// matter of chance. The machine verifier's first complaint is the cause.
 static Expected<std::string> blameFailure(Judge &J, const Case &C,
                                           const Finding &F) {
-  if (C.hasFlag("-verify-machineinstrs"))
-    return blameQuickly(J, C, F);
-  Expected<Verdict> V =
-      J.judge(withOption(C, "-verify-machineinstrs"), {.Only = Kind::Verifier});
+  constexpr StringRef Verify = "-verify-machineinstrs";
+  Expected<Verdict> V = J.judge(C.hasFlag(Verify) ? C : withOption(C, Verify),
+                                {.Only = Kind::Verifier});
   if (!V)
     return V.takeError();
   bool Complains = !V->Findings.empty() && V->Findings[0].Is == Kind::Verifier;
@@ -46,7 +45,7 @@ static Expected<std::string> blameFailure(Judge &J, const Case &C,
 Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
   if (F.Is == Kind::WrongCode || (F.Is == Kind::Object && F.Cause.empty()))
     return blameCode(J, C, F);
-  if (F.Is == Kind::Crash || F.Is == Kind::Fatal)
+  if (F.Is == Kind::Crash || F.Is == Kind::Fatal || F.Is == Kind::Verifier)
     return blameFailure(J, C, F);
   return blameQuickly(J, C, F);
 }

@@ -4,6 +4,7 @@
 // needed.
 
 #include "harness/object/Code.h"
+#include "harness/oracles/code/Mends.h"
 #include "harness/support/Text.h"
 #include "reducers/blame/Blame.h"
 #include "reducers/blame/Passes.h"
@@ -30,7 +31,8 @@ static Expected<bool> isCured(Judge &J, const Case &C, const Finding &F) {
 /// shape what the rest sees. They expose far more faults than they have.
 static bool onlyExposes(const GuiltyPass &Pass) {
   return !Pass.InCodeGenerator ||
-         containsAny(Pass.Name, {"DAG->DAG", "CodeGen Prepare", "Loop Strength",
+         containsAny(Pass.Name, {"DAG->DAG", "CodeGen Prepare",
+                                 "codegenprepare", "Loop Strength",
                                  "Constant Hoisting", "Canonicalize Freeze"});
 }
 
@@ -180,7 +182,8 @@ Expected<std::string> blameCode(Judge &J, const Case &C, const Finding &F) {
   if (Instructions.empty() || Pass != Lowering)
     if (Error E = instructionsOf(J, C).moveInto(Instructions))
       return E;
-  if (Pass == Lowering)
+  // Flags decide where blocks are split, and not how a table is filled.
+  if (Pass == Lowering && Instructions != MisplacedEntry)
     if (Error E = flagsOf(J, C, F).moveInto(Flags))
       return E;
   // One piece of wrong code may trap or return a wrong value, as chance has it.

@@ -33,7 +33,7 @@ Expected<bool> Holder::holds(Case &Candidate, unsigned Job) {
       return false;
   }
   Expected<Verdict> V = Judges[Job]->judge(
-      Candidate, {CpuSeconds, Wanted.Is, /*TrustsCalls=*/true});
+      Candidate.asSaved(), {CpuSeconds, Wanted.Is, /*TrustsCalls=*/true});
   if (!V)
     return V.takeError();
   noteOthers(Candidate, *V);

@@ -44,7 +44,8 @@ class Peer(NamedTuple):
             return ["llc", "-mtriple=bpfel", cpu, *stack, *checks]
         include = ["-ffreestanding", "-Dstatic=", f"-I{Path(__file__).parent}"]
         stack = [word for flag in stack for word in ("-mllvm", flag)]
-        return ["clang", "--target=bpfel", cpu, *stack, *include, *"-O2 -g -w -c".split()]
+        usual = ["-O2", "-g", "-w", "-c"]
+        return ["clang", "--target=bpfel", cpu, *stack, *include, *usual]
 
     def generate(self, seed: int, folder: Path) -> str:
         """Empty if the generator fails, as Csmith does on some seeds."""

@@ -88,8 +88,7 @@ void TypeComparer::compareForward(const Pair &P) {
     return differ(P, "a record has another name", spell(From),
                   Emitted.describe(P.To));
   if (From.Is != Form::VariantPart && IsUnion != (From.Is == Form::Union))
-    return differ(P, "a record is replaced by another of the same name",
-                  spell(From), IsUnion ? "a union" : "a struct");
+    return differ(P, Replaced, spell(From), IsUnion ? "a union" : "a struct");
   if (From.IsDeclaration || P.Need.allowsForward() || Differences)
     return;
   if (!P.Need.isForLoader())

@@ -47,6 +47,13 @@ static const Translation &translationOf(Form Is) {
   return Table[size_t(Is)];
 }
 
+/// Whether LLVM may have no code at all for the form.
+static bool isSkipped(Form Is) {
+  return translationOf(Is).Becomes == TypeKind::Missing ||
+         llvm::is_contained({Form::Character, Form::Class, Form::Reference},
+                            Is);
+}
+
 void TypeComparer::enqueue(const Pair &P) {
   if (Seen.insert({P.From, P.To, P.Need.key()}).second)
     Pairs.push_back(P);
@@ -84,14 +91,29 @@ std::string TypeComparer::pathOf(const Pair &P) const {
   return At ? ".." + Path : Path;
 }
 
+bool TypeComparer::hasNamesake(const debug::Type &T) {
+  if (T.Name.empty() || (!T.isRecord() && T.Is != Form::Typedef))
+    return false;
+  if (Definitions.empty())
+    for (const debug::Type &Each : Wanted.Types)
+      Definitions[Each.Name] += !Each.IsDeclaration;
+  return Definitions.lookup(T.Name) > 1;
+}
+
 void TypeComparer::differ(const Pair &P, const Twine &Signature,
                           const Twine &InSource, const Twine &InBtf,
                           StringRef Part) {
   if (Differences)
     return void(++*Differences);
+  // A reduced case has two types of one name only if they get mixed up.
+  bool PassesNamesake = false;
+  size_t Steps = 0;
+  for (const Pair *At = &P; At && Steps++ < MaxPathSteps; At = At->Parent)
+    PassesNamesake |= hasNamesake(Wanted[At->From]);
   Book.report(Kind::Btf, Signature,
               pathOf(P) + (Part.empty() ? "" : ".") + Part + ": " + InSource +
-                  " in " + Source + ", " + InBtf + " in BTF");
+                  " in " + Source + ", " + InBtf + " in BTF",
+              PassesNamesake ? Replaced : "");
 }
 
 void TypeComparer::compareNumber(const Pair &P, const Twine &Signature,
@@ -124,7 +146,7 @@ void TypeComparer::reportKind(const Pair &P) {
   }
 
   StringRef Phrase = Expected.Phrase;
-  if (IsAtomic && Expected.Becomes != TypeKind::Missing)
+  if (IsAtomic && !isSkipped(From.Is))
     Phrase = translationOf(Form::Atomic).Phrase;
   else if (From.Is == Form::Array && From.Parts.empty())
     Phrase = "an array without dimensions";
@@ -241,8 +263,7 @@ void TypeComparer::comparePair(const Pair &P) {
       From.Name == To.Name && !From.Name.empty() && P.Parent) {
     // A trial leaves the choice among namesakes to the walk that started it.
     if (!Differences && isNamesake(P.From, P.To))
-      return differ(P, "a record is replaced by another of the same name",
-                    "one '" + From.Name + "'",
+      return differ(P, Replaced, "one '" + From.Name + "'",
                     "another, " + Emitted.describe(P.To) + ",");
   }
   if (From.isRecord() &&
@@ -256,6 +277,9 @@ void TypeComparer::comparePair(const Pair &P) {
   // The kernel allows no name on the other kinds.
   bool KeepsName = From.isRecord() || From.Is == Form::Enum ||
                    From.Is == Form::Typedef || From.Is <= Form::Float;
+  // The id of a type that LLVM skips may happen to name one of the right kind.
+  if (KeepsName && From.Name != To.Name && isSkipped(From.Is))
+    return reportKind(P);
   if (KeepsName && From.Name != To.Name)
     return differ(P, translationOf(From.Is).Phrase + " has another name",
                   "'" + From.Name + "'", Emitted.describe(P.To));

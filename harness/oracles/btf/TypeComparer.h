@@ -46,6 +46,9 @@ public:
       "a size, offset or count is cut to 32 bits";
 
 private:
+  static constexpr StringRef Replaced =
+      "a record is replaced by another of the same name";
+
   /// Two types to compare, and how the walk got there.
   struct Pair {
     debug::TypeId From;
@@ -59,6 +62,7 @@ private:
   void enqueue(const Pair &P);
   void drain();
   std::string pathOf(const Pair &P) const;
+  bool hasNamesake(const debug::Type &T);
   void differ(const Pair &P, const Twine &Signature, const Twine &InSource,
               const Twine &InBtf, StringRef Part = {});
   void compareNumber(const Pair &P, const Twine &Signature, uint64_t InSource,
@@ -85,6 +89,8 @@ private:
   llvm::DenseSet<std::tuple<debug::TypeId, btf::TypeId, uint32_t>> Seen;
   std::optional<llvm::DenseMap<StringRef, SmallVector<debug::TypeId, 1>>>
       ByName;
+  /// How many types each name has.
+  llvm::DenseMap<StringRef, unsigned> Definitions;
   /// For each FWD that a map needs complete, the way to it that is to blame.
   std::map<btf::TypeId, const Pair *> MapForwards;
   /// Set in a comparer that only counts, for distance().

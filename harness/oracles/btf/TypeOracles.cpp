@@ -60,7 +60,7 @@ static void blameUndescribedFunctions(const TypeSubject &S, Verdict &V) {
   if (llvm::none_of(S.Object.symbols(), [&](const Symbol &Sym) {
         return Sym.Type == llvm::ELF::STT_FUNC && Sym.Size &&
                !Described.contains({Sym.SectionIndex, Sym.Value}) &&
-               S.mayMention("nodebug");
+               StringRef(S.Input.Source).contains("nodebug");
       }))
     return;
   for (Finding &F : V.Findings)

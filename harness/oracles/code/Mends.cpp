@@ -2,6 +2,7 @@
 
 #include "harness/object/Code.h"
 
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Support/Endian.h"
 
 #include <set>
@@ -36,6 +37,7 @@ private:
     return Object.sections()[SectionIndex].Data.data() - Object.bytes().data();
   }
   bool isRight(std::string Bytes) const;
+  std::set<uint64_t> orphans() const;
 
   const BpfObject &Object;
   Code Text;
@@ -114,28 +116,47 @@ bool Mender::mendsInstructions(const Mend &M) const {
   return Found || (All != Object.bytes() && isRight(std::move(All)));
 }
 
-/// Moves each label back, in all the tables that hold it.
+/// The offsets of code that nothing leads to.
+std::set<uint64_t> Mender::orphans() const {
+  std::set<uint64_t> Starts, Targets;
+  for (const CodeFunction &F : Text.Functions)
+    Text.forEachInstruction(F, [&](const Instruction &I, size_t Slot) {
+      if (!I.fallsThrough() && F.contains(Slot + 1))
+        Starts.insert((Slot + 1) * SlotBytes);
+      if (std::optional<int64_t> Distance = I.branchDistance())
+        Targets.insert((Slot + 1 + *Distance) * SlotBytes);
+    });
+  for (const JumpTable &Table : Text.JumpTables)
+    Targets.insert(Table.Entries.begin(), Table.Entries.end());
+  return llvm::set_difference(Starts, Targets);
+}
+
+/// Moves each label back, or to an orphan, in all the tables that hold it.
 bool Mender::mendsJumpTables() const {
   constexpr uint64_t MaxDistance = 64 * SlotBytes;
   auto Order = Object.isLittleEndian() ? llvm::endianness::little
                                        : llvm::endianness::big;
-  std::set<uint64_t> Labels;
+  std::set<uint64_t> Labels, Orphans = orphans();
   for (const JumpTable &Table : Text.JumpTables)
     Labels.insert(Table.Entries.begin(), Table.Entries.end());
-  for (uint64_t Label : Labels)
+  for (uint64_t Label : Labels) {
+    std::set<uint64_t> Places = Orphans;
     for (uint64_t By = SlotBytes; By <= std::min(Label, MaxDistance);
-         By += SlotBytes) {
+         By += SlotBytes)
+      Places.insert(Label - By);
+    for (uint64_t Place : Places) {
       std::string Bytes = Object.bytes().str();
       for (const JumpTable &Table : Text.JumpTables) {
         size_t First = fileOffset(Table.Name->SectionIndex) + Table.Offset;
         for (auto [Index, Entry] : llvm::enumerate(Table.Entries))
           if (Entry == Label)
             llvm::support::endian::write64(&Bytes[First + Index * sizeof Entry],
-                                           Label - By, Order);
+                                           Place, Order);
       }
       if (isRight(std::move(Bytes)))
         return true;
     }
+  }
   return false;
 }
 
@@ -147,7 +168,7 @@ std::string findMend(const BpfObject &Object, ArrayRef<Call> Calls,
   if (!Try.isSmall())
     return "";
   if (Try.mendsJumpTables())
-    return "a jump-table entry that skips the start of its block";
+    return MisplacedEntry.str();
   for (const Mend &M : Mends)
     if (Try.mendsInstructions(M))
       return M.Fault.str();

@@ -9,6 +9,9 @@
 
 namespace bpfhunt {
 
+constexpr StringRef MisplacedEntry =
+    "a jump-table entry that skips the start of its block";
+
 /// What is wrong with \p Object, if one small change makes each of \p Calls
 /// return its stated value; otherwise empty.
 std::string findMend(const BpfObject &Object, ArrayRef<Call> Calls,

@@ -4,6 +4,7 @@
 #include "harness/btf/WellFormed.h"
 #include "harness/object/Instruction.h"
 #include "harness/oracles/core/CoreRules.h"
+#include "harness/support/Text.h"
 
 namespace bpfhunt {
 
@@ -123,6 +124,13 @@ static std::string subjectOf(const TypeSubject &S, const CoreSite &Site) {
                       : nameOf(Is).str();
 }
 
+/// BTF does not show _Atomic, and a reduced case has it only if it is to blame.
+static StringRef causeInSource(StringRef Source) {
+  return containsAny(Source, {"_Atomic", "DW_TAG_atomic_type"})
+             ? "a relocation has the wrong size for an _Atomic type"
+             : "";
+}
+
 static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
                        BitfieldUnit Unit) {
   CoreKind Is = Site.Record.Is;
@@ -159,7 +167,7 @@ static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
     Site.reportValue(S, "a relocated size or offset overflows 32 bits", Fault);
   else
     Site.reportValue(S, "an instruction holds the wrong " + subjectOf(S, Site),
-                     Fault);
+                     Fault, causeInSource(S.Input.Source));
 }
 
 static void checkInstructions(const TypeSubject &S,
