@@ -4,6 +4,9 @@
 
 namespace bpfhunt {
 
+/// A defect that needs two constructs to meet shows only where both are dense.
+constexpr unsigned StressedPercent = 15, StressFactor = 8;
+
 static bool isAvailable(const Feature &F, const Capabilities &Can) {
   return !F.Needs || Can.has(*F.Needs);
 }
@@ -20,9 +23,22 @@ std::vector<StringRef> featureNames(ArrayRef<Feature> Table,
 Swarm::Swarm(Choices &Source, ArrayRef<Feature> Table, const Capabilities &Can)
     : Source(Source) {
   Choices::Scope All(Source, "features");
-  for (const Feature &F : Table)
-    if (Source.chance(isAvailable(F, Can) ? F.Percent : 0))
+  for (const Feature &F : Table) {
+    unsigned Percent = isAvailable(F, Can) ? F.Percent : 0;
+    size_t Level = Source.weighted({(100 - Percent) * 100,
+                                    Percent * (100 - StressedPercent),
+                                    Percent * StressedPercent});
+    if (Level)
       On.insert(F.Name);
+    if (Level > 1)
+      Stressed.insert(F.Name);
+  }
+}
+
+unsigned Swarm::emphasis(StringRef Name) const {
+  if (!Name.empty() && !on(Name))
+    return 0;
+  return Stressed.count(Name) ? StressFactor : 1;
 }
 
 bool Swarm::chance(StringRef Name, unsigned Percent) {

@@ -54,9 +54,13 @@ public:
   /// In the order of their first use.
   const std::vector<StringRef> &used() const { return Used; }
 
+  /// What the weight of a form in a table is multiplied by: 0 if its feature is
+  /// off, and much if this case stresses it. A form may have no feature.
+  unsigned emphasis(StringRef Name) const;
+
 private:
   Choices &Source;
-  llvm::DenseSet<StringRef> On;
+  llvm::DenseSet<StringRef> On, Stressed;
   std::vector<StringRef> Used;
 };
 

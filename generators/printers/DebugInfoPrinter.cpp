@@ -125,7 +125,9 @@ DebugInfoPrinter::Subprogram DebugInfoPrinter::function(const Declaration &D) {
     F.add("spFlags", isLocal(D) ? "DISPFlagLocalToUnit | DISPFlagDefinition"
                                 : "DISPFlagDefinition")
         .add("unit", unit());
-  if (!Result.Parameters.empty() && !Style.take("no-retained-nodes"))
+  // A unit of line tables has no variables.
+  if (!Result.Parameters.empty() && !Style.on("line-tables-unit") &&
+      !Style.take("no-retained-nodes"))
     F.add("retainedNodes", tuple(Result.Parameters));
   F.add("annotations", annotations("btf_decl_tag", D.Tags));
   Nodes[Node] = (D.isExtern() ? "" : "distinct ") + F.node("DISubprogram");

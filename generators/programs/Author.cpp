@@ -29,8 +29,8 @@ Expr *Draft::remember(Expr *E) {
 Stmt *writeOneOf(Author &A, ArrayRef<Form> Table) {
   SmallVector<unsigned, 32> Weights;
   for (const Form &F : Table) {
-    bool On = F.Feature.empty() || A.Features.on(F.Feature);
-    Weights.push_back(On && (!F.Fits || F.Fits(A)) ? F.Weight : 0);
+    unsigned Weight = F.Weight * A.Features.emphasis(F.Feature);
+    Weights.push_back(Weight && (!F.Fits || F.Fits(A)) ? Weight : 0);
   }
   const Form &Chosen = Table[A.Source.weighted(Weights)];
   A.Features.use(Chosen.Feature);

@@ -12,8 +12,8 @@ constexpr uint64_t MaxShallow = 40;
 constexpr uint64_t MaxMiddling = 400;
 /// All overflows of the stack have one cause, and each costs as much as a
 /// hundred other cases.
-constexpr unsigned DepthWeights[] = {/*Shallow=*/180, /*Middling=*/16,
-                                     /*Deep=*/4};
+constexpr unsigned DepthWeights[] = {/*Shallow=*/172, /*Middling=*/16,
+                                     /*Deep=*/12};
 /// Clang's default limit of 256 brackets, at a few for each level.
 constexpr uint64_t MaxWithinBracketLimit = 50;
 
@@ -104,6 +104,6 @@ static Block writeDeepBody(Author &A) {
 constexpr Policy NestingPolicy{
     .Features = NestingFeatures, .Body = writeDeepBody, .MaxFunctions = 1};
 
-const Family NestingFamily = familyInC<NestingPolicy>("nesting", /*Weight=*/6);
+const Family NestingFamily = familyInC<NestingPolicy>("nesting", /*Weight=*/8);
 
 } // namespace bpfhunt

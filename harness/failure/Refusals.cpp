@@ -17,6 +17,7 @@ static constexpr StringRef LimitMessages[] = {
     "invalid usage of the xadd",
     // CO-RE needs debug info, and some queries make no sense.
     "without -g", "invalid field expression", "invalid field access for",
+    "invalid array expression", "too big field size",
     "incorrect flag for llvm.bpf", "incorrect info_kind",
     "empty type name for btf_type_id_remote",
     // Options and processors of other releases.

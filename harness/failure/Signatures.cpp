@@ -129,8 +129,10 @@ Finding limitFinding(Kind Is, const CrashLog &Log, ArrayRef<Stack> Samples) {
                        inPass(Log);
   std::string What = Is == Kind::Hang ? "hang" : "memory blow-up";
   // The backend's own functions are reached from a pass and from outside any.
+  bool InBackend = containsAny(Where, {"BPF", "BTF"}) ||
+                   (!Where.empty() && Log.Pass == "BPF Assembly Printer");
   return {Is, What + Place, Frames.empty() ? Detail : Detail + ": " + Frames,
-          containsAny(Where, {"BPF", "BTF"}) ? What + " at " + Where : ""};
+          InBackend ? What + " at " + Where : ""};
 }
 
 StringRef unselectedNode(StringRef Message) {

@@ -136,10 +136,15 @@ static _Unwind_Reason_Code writeFrame(struct _Unwind_Context *Frame,
                                             : _URC_END_OF_STACK;
 }
 
-static void recordStack(int MaxFrames, void *Fault) {
+/// \p Top is the stack pointer if the fault was in fetching an instruction. The
+/// unwinder would read there too.
+static void recordStack(int MaxFrames, void *Fault, const uintptr_t *Top) {
   struct Walk State = {open(RecordPath, O_WRONLY | O_APPEND | O_CREAT, 0600), 0,
                        MaxFrames, (uintptr_t)Fault, 0};
-  if (write(State.Fd, "\n", 1) == 1)
+  int Begun = write(State.Fd, "\n", 1) == 1;
+  if (Begun && Top)
+    guessFrames(&State, State.Fault, Top);
+  else if (Begun)
     _Unwind_Backtrace(writeFrame, &State);
   close(State.Fd);
 }
@@ -150,7 +155,13 @@ static void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
   releaseSignals();
   discardSnapshot();
   int Faulted = Info->si_code > 0 && Signal != SIGTRAP;
-  recordStack(CrashFrames, Faulted ? Info->si_addr : NULL);
+  const uintptr_t *Top = NULL;
+#ifdef __x86_64__
+  const greg_t *Registers = ((ucontext_t *)Context)->uc_mcontext.gregs;
+  if (Signal == SIGSEGV && Registers[REG_RIP] == (greg_t)Info->si_addr)
+    Top = (const uintptr_t *)Registers[REG_RSP];
+#endif
+  recordStack(CrashFrames, Faulted ? Info->si_addr : NULL, Top);
   // A fault happens again on return, now into the program's handler.
   if (!Faulted)
     raise(Signal);
@@ -159,7 +170,7 @@ static void onFatalSignal(int Signal, siginfo_t *Info, void *Context) {
 static void onSampleSignal(int Signal) {
   static int Taken;
   discardSnapshot();
-  recordStack(DeepStackFrames, NULL);
+  recordStack(DeepStackFrames, NULL, NULL);
   if (++Taken < Samples) {
     setitimer(ITIMER_PROF, &(struct itimerval){{0, 0}, {0, SampleMicroseconds}},
               NULL);

@@ -1,6 +1,7 @@
 #include "reducers/blame/Blame.h"
 
 #include "harness/failure/Signatures.h"
+#include "harness/interpreter/Interpreter.h"
 #include "reducers/blame/Passes.h"
 
 namespace bpfhunt {
@@ -43,6 +44,9 @@ static Expected<std::string> blameFailure(Judge &J, const Case &C,
 }
 
 Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
+  // Only one pass inserts the casts.
+  if (F.Signature == nameOf(Trap::UncastArena))
+    return F.Signature;
   if (F.Is == Kind::WrongCode || (F.Is == Kind::Object && F.Cause.empty()))
     return blameCode(J, C, F);
   if (F.Is == Kind::Crash || F.Is == Kind::Fatal || F.Is == Kind::Verifier)

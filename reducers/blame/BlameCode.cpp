@@ -47,8 +47,9 @@ static Expected<std::string> passOf(Judge &J, const Case &C, const Finding &F) {
     return E;
   if (!onlyExposes(Pass))
     return Pass.Name;
-  return (*Adjusted && !Pass.InCodeGenerator ? "BPF Check And Adjust IR"
-                                             : Lowering)
+  return (*Adjusted && !Pass.InCodeGenerator && F.Cause != MisplacedEntry
+              ? "BPF Check And Adjust IR"
+              : Lowering)
       .str();
 }
 

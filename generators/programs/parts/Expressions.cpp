@@ -198,10 +198,8 @@ static Expr *writeTypedConstant(Author &A) {
 static Expr *writeOperand(Author &A, unsigned Height, unsigned ForConstant) {
   Choices::Scope Whole(A.Source, "expression");
   SmallVector<unsigned, 20> Weights = {ForConstant, 20};
-  for (const Operation &O : Operations) {
-    bool On = O.Feature.empty() || A.Features.on(O.Feature);
-    Weights.push_back(On && Height ? O.Weight : 0);
-  }
+  for (const Operation &O : Operations)
+    Weights.push_back(Height ? O.Weight * A.Features.emphasis(O.Feature) : 0);
   size_t Index = A.Source.weighted(Weights);
   if (Index < 2)
     return Index == 0 ? writeTypedConstant(A) : writePlace(A);

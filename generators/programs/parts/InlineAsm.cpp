@@ -211,7 +211,8 @@ Stmt *writeValueBarrier(Author &A) {
   Expr *Place = writePlace(
       A,
       {.Accepts = Accepts, .Writable = true, .Aligned = true, .Fixed = true});
-  return asmStatement(A, {.Outputs = {{"+r", Place}}});
+  // It reads the place, so the evaluator has to see that it may.
+  return asmStatement(A, {.Outputs = {{"+r", Place}}}, Place);
 }
 
 } // namespace bpfhunt

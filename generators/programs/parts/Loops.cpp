@@ -43,10 +43,21 @@ Stmt *writeCountedLoop(Author &A) {
     Expr *Limit = B.binary(Operator, B.variable(I), writeExpression(A, 1));
     Loop->Value = B.binary(Op::LogicalAnd, Loop->Value, Limit);
   }
+  // What the counter is tested against is hoisted out of the loop, and the
+  // backend may put it back.
+  Expr *Guard = nullptr;
+  if (A.Features.chance("loop-guards", 70)) {
+    Op Operator = A.Source.pick({Op::Lt, Op::Gt, Op::Le, Op::Ge, Op::Eq});
+    Expr *Hoisted = writeExpression(A, 1);
+    Guard =
+        B.binary(Operator, B.variable(I), B.cast(Hoisted, chooseInteger(A)));
+  }
   Loop->Rolled = A.Features.chance("rolled-loops", 70);
   A.Now.Counters.push_back(I);
   A.Now.Scope.push_back(I);
   Loop->Body = writeLoopBody(A);
+  if (Guard)
+    Loop->Body = {B.statement(StmtKind::If, Guard, std::move(Loop->Body))};
   A.Now.Scope.pop_back();
   A.Now.Counters.pop_back();
   return Loop;

@@ -146,7 +146,9 @@ void TypeComparer::reportKind(const Pair &P) {
   }
 
   StringRef Phrase = Expected.Phrase;
-  if (IsAtomic && !isSkipped(From.Is))
+  if (!P.Parent && P.Need.isInMap() && !isSkipped(From.Is))
+    Phrase = "the type of a variable in .maps";
+  else if (IsAtomic && !isSkipped(From.Is))
     Phrase = translationOf(Form::Atomic).Phrase;
   else if (From.Is == Form::Array && From.Parts.empty())
     Phrase = "an array without dimensions";
@@ -154,7 +156,7 @@ void TypeComparer::reportKind(const Pair &P) {
     Phrase = "a type with over 65535 parts";
   // The id of a type that LLVM skips may be 0 or uninitialised, so the
   // signature does not say what came instead.
-  differ(P, Phrase + " is lost or becomes another kind", Phrase,
+  differ(P, Phrase + " is lost or becomes another kind", Expected.Phrase,
          P.To ? Emitted.describe(P.To) : "void");
   if (!Differences && P.Parent && !Emitted[P.Parent->To].isRecord() &&
       P.Parent->To < Emitted.Types.size())
