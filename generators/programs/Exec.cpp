@@ -48,7 +48,7 @@ constexpr Feature ExecFeatures[] = {
     {"branch-hints", 10},
     // Statements.
     {"early-return", 35},
-    {"for-loops", 30},
+    {"for-loops", 40},
     {"rolled-loops", 80},
     {"loop-limits", 45},
     {"loop-guards", 60},

@@ -61,6 +61,10 @@ static StringRef specialSortOf(const Instruction &I) {
     return "may_goto";
   if (I.Opcode == (bpf::Alu64 | bpf::Mov | bpf::FromReg) && I.Offset == 1)
     return "arena cast";
+  constexpr unsigned FramePointer = 10;
+  if (!I.isAlu() && I.Offset > 0 &&
+      (I.kind() == bpf::Ldx ? I.Src : I.Dst) == FramePointer)
+    return "access above the frame";
   return I.kind() == bpf::Stx && I.mode() == bpf::Atomic ? "atomic" : "";
 }
 
@@ -164,6 +168,9 @@ static std::optional<Case> without(Case C, const Mode &M) {
 static Expected<std::string> flagsOf(Judge &J, const Case &C,
                                      const Finding &F) {
   std::set<StringRef> Names;
+  // The backend treats such a function as it does all at -O0.
+  if (StringRef(C.Source).contains("optnone"))
+    Names.insert("-O0");
   for (const Mode &M : Modes) {
     std::optional<Case> Plainer = without(C, M);
     Expected<bool> Cured = Plainer ? isCured(J, *Plainer, F) : false;

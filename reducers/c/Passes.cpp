@@ -8,6 +8,7 @@ using enum Pace;
 
 static constexpr Pass Definitions{"definitions", dropUnusedDefinitions,
                                   KeepsMeaning, Bulk};
+static constexpr Pass Statements{"statements", dropStatements, Rewrites, Bulk};
 static constexpr Pass Locals{"locals", dropUnusedLocals, Rewrites, Bulk};
 
 // Repeating a pass costs nothing where the case has not changed.
@@ -16,7 +17,7 @@ static constexpr Pass Passes[] = {
     Definitions,
     {"conditionals", resolveConditionals, Rewrites, Steady},
     {"directives", dropDirectives, Rewrites, Bulk},
-    {"statements", dropStatements, Rewrites, Bulk},
+    Statements,
     Locals,
     Definitions,
     {"bodies", dropBodies, Rewrites, Bulk},
@@ -39,6 +40,7 @@ static constexpr Pass Passes[] = {
     {"records", unwrapRecords, Rewrites, Steady},
     {"types", simplifyTypes, Rewrites, Steady},
     {"specifiers", dropSpecifiers, Rewrites, Steady},
+    Statements,
     Locals,
     Definitions,
     {"parentheses", dropParentheses, Rewrites, Bulk},

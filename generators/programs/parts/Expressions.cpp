@@ -137,7 +137,7 @@ static Expr *writeSelect(Author &A, unsigned Height) {
                          writeOperand(A, Height, RightConstantWeight / 3));
 }
 
-static Expr *writeMinMax(Author &A, unsigned) {
+Expr *writeMinMax(Author &A) {
   Op Operator = A.Source.pick({Op::Lt, Op::Gt, Op::Le, Op::Ge});
   Expr *Left = writeExpression(A, 0);
   Expr *Right = writeOperand(A, 0, RightConstantWeight / 2);
@@ -179,7 +179,7 @@ constexpr Operation Operations[] = {
     {"division", 5, writeDivision},
     {"logical", 3, writeLogical},
     {"select", 6, writeSelect},
-    {"min-max", 10, writeMinMax},
+    {"min-max", 10, [](Author &A, unsigned) { return writeMinMax(A); }},
     {"byte-swap", 5, writeByteSwap},
     {"bit-counts", 4, writeBitCount},
     {"bit-tricks", 4, writeBitTrick},

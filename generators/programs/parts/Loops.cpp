@@ -48,7 +48,8 @@ Stmt *writeCountedLoop(Author &A) {
   Expr *Guard = nullptr;
   if (A.Features.chance("loop-guards", 70)) {
     Op Operator = A.Source.pick({Op::Lt, Op::Gt, Op::Le, Op::Ge, Op::Eq});
-    Expr *Hoisted = writeExpression(A, 1);
+    Expr *Hoisted = A.Features.chance("min-max", 60) ? writeMinMax(A)
+                                                     : writeExpression(A, 1);
     Guard =
         B.binary(Operator, B.variable(I), B.cast(Hoisted, chooseInteger(A)));
   }

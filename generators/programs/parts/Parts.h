@@ -66,6 +66,7 @@ void observe(Author &A, Expr *Place, unsigned Percent = 90);
 /// An integer expression of at most \p Height levels of operators.
 Expr *writeExpression(Author &A, unsigned Height = 2);
 Expr *writeCondition(Author &A);
+Expr *writeMinMax(Author &A);
 /// \p E, cast down if it is wider than BPF can multiply, divide or pass.
 Expr *atMost64Bits(Author &A, Expr *E);
 /// A right operand with which BPF can apply \p Operator to \p Left.

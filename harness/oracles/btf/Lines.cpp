@@ -21,6 +21,11 @@ static ArrayRef<LineRow> rowsCovering(ArrayRef<LineRow> Rows, debug::Place At) {
   return {Begin, End};
 }
 
+static bool overflows(const LineRow &Row) {
+  return Row.Column >> LineRecord::ColumnBits ||
+         Row.Line >> LineRecord::LineBits;
+}
+
 /// What is wrong with \p Record if it stands for \p Row; empty if nothing.
 static StringRef faultOf(const LineRecord &Record, const LineRow &Row) {
   bool ColumnFits = !(Row.Column >> LineRecord::ColumnBits);
@@ -60,7 +65,11 @@ void checkLines(const TypeSubject &S) {
           return faultOf(Record, Row).empty();
         }))
       continue;
-    const LineRow &Row = Rows.back();
+    // Of several rows at one place, one that does not fit explains the most.
+    const LineRow &Row = *llvm::max_element(
+        llvm::reverse(Rows), [](const LineRow &A, const LineRow &B) {
+          return !overflows(A) && overflows(B);
+        });
     S.Book.report(Kind::Btf, faultOf(Record, Row),
                   formatv("{0}: {1}:{2}:{3} in DWARF, {4}:{5}:{6} in BTF",
                           Record.At.print(),

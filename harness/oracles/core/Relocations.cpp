@@ -152,6 +152,9 @@ static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
                            : agrees(S, Site, Found, *Wanted)))
     return;
 
+  // Whatever the root is, the answer about it is worked out in one place.
+  if (Path.Steps.size() == 1 && Is != CoreKind::FieldOffset)
+    Site.Suspect = {};
   std::string Fault = formatv("{0} by BTF, {1} in the instruction",
                               int64_t(*Wanted), Found.Value);
   if (Found.Bits == 16 && !llvm::isInt<16>(*Wanted))

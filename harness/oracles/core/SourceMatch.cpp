@@ -40,7 +40,7 @@ private:
   std::optional<Match> matchType(const CoreSite &Site, const Request &R) const;
   void reportUnmatched(CoreSite &Site, const std::optional<Match> &Nearest);
   void checkMatches(CoreSite &Site, ArrayRef<Match> Matches);
-  void checkRootName(CoreSite &Site, const Match &Best);
+  void checkRootName(CoreSite &Site, const Match &Best, ArrayRef<Match> All);
 
   const TypeSubject &S;
   TypeComparer &Types;
@@ -219,7 +219,8 @@ void SourceMatcher::reportUnmatched(CoreSite &Site,
 
 /// A loader looks a root up by name. Where the source gives the type no name at
 /// all, that is the program's fault.
-void SourceMatcher::checkRootName(CoreSite &Site, const Match &Best) {
+void SourceMatcher::checkRootName(CoreSite &Site, const Match &Best,
+                                  ArrayRef<Match> All) {
   if (!S.Emitted[Site.Record.Root].Name.empty() ||
       Site.Record.Is == CoreKind::LocalTypeId)
     return;
@@ -228,12 +229,15 @@ void SourceMatcher::checkRootName(CoreSite &Site, const Match &Best) {
   });
   if (Named == Info.Types.end())
     return;
-  bool IsIndexed = btf::isAboutField(Site.Record.Is) &&
-                   !Program.Steps[Best.FirstStep].IsMember;
-  // An index of 0 before the first member leaves no trace in the string.
-  if (btf::isAboutField(Site.Record.Is))
-    if (const Step &First = Program.Steps[Best.FirstStep]; First.Continues)
-      IsIndexed |= !Program.Steps[*First.Parent].IsMember;
+  // An index of 0 before the first member leaves no trace in the string, and
+  // accesses with one string share their root.
+  bool IsIndexed =
+      btf::isAboutField(Site.Record.Is) &&
+      llvm::any_of(All, [&](const Match &M) {
+        const Step &First = Program.Steps[M.FirstStep];
+        return !First.IsMember ||
+               (First.Continues && !Program.Steps[*First.Parent].IsMember);
+      });
   Site.report(S,
               Twine("a relocation's root is nameless though it has a typedef") +
                   (IsIndexed ? ", after an index" : ""),
@@ -251,7 +255,7 @@ void SourceMatcher::checkMatches(CoreSite &Site, ArrayRef<Match> Matches) {
                        S.Emitted.strip(Best->Emitted)))
     return reportNamesake(S, Site);
   Types.compare(S.Emitted[Site.Record.Root].Name, Best->Source, Best->Emitted);
-  checkRootName(Site, *Best);
+  checkRootName(Site, *Best, Matches);
   if (!btf::isAboutField(Site.Record.Is))
     return;
 
