@@ -31,9 +31,11 @@ static Expected<bool> isCured(Judge &J, const Case &C, const Finding &F) {
 /// shape what the rest sees. They expose far more faults than they have.
 static bool onlyExposes(const GuiltyPass &Pass) {
   return !Pass.InCodeGenerator ||
-         containsAny(Pass.Name, {"DAG->DAG", "CodeGen Prepare",
-                                 "codegenprepare", "Loop Strength",
-                                 "Constant Hoisting", "Canonicalize Freeze"});
+         containsAny(Pass.Name,
+                     {"DAG->DAG", "CodeGen Prepare", "codegenprepare",
+                      "Loop Strength", "Constant Hoisting",
+                      "Canonicalize Freeze", "-isel", "loop-reduce",
+                      "consthoist", "canon-freeze"});
 }
 
 static Expected<std::string> passOf(Judge &J, const Case &C, const Finding &F) {
