@@ -124,8 +124,10 @@ bool CallChecker::returnsStatedValue(const Call &C) const {
 std::optional<CallCheck> CallChecker::refuseCall(const Call &C) const {
   const Symbol *Entry = S.Object.findSymbol(C.Function);
   if (!Entry || !Program.defines(C.Function))
-    return refusal(Outcome::Invalid, C,
-                   "the object has no function " + C.Function);
+    return refusal(
+        Outcome::Invalid, C,
+        "the object has no function " + C.Function +
+            (S.Input.hasFlag("c++") ? "; in C++, make it extern \"C\"" : ""));
   // The optimizer may change how a function is called if it sees every call.
   if (Entry->Binding == llvm::ELF::STB_LOCAL)
     return refusal(Outcome::Invalid, C,
