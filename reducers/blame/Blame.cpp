@@ -9,25 +9,36 @@ namespace bpfhunt {
 /// No input that fits in a case file needs this much stack to recurse over.
 static constexpr uint64_t AmpleStackBytes = uint64_t(512) << 20;
 
+static std::string causeOf(const Finding &F) {
+  return F.Cause.empty() ? F.Signature : F.Cause;
+}
+
 /// A recursion that follows the input's nesting has one cure wherever it is, a
 /// limit on depth. One that never ends is a defect of its own.
 static Expected<std::string> blameOverflow(Judge &J, const Case &C,
                                            const Finding &F) {
   constexpr double CpuSeconds = 3;
+  bool Recurses = StringRef(F.Signature).starts_with(StackOverflow);
   Expected<Compilation> Roomy = J.compiler().compile(
       C, {.CpuSeconds = CpuSeconds, .StackBytes = AmpleStackBytes});
   if (!Roomy)
     return Roomy.takeError();
   if (Roomy->Process.End == Ending::Signaled && !Roomy->Stacks.empty() &&
-      crashFinding({}, Roomy->Stacks.front()).Signature == F.Signature)
+      crashFinding({}, Roomy->Stacks.front()).Signature == F.Signature &&
+      Recurses)
     return "endless recursion" + F.Signature.substr(StackOverflow.size());
+  if (Roomy->Process.End == Ending::Signaled && !Recurses)
+    return causeOf(F);
   return DeepNesting.str();
 }
 
 Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F) {
-  if (F.Is == Kind::Crash && StringRef(F.Signature).starts_with(StackOverflow))
+  // An overflow in a frame that cannot be unwound shows no recursion.
+  if (F.Is == Kind::Crash &&
+      (StringRef(F.Signature).starts_with(StackOverflow) ||
+       C.flagValue("-fbracket-depth=")))
     return blameOverflow(J, C, F);
-  return F.Cause.empty() ? F.Signature : F.Cause;
+  return causeOf(F);
 }
 
 /// Machine code that one pass breaks fails in a later one, and in which is a

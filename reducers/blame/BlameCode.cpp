@@ -21,10 +21,10 @@ static Expected<bool> isCured(Judge &J, const Case &C, const Finding &F) {
   Expected<Verdict> V = J.judge(C, {.Only = F.Is, .TrustsCalls = true});
   if (!V)
     return V.takeError();
-  return F.Is == Kind::WrongCode ? V->outcome() == Outcome::Ok
-                                 : !V->Refusal && !V->find(F.Signature) &&
-                                       (V->Findings.empty() ||
-                                        !isCompileFailure(V->Findings[0].Is));
+  return !V->Refusal && llvm::none_of(V->Findings, [&](const Finding &G) {
+    return isCompileFailure(G.Is) || G.Signature == F.Signature ||
+           G.Is == Kind::WrongCode;
+  });
 }
 
 /// The passes of the code generator that work on IR, or select instructions,
@@ -169,6 +169,15 @@ static std::optional<Case> without(Case C, const Mode &M) {
 
 static Expected<std::string> flagsOf(Judge &J, const Case &C,
                                      const Finding &F) {
+  // Unlike clang, llc makes position-independent code unless it is told not to.
+  if (C.Pipeline.back().Program == Tool::Llc) {
+    Expected<bool> Cured =
+        isCured(J, withOption(C, "-relocation-model=static"), F);
+    if (!Cured)
+      return Cured.takeError();
+    if (*Cured)
+      return "PIC";
+  }
   std::set<StringRef> Names;
   // The backend treats such a function as it does all at -O0.
   if (StringRef(C.Source).contains("optnone"))

@@ -1,6 +1,7 @@
 // Cuts edges of the metadata graph. Whatever hung on an edge goes with it, so
 // edges near the roots are tried first.
 
+#include "harness/support/Text.h"
 #include "reducers/ir/Passes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -61,21 +62,28 @@ static Edit replacing(size_t Index, StringRef Part, std::string With = "") {
 }
 
 Proposal ir::dropElements(const Case &C) {
+  // A CO-RE intrinsic counts the members and dimensions of its type.
+  std::set<std::string> Counted;
+  if (StringRef(C.Source).contains("llvm.preserve."))
+    for (const Item &I : Outline(C.Source).Items)
+      if (containsAny(I.Text, {"DW_TAG_member", "!DISubrange"}))
+        Counted.insert(I.Name);
   return editNodes(
-      C, [](size_t Index, const Node &N, std::vector<Edit> &Edits) {
+      C, [&](size_t Index, const Node &N, std::vector<Edit> &Edits) {
         // The parts of a module flag or an annotation go together.
         if (N.isTuple() && llvm::none_of(N.Parts, [](StringRef Part) {
               return Part.starts_with("!\"");
             }))
           for (StringRef Part : N.Parts)
-            if (Part != "null")
+            if (Part != "null" && !Counted.count(Part.str()) &&
+                (Counted.empty() || !Part.starts_with("!DISubrange")))
               Edits.push_back(replacing(Index, Part));
       });
 }
 
 /// LLVM's parser or verifier insists on the first of these. Without the rest
 /// the debug info would contradict itself, and the fault would be the input's.
-static bool isNeeded(const Node &N, StringRef Field) {
+static bool isNeeded(const Node &N, StringRef Field, bool HasCore) {
   if (Field == "scope")
     return N.Head.contains("DILoc") || N.Head.contains("DILexical") ||
            N.Head.contains("DILabel");
@@ -86,7 +94,7 @@ static bool isNeeded(const Node &N, StringRef Field) {
            N.Head.contains("DISubprogram") ||
            N.Head.contains("DIGlobalVariable");
   if (Field == "elements")
-    return N.field("tag") == "DW_TAG_array_type";
+    return HasCore || N.field("tag") == "DW_TAG_array_type";
   return llvm::is_contained(
       {"tag",    "language", "filename",     "directory", "var",
        "expr",   "baseType", "types",        "unit",      "spFlags",
@@ -97,11 +105,12 @@ static bool isNeeded(const Node &N, StringRef Field) {
 }
 
 Proposal ir::dropFields(const Case &C) {
-  return editNodes(C, [](size_t Index, const Node &N,
-                         std::vector<Edit> &Edits) {
+  bool HasCore = StringRef(C.Source).contains("llvm.preserve.");
+  return editNodes(C, [&](size_t Index, const Node &N,
+                          std::vector<Edit> &Edits) {
     for (StringRef Part : N.Parts) {
       StringRef Field = Part.split(':').first;
-      if (N.isTuple() || isNeeded(N, Field))
+      if (N.isTuple() || isNeeded(N, Field, HasCore))
         continue;
       Edits.push_back(replacing(Index, Part));
       if (Field == "checksumkind")

@@ -199,7 +199,8 @@ void SourceMatcher::reportUnmatched(CoreSite &Site,
     return Site.reportValue(
         S, StrayString + shapeOfChain(Program, Nearest->Asked->LastStep),
         "offset " + Twine(int64_t(Nearest->Bytes)) + " in the IR, " +
-            Twine(int64_t(Site.Path.byteOffset())) + " by the string");
+            Twine(int64_t(Site.Path.byteOffset())) + " by the string",
+        causeOfStrayString(Program));
   }
   // A namesake's relocation is one that another function does ask for.
   if (const RequestList &All = requestsIn(nullptr))
