@@ -16,6 +16,10 @@ namespace bpfhunt {
 /// Stands for all that -opt-bisect-limit cannot skip.
 constexpr StringRef Lowering = "lowering";
 
+/// Its value is born on two edges at once. Whether that goes wrong is up to the
+/// register allocator, and so to every pass before it.
+constexpr StringRef GotoOutput = "output of asm goto";
+
 /// Whether \p C compiles, runs and no longer shows \p F.
 static Expected<bool> isCured(Judge &J, const Case &C, const Finding &F) {
   Expected<Verdict> V = J.judge(C, {.Only = F.Is, .TrustsCalls = true});
@@ -93,6 +97,8 @@ static StringRef uncommonSortOf(const Instruction &I) {
 static std::set<StringRef> constructsOf(const Case &C) {
   std::set<StringRef> Names;
   StringRef Source = C.Source;
+  if (Source.contains("asm goto(\"%"))
+    Names.insert(GotoOutput);
   if (Source.contains("bpf_fastcall"))
     Names.insert("fast call");
   if (containsAny(Source, {"preserve_access_index", "llvm.preserve."}))
@@ -195,6 +201,9 @@ static Expected<std::string> flagsOf(Judge &J, const Case &C,
 
 Expected<std::string> blameCode(Judge &J, const Case &C, const Finding &F) {
   std::string Pass, Instructions = F.Cause, Flags;
+  if (F.Is == Kind::WrongCode && F.Cause.empty() &&
+      constructsOf(C).count(GotoOutput))
+    return ("wrong code from " + Lowering + ": " + GotoOutput).str();
   if (Error E = passOf(J, C, F).moveInto(Pass))
     return E;
   // A mend only says how the fault of a known pass came out this time.
