@@ -71,6 +71,10 @@ Expected<Judged> Check::judgeFile(Judge &J, StringRef File) {
   if (!All)
     return All.takeError();
   Judged One{File, All->Cases.front()};
+  if (std::string Remark =
+          remarkOnRelease(One.Input, *Flags, J.toolchain().Release);
+      !Remark.empty())
+    llvm::errs() << "bpfhunt: " << File << ": " << Remark << "\n";
   Verdict &Whole = One.Result;
   bool Passed = false;
   for (const Case &C : All->Cases) {

@@ -46,6 +46,7 @@ private:
   std::optional<uint64_t> Jobs;
   ReduceOptions Settings;
   size_t FirstBytes = 0, Bytes = 0;
+  bool Saved = false;
   Stopwatch SinceLine;
 };
 
@@ -62,8 +63,18 @@ Error Reduce::startOutput(StringRef Extension, StringRef Text) {
     return makeError("'" + Output +
                      "' is the input or a part of it, which is " +
                      "never overwritten; give another -o");
+  if (fs::equivalent(Output, Script) || Output == "-" ||
+      (fs::exists(Output) && !fs::is_regular_file(Output)))
+    return makeError("'" + Output +
+                     "' is not a file to write over; give another -o");
+  if (llvm::SmallString<128> Target;
+      fs::is_symlink_file(Output) && !fs::real_path(Output, Target))
+    Output = Target.str();
+  if (!fs::can_write(path::parent_path(absolutePath(Output))))
+    return makeError("cannot write '" + Output + "'; give another -o");
+  // An earlier result stays until there is something to put in its place.
   FirstBytes = Bytes = Text.size();
-  return replaceFile(Output, Text);
+  return Error::success();
 }
 
 void Reduce::show(const SearchProgress &Now) {
@@ -72,6 +83,7 @@ void Reduce::show(const SearchProgress &Now) {
     Bytes = Text.size();
     // The last write reports a folder that has become unwritable.
     consumeError(replaceFile(Output, Text));
+    Saved = true;
   }
   bool Live = llvm::errs().is_displayed();
   if (!Live && SinceLine.seconds() < LineSeconds)
@@ -87,8 +99,12 @@ Expected<int> Reduce::finish(Expected<std::string> Text) {
     llvm::errs() << "\r\033[K";
   if (!Text && interrupted()) {
     consumeError(Text.takeError());
-    llvm::outs() << formatv(
-        "Interrupted; the best so far, {0} bytes, is in {1}\n", Bytes, Output);
+    if (Saved)
+      llvm::outs() << formatv(
+          "Interrupted; the best so far, {0} bytes, is in {1}\n", Bytes,
+          Output);
+    else
+      llvm::outs() << "Interrupted before any gain\n";
     return Done;
   }
   if (!Text)
@@ -168,7 +184,9 @@ Expected<int> Reduce::run() {
   if (R->Result.Findings.empty())
     return Input.explainPassing(J, R->Result);
   const Finding &F = R->Result.Findings.front();
-  if (Error E = startOutput(extensionOf(R->Input.Lang), R->Input.text()))
+  if (Error E =
+          startOutput(isCxx(Input.Path) ? ".cpp" : extensionOf(R->Input.Lang),
+                      R->Input.text()))
     return E;
   llvm::errs() << "Holding " << nameOf(F.Is) << ": " << F.Signature << "\n";
 

@@ -1,4 +1,5 @@
 #include "cli/Reproducing.h"
+#include "harness/case/Load.h"
 #include "harness/toolchain/Probes.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Threading.h"
@@ -29,8 +30,12 @@ Expected<std::unique_ptr<Judge>> FailingFile::createJudge() const {
 
 Expected<Reproduction> FailingFile::reproduceOn(Judge &J) const {
   Expected<Reproduction> R = reproduce(J, Path, {*Flags, Wanted});
-  if (R && !R->Remark.empty())
-    llvm::errs() << Path << ": " << R->Remark << "\n";
+  if (!R)
+    return R;
+  for (const std::string &Remark :
+       {remarkOnRelease(R->Input, *Flags, J.toolchain().Release), R->Remark})
+    if (!Remark.empty())
+      llvm::errs() << Path << ": " << Remark << "\n";
   return R;
 }
 

@@ -46,14 +46,15 @@ Error Campaign::replayKnown(Judge &J) {
   while (NextKnown < Plan.Known.size()) {
     const KnownCase &K = Plan.Known[NextKnown++];
     Guard.unlock();
-    Expected<std::vector<StoredFinding>> Results = replay(J, K);
+    bool Passes = false;
+    Expected<std::vector<StoredFinding>> Results = replay(J, K, Passes);
     if (!Results)
       return Results.takeError();
     for (const StoredFinding &F : *Results)
       if (Error E = Hits.addKnown(F))
         return E;
     Guard.lock();
-    if (Results->empty())
+    if (Passes)
       Record.PassingCases.push_back(K.Path);
     ++Replayed;
   }

@@ -23,7 +23,7 @@ std::string reproScript(const Toolchain &T, const Case &C, const Finding &F) {
       << "ulimit -c 0\n"
       << "ulimit -s " << (Limits().StackBytes >> 10) << "\n";
   if (F.Is == Kind::Hang)
-    Out << "ulimit -t " << static_cast<unsigned>(HangSeconds) << "\n";
+    Out << "ulimit -t " << static_cast<unsigned>(hangSecondsFor(C)) << "\n";
   if (F.Is == Kind::Memory)
     Out << "ulimit -d " << (Limits().MemoryBytes >> 10) << "\n";
 

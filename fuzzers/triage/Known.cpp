@@ -8,6 +8,7 @@
 #include "harness/support/Text.h"
 #include "reducers/blame/Blame.h"
 
+#include "harness/toolchain/InlineHeaders.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -91,7 +92,12 @@ static const Finding *successorOf(const Finding &Earlier, const Verdict &V) {
 static Expected<StoredFinding> stillFailing(Judge &J, const KnownCase &K,
                                             const Finding &Today,
                                             const Verdict &V) {
-  StoredFinding F = recordOf({Today, K.Input}, J.toolchain(), V.Output);
+  // Headers beside the case do not come along into the store.
+  Case Stored = K.Input;
+  if (StringRef(Stored.Source).contains("include \""))
+    if (Error E = withHeadersInlined(J.compiler(), K.Input).moveInto(Stored))
+      return E;
+  StoredFinding F = recordOf({Today, Stored}, J.toolchain(), V.Output);
   if (Error E = blame(J, K.Input, Today).moveInto(F.What.Cause))
     return E;
   F.Carried = true;
@@ -122,20 +128,27 @@ static StoredFinding notFailing(const Toolchain &T, const KnownCase &K,
   F.SeenAs.clear();
   F.FirstSeenCpuSeconds = 0;
   F.Repro = reproScript(T, K.Input, F.What);
-  // IR that this release cannot read proves nothing, and nor does one pass of a
-  // flaky case. A clean diagnostic for C is a fix.
-  bool Unjudged = V.Refusal == Outcome::Invalid && F.Lang != Language::C;
+  // A case that this release cannot read proves nothing, and nor does one pass
+  // of a flaky case. A clean diagnostic for C that used to crash is a fix.
+  bool Unjudged = V.Refusal == Outcome::Invalid &&
+                  (F.Lang != Language::C || !isCompileFailure(F.What.Is) ||
+                   StringRef(V.Reason).contains("file not found"));
   if (F.State != Status::Flaky)
     F.State =
         Unjudged && F.State != Status::Fixed ? Status::Known : Status::Fixed;
   return F;
 }
 
-Expected<std::vector<StoredFinding>> replay(Judge &J, const KnownCase &K) {
+Expected<std::vector<StoredFinding>> replay(Judge &J, const KnownCase &K,
+                                            bool &Passes) {
   Expected<Verdict> V = J.judge(K.Input, {.CpuSeconds = SearchSeconds});
   if (!V)
     return V.takeError();
   std::vector<StoredFinding> Results;
+  if (V->outcome() == Outcome::Invalid)
+    llvm::errs() << ("bpfhunt: warning: " + K.Path +
+                     " holds a case that is invalid here: " + V->Reason + "\n");
+  Passes = !K.Earlier && V->outcome() == Outcome::Ok;
   if (!K.Earlier) {
     for (const Finding &Today : V->Findings)
       if (Error E =

@@ -20,8 +20,10 @@ struct KnownCase {
 /// case.
 Expected<std::vector<KnownCase>> loadKnown(StringRef Path);
 
-/// What becomes of \p K today. A plain file that passes gives nothing.
-Expected<std::vector<StoredFinding>> replay(Judge &J, const KnownCase &K);
+/// What becomes of \p K today. A plain file without a finding gives nothing,
+/// and \p Passes says whether it was judged.
+Expected<std::vector<StoredFinding>> replay(Judge &J, const KnownCase &K,
+                                            bool &Passes);
 
 } // namespace bpfhunt
 

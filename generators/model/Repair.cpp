@@ -133,7 +133,9 @@ std::vector<Call> settleCalls(Program &P, std::vector<Call> Calls,
       if (Run.Failure != Fault::None)
         continue;
       C.Result = Run.Result;
-      trimMemory(P, C, Run);
+      // The host has the other byte order, and may index elsewhere.
+      if (!BigEndian)
+        trimMemory(P, C, Run);
       if (!llvm::is_contained(Settled, C))
         Settled.push_back(std::move(C));
     }

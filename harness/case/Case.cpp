@@ -136,7 +136,9 @@ static std::vector<RunLine> collectRunLines(StringRef Text, Language Lang) {
 
 static Error apply(const Directive &D, Case &C) {
   if (D.Name == "CALL")
-    return parseCall(D.Value).moveInto(C.Calls.emplace_back());
+    return parseCall(
+               StringRef(D.Value).split("//").first.split(';').first.rtrim())
+        .moveInto(C.Calls.emplace_back());
   if (D.Name != "RELOCATE")
     return Error::success();
   if (!C.Relocate.empty())

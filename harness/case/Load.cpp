@@ -25,7 +25,7 @@ static StringRef extensionOfPath(StringRef Path) {
   return path::extension(Path);
 }
 
-static bool isCxx(StringRef Path) {
+bool isCxx(StringRef Path) {
   return llvm::is_contained(
       {".cpp", ".cc", ".cxx", ".c++", ".C", ".ii", ".hpp"},
       extensionOfPath(Path));
@@ -274,6 +274,20 @@ static Expected<Loaded> loadFolder(StringRef Folder,
       Folder + (fs::exists(Findings)
                     ? ": this is a whole run; name the folders in " + Findings
                     : ": a folder, but not that of a finding"));
+}
+
+std::string remarkOnRelease(const Case &C, ArrayRef<std::string> Flags,
+                            unsigned Release) {
+  static const llvm::Regex Versioned(
+      "RUN: *[^ ]*((clang|clang\\+\\+|llc|opt)-([0-9]+)) ");
+  std::string Text = Flags.empty() ? C.Source : "RUN: " + Flags.front() + " ";
+  SmallVector<StringRef> Parts;
+  if (!Versioned.match(StringRef(Text).take_front(4096), &Parts) ||
+      Parts[3] == std::to_string(Release))
+    return "";
+  return (Parts[1] + " is named, but the toolchain is " + Twine(Release) +
+          "; give --toolchain " + Parts[3] + " to use that release")
+      .str();
 }
 
 Expected<Loaded> loadCases(StringRef Path, ArrayRef<std::string> Flags,

@@ -13,6 +13,8 @@ struct Toolchain;
 /// Larger files are refused.
 constexpr uint64_t MaxCaseBytes = 64 << 20;
 
+bool isCxx(StringRef Path);
+
 /// The language that the name of \p Path implies, if any.
 std::optional<Language> languageOf(StringRef Path);
 
@@ -35,6 +37,11 @@ struct Loaded {
 /// toolchain. Every error names the file.
 Expected<Loaded> loadCases(StringRef Path, ArrayRef<std::string> Flags = {},
                            const Toolchain *Reader = nullptr);
+
+/// A command only says which tool of the toolchain to run. If that of \p C or
+/// \p Flags names another release than \p Release, a line that says so.
+std::string remarkOnRelease(const Case &C, ArrayRef<std::string> Flags,
+                            unsigned Release);
 
 /// The first of loadCases().
 Expected<Case> loadCase(StringRef Path, ArrayRef<std::string> Flags = {});

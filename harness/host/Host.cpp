@@ -21,6 +21,7 @@ static std::vector<std::string> flagsFor(HostBuild Build) {
   std::vector<std::string> Flags = {"--target=x86_64-linux-gnu",
                                     "-c",
                                     "-fno-pic",
+                                    "-mlong-double-64",
                                     "-fno-common",
                                     "-fdata-sections",
                                     "-fno-asynchronous-unwind-tables",

@@ -37,6 +37,12 @@ std::vector<std::string> languageFlags(const Case &C) {
   return Kept;
 }
 
+/// Removes what a program could tell x86-64 Linux from BPF by.
+static constexpr StringRef LikeBpf =
+    "-U__x86_64__ -U__x86_64 -U__amd64__ -U__amd64 -U__SSE__ -U__SSE2__ "
+    "-U__linux__ -U__linux -Ulinux -U__gnu_linux__ -U__unix__ -U__unix -Uunix "
+    "-U__BIGGEST_ALIGNMENT__ -D__BIGGEST_ALIGNMENT__=8";
+
 static Expected<Compiler &> hostCompiler() {
   static thread_local std::unique_ptr<Compiler> Clang;
   if (!Clang) {
@@ -56,8 +62,9 @@ Expected<Compilation> compileOnHost(const Case &C,
   if (!Clang)
     return Clang.takeError();
   Case Rebuilt = C;
-  Rebuilt.Pipeline = {{Tool::Clang, languageFlags(C)}};
+  Rebuilt.Pipeline = {{Tool::Clang, splitWords(LikeBpf)}};
   std::vector<std::string> &All = Rebuilt.Pipeline[0].Flags;
+  llvm::append_range(All, languageFlags(C));
   // Without a loader, this builtin is its argument.
   All.insert(All.end(), {"-D__builtin_preserve_access_index(...)=(__VA_ARGS__)",
                          "-Wno-everything"});

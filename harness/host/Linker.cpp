@@ -10,7 +10,7 @@ namespace bpfhunt {
 
 using Elf = llvm::object::ELF64LEFile;
 
-static constexpr uint64_t LeastAlignment = 16, MaxAlignment = 1 << 20;
+static constexpr uint64_t LeastAlignment = 64, MaxAlignment = 1 << 20;
 
 namespace {
 class Linker {

@@ -2,6 +2,7 @@
 
 #include "harness/failure/Diagnose.h"
 #include "harness/oracles/Oracles.h"
+#include "harness/toolchain/CompileObject.h"
 #include "harness/toolchain/Invocation.h"
 
 namespace bpfhunt {
@@ -18,11 +19,37 @@ Expected<std::unique_ptr<Judge>> Judge::create(std::unique_ptr<Compiler> Fast) {
   return std::unique_ptr<Judge>(new Judge(std::move(Fast), std::move(Stock)));
 }
 
+/// Compressing or splitting DWARF changes nothing in BTF, so the types of such
+/// a case are judged on an object made without that.
+static Error judgeWithPlainDwarf(const Subject &S, Verdict &V) {
+  auto HidesDwarf = [](StringRef Flag) {
+    return Flag.starts_with("-gz") || Flag.starts_with("-gsplit-dwarf");
+  };
+  if (llvm::none_of(S.Input.Pipeline.back().Flags, HidesDwarf))
+    return judgeTypes(S, V);
+  Case Plain = S.Input;
+  std::erase_if(Plain.Pipeline.back().Flags, HidesDwarf);
+  Expected<std::unique_ptr<BpfObject>> Object = compileObject(S.Compile, Plain);
+  if (!Object || !*Object)
+    return Object.takeError();
+  return judgeTypes({Plain, **Object, S.Compile, S.Only, S.TrustsCalls}, V);
+}
+
+double hangSecondsFor(const Case &C) {
+  constexpr double BytesPerLimit = 50'000, MaxFactor = 60;
+  return HangSeconds *
+         std::clamp(double(C.Source.size()) / BytesPerLimit, 1.0, MaxFactor);
+}
+
 static Error judgeProduct(const Case &C, std::string Product, Compiler &Compile,
                           const JudgeOptions &Options, Verdict &V) {
   std::optional<Kind> Only = Options.Only;
   // Assembly, IR and other targets' objects have no oracle.
-  if (!BpfObject::identify(Product) || (Only && isCompileFailure(*Only)))
+  bool IsObject = BpfObject::identify(Product);
+  if (!IsObject && !C.Calls.empty())
+    V.refuse(Outcome::Unsupported,
+             "its flags give no BPF object to make a CALL in");
+  if (!IsObject || (Only && isCompileFailure(*Only)))
     return Error::success();
   Expected<std::unique_ptr<BpfObject>> Object =
       BpfObject::parse(std::move(Product));
@@ -34,7 +61,7 @@ static Error judgeProduct(const Case &C, std::string Product, Compiler &Compile,
   if (S.wants(Kind::Object) || S.wants(Kind::WrongCode))
     if (Error E = judgeCode(S, V))
       return E;
-  return S.wants(Kind::Btf) || S.wants(Kind::Core) ? judgeTypes(S, V)
+  return S.wants(Kind::Btf) || S.wants(Kind::Core) ? judgeWithPlainDwarf(S, V)
                                                    : Error::success();
 }
 
@@ -46,8 +73,9 @@ static Expected<Verdict> judgeWith(Compiler &Main, Compiler &Aside,
     V.refuse(Outcome::Unsupported, toString(std::move(E)));
     return V;
   }
-  Expected<Compilation> Result =
-      Main.compile(C, {.CpuSeconds = Options.CpuSeconds});
+  Expected<Compilation> Result = Main.compile(
+      C, {.CpuSeconds = Options.CpuSeconds < HangSeconds ? Options.CpuSeconds
+                                                         : hangSecondsFor(C)});
   if (!Result)
     return Result.takeError();
   V.Output = Result->Process.Stderr;

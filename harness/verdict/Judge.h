@@ -10,6 +10,8 @@ namespace bpfhunt {
 
 /// The CPU time after which a compile is a hang.
 constexpr double HangSeconds = 10;
+/// The same for \p C, which gets more if it is large.
+double hangSecondsFor(const Case &C);
 
 struct JudgeOptions {
   /// A search may set less than HangSeconds, and confirm() what it finds.

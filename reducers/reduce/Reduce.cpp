@@ -1,8 +1,8 @@
 #include "reducers/reduce/Reduce.h"
-#include "harness/case/FlagGroups.h"
 #include "harness/failure/Signatures.h"
 #include "harness/oracles/code/Reference.h"
 #include "harness/support/Text.h"
+#include "harness/toolchain/InlineHeaders.h"
 #include "reducers/reduce/Directives.h"
 #include "reducers/reduce/Holder.h"
 #include "reducers/reduce/OtherReducers.h"
@@ -80,18 +80,9 @@ Error Reduction::settleCalls() {
 
 /// A reduced case should need no other file.
 Error Reduction::inlineHeaders() {
-  Case C = S.best();
-  if (C.Lang != Language::C || !C.Relocate.empty() ||
-      !(StringRef(C.Source).contains("include") || C.hasFlag("-include")))
-    return Error::success();
-  C.Pipeline.resize(1);
-  llvm::append_values(C.Pipeline[0].Flags, "-E", "-P");
-  Expected<Compilation> Text = J.compiler().compile(C);
-  if (!Text || !Text->succeeded())
-    return Text.takeError();
-  C = withSource(S.best(), std::move(Text->Product));
-  eraseFlags(C.Pipeline[0], [](FlagGroup G) { return G[0] == "-include"; });
-  return S.attempt(std::move(C), "headers").takeError();
+  Expected<Case> Whole = withHeadersInlined(J.compiler(), S.best());
+  return Whole ? S.attempt(std::move(*Whole), "headers").takeError()
+               : Whole.takeError();
 }
 
 Error Reduction::runOtherReducers() {

@@ -29,6 +29,11 @@ Expected<std::string> reduceWithScript(StringRef Script, StringRef FileName,
   Expected<std::string> Program = readFile(Script);
   if (!Program)
     return Program;
+  if (StringRef First = StringRef(*Program).split('\n').first;
+      First.starts_with("#!") && First.ends_with("\r"))
+    return makeError(
+        "'" + Script +
+        "' has CRLF line ends, so it cannot be run; save it with LF");
   ProcessSpec Spec{.Arguments = {absolutePath(Script)},
                    .Limit = {ScriptSeconds, /*MemoryBytes=*/UINT64_MAX}};
   // C-Reduce takes a script without a first line for the shell's.

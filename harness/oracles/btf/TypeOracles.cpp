@@ -37,8 +37,9 @@ static bool isNews(const TypeSubject &S, const btf::Violation &V,
 static void reportViolations(const TypeSubject &S, bool HasDebugInfo) {
   // Clang's debug info is sound, so in C a stray record is the backend's work,
   // unless it hangs below a difference that cut a comparison short.
-  bool CanTellSource =
-      S.Input.Lang == Language::C && HasDebugInfo && !S.Book.reports();
+  // For C++ it leaves out definitions that another unit is expected to have.
+  bool CanTellSource = S.Input.Lang == Language::C && !S.Input.hasFlag("c++") &&
+                       HasDebugInfo && !S.Book.reports();
   std::vector<btf::Violation> Violations = checkWellFormed(S.Emitted, S.Object);
   for (const btf::Violation &V : Violations)
     if (isNews(S, V, CanTellSource))

@@ -33,6 +33,10 @@ static void checkPlace(const TypeSubject &S, const EmittedVariable &Var,
                       " in BTF");
     S.Book.blame(Var.Id);
   };
+  // The compiler cannot know what assembly defines.
+  if (S.Emitted[Var.Id].Extra == btf::Extern && !Sym.Undefined &&
+      S.mayMention("asm"))
+    return;
   if (S.Emitted[Var.Id].Extra != linkageOf(Sym))
     Report("a VAR has the wrong linkage", "linkage " + Twine(linkageOf(Sym)),
            Twine(S.Emitted[Var.Id].Extra));

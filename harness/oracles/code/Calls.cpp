@@ -239,6 +239,12 @@ Expected<CallCheck> CallChecker::compare(size_t Index) {
   if (Run.Stopped != Trap::None)
     return judgeTrap(Stated, Run, HostRan);
   if (Run.Result != Wanted) {
+    if (HostRan && Run.Observed && Host->Values[Index].Result == Run.Result)
+      return refusal(
+          Outcome::Unsupported, C,
+          formatv("it returns {0:x} on the host too, where helpers and "
+                  "extern functions are only stand-ins",
+                  Run.Result));
     std::string What = wrongResult(Wanted, Run.Result);
     if (HostRan && Host->Values[Index].Result != Wanted)
       What += formatv(" (on the host it returns {0:x})",

@@ -268,7 +268,11 @@ CoreSummary checkRelocations(const TypeSubject &S, unsigned Release) {
                    "another relocation is here too");
     Summary.Sites.push_back(std::move(*Site));
   }
-  if (!Summary.Sites.empty() && Release >= FirstEarlyLowering)
+  // In IR that has been optimized, placeholders stand where intrinsics did.
+  bool IsLowered =
+      S.Input.Lang == Language::IR &&
+      containsAny(S.Input.Source, {"\"btf_ama\"", "\"btf_type_id\""});
+  if (!Summary.Sites.empty() && Release >= FirstEarlyLowering && !IsLowered)
     if (SourceView *Ir = S.Source())
       matchSource(S, *Ir, Summary);
   for (CoreSite &Site : Summary.Sites)

@@ -61,6 +61,12 @@ std::vector<Case> mixedCases(const Toolchain &T) {
     Drawn D = drawCase(Families, 1, I);
     Cases.push_back(must(D.From->Generate(D.Source, Can)).Input);
   }
+  // Wrong BTF may hold an uninitialised id, which differs from run to run.
+  std::unique_ptr<Judge> J = must(Judge::create(T));
+  std::erase_if(Cases, [&](const Case &C) {
+    return llvm::any_of(must(J->judge(C, {.CpuSeconds = 1})).Findings,
+                        [](const Finding &F) { return F.Is == Kind::Btf; });
+  });
   // Each compiler has a scratch folder of its own.
   for (Case &C : Cases)
     if (C.Pipeline.front().Program == Tool::Clang)
