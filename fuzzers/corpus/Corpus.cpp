@@ -60,7 +60,7 @@ static bool isEntry(StringRef Path) {
 
 Expected<std::optional<Candidate>> loadEntry(StringRef Path,
                                              const Capabilities &Can) {
-  if (!isEntry(Path)) {
+  if (languageOf(Path)) {
     Expected<Case> Plain = loadCase(Path);
     if (!Plain)
       return Plain.takeError();

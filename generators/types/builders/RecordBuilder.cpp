@@ -116,13 +116,14 @@ Member TypeBuilder::bitfield() {
   if (Features.chance("padding-bitfields", 30))
     return {"", Types.integer(T->size() * 8, true),
             Source.between(0, T->width())};
+  unsigned Width = (T->is(TypeKind::Enum) ? T->Plain->Base : T)->width();
   if (Features.chance("typedefs", 15))
     T = typedefOf(T);
   if (Features.chance("qualifiers", 10))
     T = qualified(T);
   return {.Name = name(Policy.MemberPrefix),
           .Ty = T,
-          .Bits = Source.between(1, T->width()),
+          .Bits = Source.between(1, Width),
           .Tags = declTags()};
 }
 

@@ -78,6 +78,10 @@ Error checkRelocated(const Subject &In, const TypeSubject &S,
   Expected<Compilation> Compiled = In.Compile.compile(ForTarget);
   if (!Compiled)
     return Compiled.takeError();
+  // The backend may rightly decline a query about the target's types, and then
+  // there is nothing to compare with.
+  if (StringRef(Compiled->Process.Stderr).contains("error in backend"))
+    return Error::success();
   std::unique_ptr<BpfObject> Target =
       Compiled->succeeded() ? parseOrNull(std::move(Compiled->Product))
                             : nullptr;

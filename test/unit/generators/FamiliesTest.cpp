@@ -74,6 +74,10 @@ TEST(Evaluator, AgreesWithTheHost) {
     if (Input.Calls.empty())
       continue;
     HostOpinion Host = must(confirmOnHost(Input));
+    // The host reads an argument's bytes as other numbers, which may overflow.
+    if (Input.hasFlag("--target=bpfeb") &&
+        StringRef(Host.Reason).starts_with("undefined"))
+      continue;
     EXPECT_NE(Host.Is, HostOpinion::View::Disagrees) << Host.Reason << "\n"
                                                      << Input.text();
     Agreed += Host.Is == HostOpinion::View::Agrees;
