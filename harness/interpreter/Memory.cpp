@@ -1,4 +1,5 @@
 #include "harness/interpreter/Memory.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace bpfhunt {
 

@@ -5,8 +5,14 @@ file(GLOB readers CONFIGURE_DEPENDS ${harness}/btf/*.cpp ${harness}/dwarf/*.cpp
      ${harness}/object/*.cpp ${harness}/listing/*.cpp ${harness}/interpreter/*.cpp
      ${harness}/oracles/btf/*.cpp ${harness}/oracles/core/*.cpp
      ${harness}/oracles/code/*Rules.cpp)
-add_executable(fuzz-readers EXCLUDE_FROM_ALL Readers.cpp ${readers})
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-target_compile_options(fuzz-readers PRIVATE -O1 -gline-tables-only ${sanitizers})
+
+add_library(sanitized-readers OBJECT EXCLUDE_FROM_ALL ${readers})
+target_compile_options(sanitized-readers PUBLIC -O1 -gline-tables-only ${sanitizers})
+target_precompile_headers(sanitized-readers PRIVATE ${BPFHUNT_COMMON_HEADERS})
+# Or the linter would read each of them twice.
+set_target_properties(sanitized-readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+add_executable(fuzz-readers EXCLUDE_FROM_ALL Readers.cpp)
 target_link_options(fuzz-readers PRIVATE ${sanitizers})
-target_link_libraries(fuzz-readers PRIVATE bpfhunt-harness)
+target_link_libraries(fuzz-readers PRIVATE sanitized-readers bpfhunt-harness)

@@ -2,6 +2,7 @@
 
 #include "harness/btf/WellFormed.h"
 #include "harness/object/Instruction.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace bpfhunt {
 
