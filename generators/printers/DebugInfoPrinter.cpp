@@ -126,8 +126,9 @@ DebugInfoPrinter::Subprogram DebugInfoPrinter::function(const Declaration &D) {
                                 : "DISPFlagDefinition")
         .add("unit", unit());
   // A unit of line tables has no variables.
-  if (!Result.Parameters.empty() && !Style.on("line-tables-unit") &&
-      !Style.take("no-retained-nodes"))
+  if (Style.on("line-tables-unit"))
+    Result.Parameters.clear();
+  if (!Result.Parameters.empty() && !Style.take("no-retained-nodes"))
     F.add("retainedNodes", tuple(Result.Parameters));
   F.add("annotations", annotations("btf_decl_tag", D.Tags));
   Nodes[Node] = (D.isExtern() ? "" : "distinct ") + F.node("DISubprogram");

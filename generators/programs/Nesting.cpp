@@ -34,7 +34,7 @@ template <Expr *(*Write)(Author &)> Stmt *returned(Author &A) {
 }
 
 constexpr Construct Constructs[] = {
-    {"operator-chains", 25000, returned<nestOperatorChain>},
+    {"operator-chains", 10000, returned<nestOperatorChain>},
     {"nested-operands", 10000, returned<nestRightOperands>},
     {"unary-chains", 10000, returned<nestUnaryOperators>},
     {"comma-chains", 60000, returned<nestCommas>},

@@ -146,7 +146,7 @@ void TypeComparer::reportKind(const Pair &P) {
   }
 
   StringRef Phrase = Expected.Phrase;
-  if (!P.Parent && P.Need.isInMap() && !isSkipped(From.Is))
+  if (!P.Parent && !P.To && P.Need.isInMap() && !isSkipped(From.Is))
     Phrase = "the type of a variable in .maps";
   else if (IsAtomic && !isSkipped(From.Is))
     Phrase = translationOf(Form::Atomic).Phrase;

@@ -119,8 +119,9 @@ Error judgeTypes(const Subject &In, Verdict &V) {
   }
   checkLines(S);
   CoreSummary Summary = checkRelocations(S, In.Compile.toolchain().Release);
-  // The root of a relocation may be a namesake that DWARF does not have.
-  if (Reference && Emitted->Relocations.empty())
+  // The root of a relocation may be a namesake that DWARF does not have, and of
+  // the IR only the types that something leads to have been read.
+  if (Reference == &FromDwarf && Emitted->Relocations.empty())
     compareByName(S, *Reference);
   reportViolations(S, Reference && (Emitted->Relocations.empty() || View));
 

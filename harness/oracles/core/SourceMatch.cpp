@@ -237,7 +237,7 @@ void SourceMatcher::checkRootName(CoreSite &Site, const Match &Best,
       llvm::any_of(All, [&](const Match &M) {
         const Step &First = Program.Steps[M.FirstStep];
         return !First.IsMember ||
-               (First.Continues && !Program.Steps[*First.Parent].IsMember);
+               (First.Parent && !Program.Steps[*First.Parent].IsMember);
       });
   Site.report(S,
               Twine("a relocation's root is nameless though it has a typedef") +
