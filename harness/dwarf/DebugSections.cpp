@@ -1,6 +1,8 @@
 #include "harness/dwarf/DebugSections.h"
 
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/DataExtractor.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm::ELF;
@@ -56,6 +58,36 @@ SectionMap relocateDebugSections(const BpfObject &Object) {
     Sections[S.Name.drop_front()] = std::move(Copy);
   }
   return Sections;
+}
+
+bool hasUsualForms(StringRef Lines, uint64_t Offset, bool LittleEndian) {
+  using namespace llvm::dwarf;
+  llvm::DataExtractor Data(Lines, LittleEndian, /*AddressSize=*/8);
+  llvm::DataExtractor::Cursor At(Offset);
+  bool Usual = Data.getU32(At) < DW_LENGTH_lo_reserved;
+  if (Data.getU16(At) < 5)
+    return !llvm::errorToBool(At.takeError()) && Usual;
+  // From the address size to the line range, then the lengths of the opcodes.
+  Data.skip(At, 11);
+  Data.skip(At, std::max<uint8_t>(Data.getU8(At), 1) - 1);
+  auto ReadForms = [&] {
+    SmallVector<uint64_t> Forms(Data.getU8(At));
+    for (uint64_t &Form : Forms) {
+      Data.getULEB128(At);
+      Form = Data.getULEB128(At);
+    }
+    return Forms;
+  };
+  SmallVector<uint64_t> OfFolder = ReadForms();
+  bool Inline = llvm::equal(OfFolder, std::array{DW_FORM_string});
+  Usual &= Inline || llvm::equal(OfFolder, std::array{DW_FORM_line_strp});
+  for (uint64_t Left = Data.getULEB128(At); Left && At; --Left)
+    Inline ? void(Data.getCStr(At)) : Data.skip(At, 4);
+  for (uint64_t Form : ReadForms())
+    Usual &= llvm::is_contained(
+        {DW_FORM_string, DW_FORM_line_strp, DW_FORM_udata, DW_FORM_data16},
+        Form);
+  return !llvm::errorToBool(At.takeError()) && Usual;
 }
 
 } // namespace bpfhunt::debug

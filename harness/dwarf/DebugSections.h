@@ -18,6 +18,10 @@ using SectionMap = llvm::StringMap<std::unique_ptr<llvm::MemoryBuffer>>;
 /// Empty if the object has no DWARF that can be read this way.
 SectionMap relocateDebugSections(const BpfObject &Object);
 
+/// Whether the header at \p Offset of .debug_line uses only the forms that
+/// compilers do. LLVM's reader jumps anywhere on one that it does not know.
+bool hasUsualForms(StringRef Lines, uint64_t Offset, bool LittleEndian);
+
 /// What an address in the relocated sections stands for.
 Place placeOf(uint64_t Address);
 

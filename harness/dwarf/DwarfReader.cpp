@@ -303,6 +303,11 @@ DebugInfo readDwarf(const BpfObject &Object) {
   DwarfReader Reader(Info, Object.isLittleEndian());
   for (const auto &Unit : Context->info_section_units()) {
     Reader.readUnit(*Unit);
+    std::optional<uint64_t> Offset =
+        toSectionOffset(Unit->getUnitDIE().find(DW_AT_stmt_list));
+    if (!Offset || !hasUsualForms(Unit->getLineSection().Data, *Offset,
+                                  Object.isLittleEndian()))
+      continue;
     auto Table = Context->getLineTableForUnit(Unit.get(), Fail);
     if (!Table)
       Fail(Table.takeError());
