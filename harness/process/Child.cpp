@@ -17,7 +17,7 @@ namespace bpfhunt {
 /// How much of each end of standard error is kept.
 static constexpr size_t KeptErrorBytes = 512 * 1024;
 /// Time for taking samples, before the kernel's own limit strikes.
-static constexpr double SpareCpuSeconds = 3;
+static constexpr double SpareCpuSeconds = 3, SpareFactor = 1.25;
 
 static std::atomic<double> ChildCpuSeconds;
 
@@ -62,7 +62,8 @@ void Capture::take(ProcessResult &Result, const Limits &Limit) {
 }
 
 Request kernelLimits(const Limits &Limit) {
-  return {static_cast<uint64_t>(std::ceil(Limit.CpuSeconds + SpareCpuSeconds)),
+  return {static_cast<uint64_t>(
+              std::ceil(Limit.CpuSeconds * SpareFactor + SpareCpuSeconds)),
           Limit.StackBytes, Limit.OutputBytes};
 }
 
