@@ -3,6 +3,7 @@
 #include "harness/failure/Diagnose.h"
 #include "harness/oracles/Oracles.h"
 #include "harness/toolchain/CompileObject.h"
+#include "harness/toolchain/InlineHeaders.h"
 #include "harness/toolchain/Invocation.h"
 
 namespace bpfhunt {
@@ -65,6 +66,22 @@ static Error judgeProduct(const Case &C, std::string Product, Compiler &Compile,
                                                    : Error::success();
 }
 
+/// Headers count towards a file's size, once it has run out of time without
+/// them.
+static Expected<Compilation> compilePatiently(Compiler &Compile,
+                                              const Case &C) {
+  Expected<Compilation> First =
+      Compile.compile(C, {.CpuSeconds = hangSecondsFor(C)});
+  if (!First || First->Process.End != Ending::OutOfTime)
+    return First;
+  Expected<Case> Whole = withHeadersInlined(Compile, C);
+  if (!Whole)
+    return Whole.takeError();
+  if (hangSecondsFor(*Whole) <= hangSecondsFor(C))
+    return First;
+  return Compile.compile(C, {.CpuSeconds = hangSecondsFor(*Whole)});
+}
+
 /// \p Main makes the compile that is judged, \p Aside any others.
 static Expected<Verdict> judgeWith(Compiler &Main, Compiler &Aside,
                                    const Case &C, const JudgeOptions &Options) {
@@ -73,9 +90,10 @@ static Expected<Verdict> judgeWith(Compiler &Main, Compiler &Aside,
     V.refuse(Outcome::Unsupported, toString(std::move(E)));
     return V;
   }
-  Expected<Compilation> Result = Main.compile(
-      C, {.CpuSeconds = Options.CpuSeconds < HangSeconds ? Options.CpuSeconds
-                                                         : hangSecondsFor(C)});
+  Expected<Compilation> Result =
+      Options.CpuSeconds < HangSeconds
+          ? Main.compile(C, {.CpuSeconds = Options.CpuSeconds})
+          : compilePatiently(Main, C);
   if (!Result)
     return Result.takeError();
   V.Output = Result->Process.Stderr;
