@@ -95,7 +95,7 @@ TEST(Reference, LetsTheFileTouchNothing) {
   std::string MakeFolder = formatv(R"(
     static int make(void) {{
       long result = 83;
-    #ifdef __x86_64__
+    #ifndef __bpf__
       asm volatile("syscall" : "+a"(result) : "D"("{0}"), "S"(0700) : "rcx", "r11");
     #endif
       return result;
@@ -107,7 +107,7 @@ TEST(Reference, LetsTheFileTouchNothing) {
       {"__attribute__((constructor)) void early(void) { make(); }\n"
        "int f(int x) { return 0; }",
        "constructor"},
-      {"int f(int x) { return 0; }\n#ifdef __x86_64__\n"
+      {"int f(int x) { return 0; }\n#ifndef __bpf__\n"
        "void *pick(void) { make(); return f; }\n"
        "int g(int) __attribute__((ifunc(\"pick\")));\n#endif",
        "ifunc"},
