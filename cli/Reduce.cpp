@@ -151,7 +151,8 @@ Error Reduce::keepOthers(Judge &J, const Reduced &Main,
     if (!Findings)
       return Findings.takeError();
     llvm::outs() << "Another defect: " << oneLine((*Record)->What.Cause)
-                 << "\n  " << Findings->folderOf((*Record)->name()) << "\n";
+                 << "\n  " << Findings->folderOf(Findings->nameFor(**Record))
+                 << "\n";
     if (Error E = Findings->add(std::move(**Record)).takeError())
       return E;
   }

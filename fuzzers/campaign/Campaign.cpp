@@ -46,15 +46,18 @@ Error Campaign::replayKnown(Judge &J) {
   while (NextKnown < Plan.Known.size()) {
     const KnownCase &K = Plan.Known[NextKnown++];
     Guard.unlock();
-    bool Passes = false;
-    Expected<std::vector<StoredFinding>> Results = replay(J, K, Passes);
-    if (!Results)
-      return Results.takeError();
-    for (const StoredFinding &F : *Results)
+    Expected<Replay> Result = replay(J, K);
+    if (!Result)
+      return Result.takeError();
+    for (const StoredFinding &F : Result->Findings)
       if (Error E = Hits.addKnown(F))
         return E;
     Guard.lock();
-    if (Passes)
+    if (Result->Today.outcome() == Outcome::Invalid)
+      llvm::errs() << "bpfhunt: warning: " << K.Path
+                   << " holds a case that is invalid here: "
+                   << Result->Today.Reason << "\n";
+    if (!K.Earlier && Result->Today.outcome() == Outcome::Ok)
       Record.PassingCases.push_back(K.Path);
     ++Replayed;
   }

@@ -107,6 +107,19 @@ std::string Store::folderOf(StringRef Name) const {
   return joinPath(joinPath(Folder, FindingsFolder), Name);
 }
 
+static bool isLiveCause(const StoredFinding &F) {
+  return F.IsReduced && F.State != Status::Fixed;
+}
+
+std::string Store::nameFor(const StoredFinding &F) const {
+  std::string Own = F.name();
+  if (!Findings.count(Own) && isLiveCause(F))
+    for (const auto &[Name, Other] : Findings)
+      if (isLiveCause(Other) && Other.What.Cause == F.What.Cause)
+        return Name;
+  return Own;
+}
+
 std::string Store::aside(StringRef Name) const {
   return joinPath(joinPath(Folder, AsideFolder), Name);
 }
@@ -165,7 +178,7 @@ Error Store::moveIn(const StoredFinding &F, bool Replace) {
 }
 
 Expected<bool> Store::add(StoredFinding F) {
-  std::string Name = F.name();
+  std::string Name = nameFor(F);
   auto Found = Findings.find(Name);
   if (Found == Findings.end()) {
     if (Error E = moveIn(F, /*Replace=*/false))

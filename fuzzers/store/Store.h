@@ -37,6 +37,9 @@ public:
   bool needsAttention() const;
   const std::string &folder() const { return Folder; }
   std::string folderOf(StringRef Name) const;
+  /// The name of the finding that has the cause of \p F, or else that of \p F.
+  /// One cause may show as two kinds, such as a crash and a verifier failure.
+  std::string nameFor(const StoredFinding &F) const;
 
   /// Writes \p F, or folds it into the finding that has its cause. Returns
   /// whether that changed what a user sees: a new cause, or a new status.

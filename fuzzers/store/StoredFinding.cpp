@@ -160,7 +160,9 @@ static auto qualityOf(const StoredFinding &F) {
 
 bool absorb(StoredFinding &Into, StoredFinding Other) {
   Status State = combinedStatus(Into, Other);
-  bool Better = qualityOf(Other) < qualityOf(Into);
+  // The kind is part of the folder's name, which stays.
+  bool Better =
+      Other.What.Is == Into.What.Is && qualityOf(Other) < qualityOf(Into);
   if (Better)
     std::swap(Into, Other);
   if (Into.Reduced == Other.Reduced)

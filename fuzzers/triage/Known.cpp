@@ -6,9 +6,9 @@
 #include "harness/case/Load.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
+#include "harness/toolchain/InlineHeaders.h"
 #include "reducers/blame/Blame.h"
 
-#include "harness/toolchain/InlineHeaders.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -102,7 +102,7 @@ static Expected<StoredFinding> stillFailing(Judge &J, const KnownCase &K,
     return E;
   F.Carried = true;
   F.State = Status::Known;
-  F.SeenAs = {Triage::keyOf(Today)};
+  F.SeenAs = {Triage::keyOf(Today, K.Input)};
   F.Note = annotation(K.Input, "NOTE:");
   F.Link = annotation(K.Input, "LINK:");
   if (const std::optional<StoredFinding> &Earlier = K.Earlier) {
@@ -139,41 +139,42 @@ static StoredFinding notFailing(const Toolchain &T, const KnownCase &K,
   return F;
 }
 
-Expected<std::vector<StoredFinding>> replay(Judge &J, const KnownCase &K,
-                                            bool &Passes) {
-  Expected<Verdict> V = J.judge(K.Input, {.CpuSeconds = SearchSeconds});
-  if (!V)
-    return V.takeError();
-  std::vector<StoredFinding> Results;
-  if (V->outcome() == Outcome::Invalid)
-    llvm::errs() << ("bpfhunt: warning: " + K.Path +
-                     " holds a case that is invalid here: " + V->Reason + "\n");
-  Passes = !K.Earlier && V->outcome() == Outcome::Ok;
-  if (!K.Earlier) {
-    for (const Finding &Today : V->Findings)
-      if (Error E =
-              stillFailing(J, K, Today, *V).moveInto(Results.emplace_back()))
-        return E;
-    return Results;
-  }
-
-  const Finding *Today = successorOf(K.Earlier->What, *V);
+static Expected<StoredFinding> replayEarlier(Judge &J, const KnownCase &K,
+                                             const Verdict &V) {
+  const Finding *Today = successorOf(K.Earlier->What, V);
   if (!Today)
-    return std::vector{notFailing(J.toolchain(), K, *V)};
-  StoredFinding &F = Results.emplace_back();
-  if (Error E = stillFailing(J, K, *Today, *V).moveInto(F))
-    return E;
+    return notFailing(J.toolchain(), K, V);
+  Expected<StoredFinding> F = stillFailing(J, K, *Today, V);
   // An alarm needs the stock compiler's word, and so does calling a case
   // steady.
-  if (K.Earlier->State == Status::Fixed || K.Earlier->State == Status::Flaky) {
-    Expected<std::optional<StoredFinding>> Confirmed =
-        confirmHit(J, {*Today, K.Input});
-    if (!Confirmed)
-      return Confirmed.takeError();
-    if (!*Confirmed || (*Confirmed)->State == Status::Flaky)
-      F.State = Status::Flaky;
+  if (!F ||
+      (K.Earlier->State != Status::Fixed && K.Earlier->State != Status::Flaky))
+    return F;
+  Expected<std::optional<StoredFinding>> Confirmed =
+      confirmHit(J, {*Today, K.Input});
+  if (!Confirmed)
+    return Confirmed.takeError();
+  if (!*Confirmed || (*Confirmed)->State == Status::Flaky)
+    F->State = Status::Flaky;
+  return F;
+}
+
+Expected<Replay> replay(Judge &J, const KnownCase &K) {
+  Replay R;
+  if (Error E =
+          J.judge(K.Input, {.CpuSeconds = SearchSeconds}).moveInto(R.Today))
+    return E;
+  if (K.Earlier) {
+    if (Error E =
+            replayEarlier(J, K, R.Today).moveInto(R.Findings.emplace_back()))
+      return E;
+    return R;
   }
-  return Results;
+  for (const Finding &F : R.Today.Findings)
+    if (Error E =
+            stillFailing(J, K, F, R.Today).moveInto(R.Findings.emplace_back()))
+      return E;
+  return R;
 }
 
 } // namespace bpfhunt

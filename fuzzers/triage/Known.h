@@ -20,10 +20,14 @@ struct KnownCase {
 /// case.
 Expected<std::vector<KnownCase>> loadKnown(StringRef Path);
 
-/// What becomes of \p K today. A plain file without a finding gives nothing,
-/// and \p Passes says whether it was judged.
-Expected<std::vector<StoredFinding>> replay(Judge &J, const KnownCase &K,
-                                            bool &Passes);
+/// What becomes of a known case today.
+struct Replay {
+  Verdict Today;
+  /// None for a plain file that shows nothing.
+  std::vector<StoredFinding> Findings;
+};
+
+Expected<Replay> replay(Judge &J, const KnownCase &K);
 
 } // namespace bpfhunt
 

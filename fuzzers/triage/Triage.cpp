@@ -8,10 +8,18 @@ namespace bpfhunt {
 /// Bounds the memory that waiting hits take.
 static constexpr size_t MaxWaiting = 256;
 
-std::string Triage::keyOf(const Finding &F) {
-  return jsonText(F.Cause.empty() || F.Cause == F.Signature
-                      ? F.Signature
-                      : F.Signature + " | " + F.Cause);
+std::string Triage::keyOf(const Finding &F, const Case &C) {
+  std::string Key = F.Signature;
+  if (!F.Cause.empty() && F.Cause != F.Signature)
+    Key += " | " + F.Cause;
+  // Other passes and patterns run in these modes. A common defect in one must
+  // not hide a rare one with the same symptom in another.
+  if (F.Is == Kind::WrongCode && C.hasFlag("-O0"))
+    Key += " | -O0";
+  if (F.Is == Kind::WrongCode &&
+      (C.hasFlag("-mcpu=v1") || C.hasFlag("-mcpu=v2")))
+    Key += " | before v3";
+  return jsonText(Key);
 }
 
 /// Which hit of a key to look at after number \p Hits.
@@ -53,7 +61,7 @@ void Triage::resume(const std::string &Name, const StoredFinding &F) {
         Made && Made->Input.text() == F.Original)
       H.From = From;
   }
-  Queues[Novelty::NewSignature].push_back({H, keyOf(H.What), Name});
+  Queues[Novelty::NewSignature].push_back({H, keyOf(H.What, H.Input), Name});
 }
 
 void Triage::count(const std::string &Key, Bucket &B) {
@@ -71,7 +79,7 @@ Expected<bool> Triage::isStored(Judge &J, const Hit &H,
   if (Error E = blameQuickly(J, H.Input, H.What).moveInto(Probe.What.Cause))
     return E;
   std::lock_guard Guard(Lock);
-  auto Found = Findings.findings().find(Probe.name());
+  auto Found = Findings.findings().find(Findings.nameFor(Probe));
   if (Found == Findings.findings().end() ||
       Found->second.State == Status::Fixed)
     return false;
@@ -104,7 +112,7 @@ Error Triage::keepUnreduced(Judge &J, Job Work, Tally &Count) {
 }
 
 Expected<bool> Triage::report(Judge &J, Hit H, Tally &Count) {
-  std::string Key = keyOf(H.What);
+  std::string Key = keyOf(H.What, H.Input);
   std::unique_lock Guard(Lock);
   Bucket &B = Buckets[Key];
   bool Seen = B.Hits++;
@@ -128,7 +136,7 @@ Expected<bool> Triage::report(Judge &J, Hit H, Tally &Count) {
 
 Error Triage::addKnown(StoredFinding F) {
   std::lock_guard Guard(Lock);
-  resume(F.name(), F);
+  resume(Findings.nameFor(F), F);
   return Findings.add(std::move(F)).takeError();
 }
 
@@ -146,7 +154,7 @@ Error Triage::keep(const Job &Work, std::optional<StoredFinding> Result,
   std::lock_guard Guard(Lock);
   Bucket &B = Buckets[Work.Key];
   if (Result) {
-    B.Name = Result->name();
+    B.Name = Findings.nameFor(*Result);
     Expected<bool> News = Findings.add(std::move(*Result));
     if (!News)
       return News.takeError();

@@ -1,10 +1,10 @@
 // Decides which hits are worth reducing, and keeps the store.
 //
-// Hits are grouped by a key: the signature and the oracle's first idea of the
-// cause. The first hit of a signature is confirmed and stored at once,
-// unreduced, so that no interrupt loses it. The first of each key is reduced.
-// One key can hide several defects, so later hits are reduced too, ever more
-// rarely.
+// Hits are grouped by a key: the signature, the oracle's first idea of the
+// cause and, for wrong code, the backend's mode. The first hit of a signature
+// is confirmed and stored at once, unreduced, so that no interrupt loses it.
+// The first of each key is reduced. One key can hide several defects, so later
+// hits are reduced too, ever more rarely.
 
 #ifndef BPFHUNT_FUZZERS_TRIAGE_TRIAGE_H
 #define BPFHUNT_FUZZERS_TRIAGE_TRIAGE_H
@@ -49,7 +49,7 @@ public:
   /// Writes \p Record and the counts of hits.
   Error save(const RunRecord &Record);
 
-  static std::string keyOf(const Finding &F);
+  static std::string keyOf(const Finding &F, const Case &C);
 
 private:
   struct Bucket {

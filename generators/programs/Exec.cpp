@@ -39,7 +39,7 @@ constexpr Feature ExecFeatures[] = {
     {"signed-division", 75, Capability::CpuV4},
     {"logical", 35},
     {"select", 55},
-    {"min-max", 40},
+    {"min-max", 50},
     {"byte-swap", 25},
     {"bit-counts", 8},
     {"bit-tricks", 12},
@@ -68,7 +68,7 @@ constexpr Feature ExecFeatures[] = {
     {"memory-builtins", 15},
     {"overflow-builtins", 10},
     {"atomics", 25},
-    {"atomics-before-v3", 25, Capability::FetchAtomics},
+    {"atomics-before-v3", 50, Capability::FetchAtomics},
     {"atomic-load-store", 20, Capability::LoadAcquire},
     {"barriers", 40},
     {"inline-asm", 12},
@@ -87,6 +87,6 @@ constexpr Feature ExecFeatures[] = {
 
 constexpr Policy ExecPolicy{ExecFeatures, {}, writeStatements};
 
-const Family ExecFamily = familyInC<ExecPolicy>("exec", /*Weight=*/170);
+const Family ExecFamily = familyInC<ExecPolicy>("exec", /*Weight=*/260);
 
 } // namespace bpfhunt

@@ -67,9 +67,8 @@ static StringRef specialSortOf(const Instruction &I) {
     return "may_goto";
   if (I.Opcode == (bpf::Alu64 | bpf::Mov | bpf::FromReg) && I.Offset == 1)
     return "arena cast";
-  constexpr unsigned FramePointer = 10;
   if (!I.isAlu() && I.Offset > 0 &&
-      (I.kind() == bpf::Ldx ? I.Src : I.Dst) == FramePointer)
+      (I.kind() == bpf::Ldx ? I.Src : I.Dst) == bpf::FramePointer)
     return "access above the frame";
   return I.kind() == bpf::Stx && I.mode() == bpf::Atomic ? "atomic" : "";
 }

@@ -69,7 +69,8 @@ Stmt *writeAtomicUpdate(Author &A) {
   bool Early = A.Features.chance("atomics-before-v3",
                                  HasFetch && A.Compile.Cpu < 3 ? 100 : 0);
   bool Fetches = Early || (HasFetch && A.Compile.Cpu >= 3);
-  const Update &U = Updates[A.Source.below(Fetches ? std::size(Updates) : 1)];
+  bool OnlyAdds = !Fetches || A.Source.chance(Early ? 60 : 0);
+  const Update &U = Updates[A.Source.below(OnlyAdds ? 1 : std::size(Updates))];
   StringRef Ordering = Orderings[A.Source.weighted(OrderingWeights)];
   bool Compares = U.Operator == Op::CompareExchange;
   bool GivesNew =

@@ -25,6 +25,7 @@ public:
 
   bool allowsForward() const { return At == Level::MemberPointee; }
   bool isInMap() const { return At >= Level::MapDefinition; }
+  bool isMapDefinition() const { return At == Level::MapDefinition; }
   /// Whether a loader needs the type for a map: a key, a value or an inner map.
   bool isForLoader() const;
   /// The signature of a FWD that is not allowed.

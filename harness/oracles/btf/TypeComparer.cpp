@@ -100,20 +100,29 @@ bool TypeComparer::hasNamesake(const debug::Type &T) {
   return Definitions.lookup(T.Name) > 1;
 }
 
+StringRef TypeComparer::causeOnPath(const Pair &P) {
+  size_t Steps = 0;
+  // A reduced case has two types of one name, or a second use of a map's
+  // definition, only if that is what goes wrong.
+  for (const Pair *At = &P; At && Steps++ < MaxPathSteps; At = At->Parent) {
+    if (hasNamesake(Wanted[At->From]))
+      return Replaced;
+    if (Emitted[P.To].Is == TypeKind::Forward && At != &P &&
+        At->Need.isMapDefinition() && PlainRecords.contains(At->From))
+      return "a map's definition was pruned where it was first reached";
+  }
+  return "";
+}
+
 void TypeComparer::differ(const Pair &P, const Twine &Signature,
                           const Twine &InSource, const Twine &InBtf,
                           StringRef Part) {
   if (Differences)
     return void(++*Differences);
-  // A reduced case has two types of one name only if they get mixed up.
-  bool PassesNamesake = false;
-  size_t Steps = 0;
-  for (const Pair *At = &P; At && Steps++ < MaxPathSteps; At = At->Parent)
-    PassesNamesake |= hasNamesake(Wanted[At->From]);
   Book.report(Kind::Btf, Signature,
               pathOf(P) + (Part.empty() ? "" : ".") + Part + ": " + InSource +
                   " in " + Source + ", " + InBtf + " in BTF",
-              PassesNamesake ? Replaced : "");
+              causeOnPath(P));
 }
 
 void TypeComparer::compareNumber(const Pair &P, const Twine &Signature,
@@ -146,12 +155,12 @@ void TypeComparer::reportKind(const Pair &P) {
   }
 
   StringRef Phrase = Expected.Phrase;
-  if (!P.Parent && !P.To && P.Need.isInMap() && !isSkipped(From.Is))
+  if (From.Is == Form::Array && From.Parts.empty())
+    Phrase = "an array without dimensions";
+  else if (!P.Parent && !P.To && P.Need.isInMap() && !isSkipped(From.Is))
     Phrase = "the type of a variable in .maps";
   else if (IsAtomic && !isSkipped(From.Is))
     Phrase = translationOf(Form::Atomic).Phrase;
-  else if (From.Is == Form::Array && From.Parts.empty())
-    Phrase = "an array without dimensions";
   else if (From.Parts.size() > UINT16_MAX)
     Phrase = "a type with over 65535 parts";
   // The id of a type that LLVM skips may be 0 or uninitialised, so the
@@ -286,6 +295,8 @@ void TypeComparer::comparePair(const Pair &P) {
     return differ(P, translationOf(From.Is).Phrase + " has another name",
                   "'" + From.Name + "'", Emitted.describe(P.To));
 
+  if (From.isRecord() && !P.Need.isMapDefinition())
+    PlainRecords.insert(P.From);
   if (From.isRecord())
     compareRecord(P);
   else if (From.Is == Form::Enum)

@@ -63,6 +63,8 @@ private:
   void drain();
   std::string pathOf(const Pair &P) const;
   bool hasNamesake(const debug::Type &T);
+  /// What is to blame for a difference at \p P, if the way there tells.
+  StringRef causeOnPath(const Pair &P);
   void differ(const Pair &P, const Twine &Signature, const Twine &InSource,
               const Twine &InBtf, StringRef Part = {});
   void compareNumber(const Pair &P, const Twine &Signature, uint64_t InSource,
@@ -91,6 +93,8 @@ private:
       ByName;
   /// How many types each name has.
   llvm::DenseMap<StringRef, unsigned> Definitions;
+  /// The records that were reached as something else than a map's definition.
+  llvm::DenseSet<debug::TypeId> PlainRecords;
   /// For each FWD that a map needs complete, the way to it that is to blame.
   std::map<btf::TypeId, const Pair *> MapForwards;
   /// Set in a comparer that only counts, for distance().

@@ -55,13 +55,14 @@ static void reportViolations(const TypeSubject &S, bool HasDebugInfo) {
 /// info. Code inlined into any other is recorded with the last one's, which
 /// goes wrong in many ways.
 static void blameUndescribedFunctions(const TypeSubject &S, Verdict &V) {
+  if (!StringRef(S.Input.Source).contains("nodebug"))
+    return;
   llvm::DenseSet<debug::Place> Described;
   for (const btf::FunctionRecord &Record : S.Emitted.Functions)
     Described.insert(Record.At.key());
   if (llvm::none_of(S.Object.symbols(), [&](const Symbol &Sym) {
         return Sym.Type == llvm::ELF::STT_FUNC && Sym.Size &&
-               !Described.contains({Sym.SectionIndex, Sym.Value}) &&
-               StringRef(S.Input.Source).contains("nodebug");
+               !Described.contains({Sym.SectionIndex, Sym.Value});
       }))
     return;
   for (Finding &F : V.Findings)

@@ -35,7 +35,9 @@ static void checkPlace(const TypeSubject &S, const EmittedVariable &Var,
   };
   // The compiler cannot know what assembly defines.
   if (S.Emitted[Var.Id].Extra == btf::Extern && !Sym.Undefined &&
-      S.mayMention("asm"))
+      llvm::none_of(S.Dwarf.Variables, [&](const debug::Declaration &D) {
+        return D.IsDefinition && S.Symbols.of(D) == &Sym;
+      }))
     return;
   if (S.Emitted[Var.Id].Extra != linkageOf(Sym))
     Report("a VAR has the wrong linkage", "linkage " + Twine(linkageOf(Sym)),

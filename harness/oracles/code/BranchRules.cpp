@@ -47,6 +47,10 @@ static StringRef faultyEndOf(const Subject &S, const Code &Text,
   size_t Last = F.End - 1;
   if (Section.StartsInstruction[Last] && !Section.Slots[Last].fallsThrough())
     return "";
+  // Registers that were saved around a call are reloaded after it.
+  while (Last > F.Begin && Section.Slots[Last].kind() == bpf::Ldx &&
+         Section.Slots[Last].Src == bpf::FramePointer)
+    --Last;
   if (!Section.Slots[Last].isCall())
     return "function runs off its end";
   // The backend adds the exit after a trap itself, but none after other calls.

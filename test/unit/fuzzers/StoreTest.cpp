@@ -56,6 +56,19 @@ TEST_F(StoreTest, OneFindingForEachCauseWithTheSmallestCase) {
   EXPECT_EQ(must(readFile(Mine)), "kept");
 }
 
+TEST_F(StoreTest, OneCauseUnderTwoKindsIsOneFinding) {
+  StoredFinding First = findingOf("one", "long case");
+  StoredFinding Second = findingOf("one", "short", "b");
+  Second.What.Is = Kind::Core;
+  Store S = open();
+  must(S.add(First));
+  EXPECT_FALSE(must(S.add(Second)));
+  EXPECT_EQ(S.nameFor(Second), First.name());
+  ASSERT_EQ(read().Findings.size(), 1U);
+  EXPECT_EQ(read().Findings[0].name(), First.name());
+  EXPECT_EQ(read().Findings[0].hits(), 4U);
+}
+
 TEST_F(StoreTest, FindingAFixedCauseBringsItBack) {
   StoredFinding Fixed = findingOf("one", "x");
   Fixed.State = Status::Fixed;
