@@ -33,30 +33,32 @@ static Expected<bool> isCured(Judge &J, const Case &C, const Finding &F) {
 
 /// The passes of the code generator that work on IR, or select instructions,
 /// shape what the rest sees. They expose far more faults than they have.
-static bool onlyExposes(const GuiltyPass &Pass) {
-  return !Pass.InCodeGenerator ||
-         containsAny(Pass.Name,
-                     {"DAG->DAG", "CodeGen Prepare", "codegenprepare",
-                      "Loop Strength", "Constant Hoisting",
-                      "Canonicalize Freeze", "-isel", "loop-reduce",
-                      "consthoist", "canon-freeze"});
+static bool preparesLowering(const GuiltyPass &Pass) {
+  return containsAny(
+      Pass.Name, {"DAG->DAG", "CodeGen Prepare", "codegenprepare",
+                  "Loop Strength", "Constant Hoisting", "Canonicalize Freeze",
+                  "-isel", "loop-reduce", "consthoist", "canon-freeze"});
 }
 
 static Expected<std::string> passOf(Judge &J, const Case &C, const Finding &F) {
-  // BPF's own IR pass cannot be skipped, but the pipeline can start after it.
-  Expected<bool> Adjusted =
-      isCured(J, withOption(C, "-start-before=gc-lowering"), F);
-  if (!Adjusted)
-    return Adjusted.takeError();
   GuiltyPass Pass;
   if (Error E = bisectPasses(J, C, F).moveInto(Pass))
     return E;
-  if (!onlyExposes(Pass))
-    return Pass.Name;
-  return (*Adjusted && !Pass.InCodeGenerator && F.Cause != MisplacedEntry
-              ? "BPF Check And Adjust IR"
-              : Lowering)
-      .str();
+  if (preparesLowering(Pass) ||
+      (!Pass.InCodeGenerator && F.Cause == MisplacedEntry))
+    return Lowering.str();
+  // A pass is to blame only if the case is right without it, and not refused.
+  // BPF's own IR pass cannot be skipped, but the pipeline can start after it.
+  Expected<bool> Cured =
+      isCured(J,
+              Pass.InCodeGenerator ? withPassLimit(C, Pass.Number - 1)
+                                   : withOption(C, "-start-before=gc-lowering"),
+              F);
+  if (!Cured)
+    return Cured.takeError();
+  if (!*Cured)
+    return Lowering.str();
+  return Pass.InCodeGenerator ? Pass.Name : "BPF Check And Adjust IR";
 }
 
 /// The sort of \p I, if only a few constructs lead to it.

@@ -23,13 +23,13 @@ Case withOption(Case C, StringRef Option) {
   return C;
 }
 
-static Case withLimit(const Case &C, size_t Limit) {
+Case withPassLimit(const Case &C, size_t Limit) {
   return withOption(C, "-opt-bisect-limit=" + std::to_string(Limit));
 }
 
 static Expected<std::vector<GuiltyPass>> listPasses(Judge &J, const Case &C) {
   constexpr size_t NoLimit = 1 << 30;
-  Expected<Compilation> Log = J.compiler().compile(withLimit(C, NoLimit));
+  Expected<Compilation> Log = J.compiler().compile(withPassLimit(C, NoLimit));
   if (!Log)
     return Log.takeError();
   std::vector<GuiltyPass> Passes;
@@ -60,7 +60,7 @@ Expected<GuiltyPass> bisectPasses(Judge &J, const Case &C, const Finding &F) {
   size_t Limit = llvm::count_if(
       Passes, [](const GuiltyPass &P) { return !P.InCodeGenerator; });
   for (; Least < Most; Limit = (Least + Most) / 2) {
-    Expected<bool> Shows = shows(J, withLimit(C, Limit), F);
+    Expected<bool> Shows = shows(J, withPassLimit(C, Limit), F);
     if (!Shows)
       return Shows.takeError();
     if (*Shows)
@@ -68,7 +68,10 @@ Expected<GuiltyPass> bisectPasses(Judge &J, const Case &C, const Finding &F) {
     else
       Least = Limit + 1;
   }
-  return Most ? Passes[Most - 1] : GuiltyPass();
+  if (!Most)
+    return GuiltyPass();
+  Passes[Most - 1].Number = Most;
+  return Passes[Most - 1];
 }
 
 } // namespace bpfhunt

@@ -12,12 +12,16 @@ Expected<bool> shows(Judge &J, const Case &C, const Finding &F);
 
 /// \p C with an option of LLVM's given to its last stage.
 Case withOption(Case C, StringRef Option);
+/// \p C with only its first \p Limit passes, of those that can be skipped.
+Case withPassLimit(const Case &C, size_t Limit);
 
 struct GuiltyPass {
   /// As -opt-bisect-limit prints it. Empty if the finding shows with every
   /// optional pass skipped.
   std::string Name;
   bool InCodeGenerator = false;
+  /// Its place among the passes that can be skipped, from 1.
+  size_t Number = 0;
 };
 
 /// The pass whose running brings \p F about, by -opt-bisect-limit on the last

@@ -11,7 +11,7 @@ Demand Demand::throughInDefinition(Form Is) const {
   switch (Is) {
   case Form::Pointer:
   case Form::Reference:
-    if (Points == Role::None)
+    if (Points == Role::None || Points == Role::Slots)
       return {Level::MemberPointee};
     if (Points == Role::Payload)
       Next.At = Level::MapPayload;
@@ -21,8 +21,7 @@ Demand Demand::throughInDefinition(Form Is) const {
     break;
   case Form::Array:
     Pass(Wrapping::Array);
-    if (Points == Role::Payload)
-      Next.Points = Role::None;
+    Next.Points = Points == Role::Slots ? Role::InnerMap : Role::None;
     break;
   case Form::Atomic:
     Pass(Wrapping::Atomic);
@@ -62,7 +61,7 @@ Demand Demand::intoMember(Form Record, StringRef Name) const {
   if (Name == "key" || Name == "value")
     Next.Points = Role::Payload;
   else if (Name == "values")
-    Next.Points = Role::InnerMap;
+    Next.Points = Role::Slots;
   return Next;
 }
 
@@ -84,9 +83,9 @@ std::string Demand::complaint() const {
       " in an inner map",
       " behind a wrapper's typedef or qualifier",
       " behind a union",
-      " behind _Atomic"};
+      BehindAtomic};
   if (isForLoader())
-    return "a map's key or value type is only a FWD" + Wrappings[rank()].str();
+    return (MapForward + Wrappings[rank()]).str();
   if (At == Level::RootPointee)
     return "what a variable or parameter points to is only a FWD";
   return "a record that is held by value is only a FWD";

@@ -28,13 +28,18 @@ public:
   bool isMapDefinition() const { return At == Level::MapDefinition; }
   /// Whether a loader needs the type for a map: a key, a value or an inner map.
   bool isForLoader() const;
-  /// The signature of a FWD that is not allowed.
+  /// The signature of a FWD that is not allowed. For a map it is MapForward,
+  /// and then the wrapping.
   std::string complaint() const;
   /// Of several ways from maps to one FWD, the highest is to blame: once the
   /// compiler has pruned a definition, it does not look at it again.
   unsigned rank() const;
   /// Equal for equal demands.
   uint32_t key() const;
+
+  static constexpr StringRef MapForward =
+      "a map's key or value type is only a FWD";
+  static constexpr StringRef BehindAtomic = " behind _Atomic";
 
 private:
   enum class Level : uint8_t {
@@ -46,7 +51,8 @@ private:
     MapPayload, ///< A key or a value.
   };
   /// What the pointer in the last member of a definition would point to.
-  enum class Role : uint8_t { None, Payload, InnerMap };
+  /// libbpf takes inner maps only from an array, the slots.
+  enum class Role : uint8_t { None, Payload, Slots, InnerMap };
   /// What lies between a map's variable and its definition. Each needs its own
   /// handling in the compiler, and a later one hides those before it.
   enum class Wrapping : uint8_t {

@@ -92,12 +92,15 @@ static void compareDefinition(const TypeSubject &S, TypeComparer &Reference,
     for (const Declaration &Compiled : S.Dwarf.Functions)
       if (Compiled.At == debug::Place(Sym.SectionIndex, Sym.Value))
         D.IsRewritten |= Compiled.IsRewritten;
-  } else if (!D.IsRewritten &&
-             S.Dwarf[D.Type].Parts.size() != Prototype.Entries.size()) {
+  } else if (size_t InDwarf = S.Dwarf[D.Type].Parts.size();
+             InDwarf < Prototype.Entries.size() ||
+             (InDwarf > Prototype.Entries.size() && !D.IsRewritten)) {
     if (SourceView *Ir = S.Source())
-      for (const Declaration &InIr : Ir->Program.Info.Functions)
-        if (InIr.LinkageName == Sym.Name)
+      for (Declaration InIr : Ir->Program.Info.Functions)
+        if (InIr.LinkageName == Sym.Name) {
+          InIr.IsRewritten = D.IsRewritten;
           compareFunction(S, Ir->Types, InIr, Id, /*KnowsParameterTags=*/true);
+        }
     return;
   }
   compareFunction(S, Reference, D, Id, /*KnowsParameterTags=*/true);

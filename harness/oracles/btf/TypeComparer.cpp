@@ -130,8 +130,7 @@ void TypeComparer::compareNumber(const Pair &P, const Twine &Signature,
                                  StringRef Unit, StringRef Part) {
   if (InSource == InBtf)
     return;
-  // LLVM holds sizes in bits, so they overflow from 2^29 bytes on.
-  bool Overflows = InSource > (Unit == "bytes" ? UINT32_MAX / 8 : UINT32_MAX);
+  bool Overflows = InSource > (Unit == "bytes" ? MaxBytes : UINT32_MAX);
   differ(P, Overflows ? Twine(TooLarge) : Twine(Signature),
          Twine(InSource) + " " + Unit, Twine(InBtf), Part);
   if (!Differences)

@@ -41,6 +41,8 @@ public:
   /// The complete records and enums called \p Name.
   ArrayRef<debug::TypeId> typesNamed(StringRef Name);
 
+  /// LLVM holds sizes in bits, so they overflow beyond this.
+  static constexpr uint64_t MaxBytes = UINT32_MAX / 8;
   /// The signature of every number that BTF's 32-bit fields cut.
   static constexpr StringRef TooLarge =
       "a size, offset or count is cut to 32 bits";

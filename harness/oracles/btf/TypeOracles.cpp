@@ -34,6 +34,15 @@ static bool isNews(const TypeSubject &S, const btf::Violation &V,
   return CanTellSource && !Book.isCompared(IsEntry ? V.Through : V.Record);
 }
 
+/// A record whose size was cut is too small for its members.
+static StringRef causeOf(const btf::Violation &V, const btf::Btf &Emitted) {
+  const btf::Type &T = Emitted[V.Record];
+  bool IsHuge = T.isRecord() && llvm::any_of(T.Entries, [&](const auto &E) {
+                  return Emitted.sizeOf(E.Type) > TypeComparer::MaxBytes;
+                });
+  return IsHuge ? TypeComparer::TooLarge : "";
+}
+
 static void reportViolations(const TypeSubject &S, bool HasDebugInfo) {
   // Clang's debug info is sound, so in C a stray record is the backend's work,
   // unless it hangs below a difference that cut a comparison short.
@@ -43,7 +52,7 @@ static void reportViolations(const TypeSubject &S, bool HasDebugInfo) {
   std::vector<btf::Violation> Violations = checkWellFormed(S.Emitted, S.Object);
   for (const btf::Violation &V : Violations)
     if (isNews(S, V, CanTellSource))
-      S.Book.report(Kind::Btf, V.Rule, V.Detail);
+      S.Book.report(Kind::Btf, V.Rule, V.Detail, causeOf(V, S.Emitted));
   if (Violations.empty())
     if (std::optional<StringRef> Name = btf::refusedByLibbpf(S.Object))
       S.Book.report(Kind::Btf, "libbpf refuses " + *Name,
@@ -71,6 +80,16 @@ static void blameUndescribedFunctions(const TypeSubject &S, Verdict &V) {
                      "a relocated program", "is on no instruction"}))
       F.Cause =
           "a function without debug info holds inlined code that has some";
+}
+
+/// DWARF shows _Atomic only from version 5 on, so before it a map's wrapping
+/// looks plainer than it is.
+static void blameHiddenAtomic(const Case &C, Verdict &V) {
+  if (!C.hasFlag("-gdwarf-4") || !StringRef(C.Source).contains("_Atomic"))
+    return;
+  for (Finding &F : V.Findings)
+    if (StringRef(F.Signature).starts_with(Demand::MapForward))
+      F.Cause = (Demand::MapForward + Demand::BehindAtomic).str();
 }
 
 Error judgeTypes(const Subject &In, Verdict &V) {
@@ -130,6 +149,7 @@ Error judgeTypes(const Subject &In, Verdict &V) {
                     ? Error::success()
                     : checkRelocated(In, S, Summary);
   blameUndescribedFunctions(S, V);
+  blameHiddenAtomic(In.Input, V);
   return llvm::joinErrors(std::move(Failure), std::move(Moved));
 }
 

@@ -61,6 +61,12 @@ std::string causeOfStrayString(const frontend::Program &Program) {
   return StrayString.str() + nameOf(Worst).str();
 }
 
+bool hasCast(const frontend::Program &Program) {
+  return llvm::any_of(Program.Steps, [&](const Step &S) {
+    return shapeOf(Program, S) == Shape::Cast;
+  });
+}
+
 bool endsBeforeRecord(const frontend::Program &Program, uint32_t LastStep) {
   const Step *At = &Program.Steps[LastStep];
   const debug::Type &Into = Program.Info[At->Into];
