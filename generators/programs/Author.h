@@ -53,6 +53,8 @@ struct Draft {
   std::vector<Variable *> Counters;
   /// Places whose final values go into the result.
   std::vector<Expr *> Observed;
+  /// The local that records which blocks were entered, once there is one.
+  Variable *Path = nullptr;
   /// How many statements lie around this point.
   unsigned Level = 0;
   bool CanContinue = false;

@@ -47,6 +47,7 @@ constexpr Feature ExecFeatures[] = {
     {"common-subexpressions", 35},
     {"branch-hints", 10},
     // Statements.
+    {"path-marks", 45},
     {"early-return", 35},
     {"for-loops", 40},
     {"rolled-loops", 80},

@@ -137,10 +137,10 @@ static Expr *writeSelect(Author &A, unsigned Height) {
                          writeOperand(A, Height, RightConstantWeight / 3));
 }
 
-Expr *writeMinMax(Author &A) {
+Expr *writeMinMax(Author &A, Expr *Limit) {
   Op Operator = A.Source.pick({Op::Lt, Op::Gt, Op::Le, Op::Ge});
   Expr *Left = writeExpression(A, 0);
-  Expr *Right = writeOperand(A, 0, RightConstantWeight / 2);
+  Expr *Right = Limit ? Limit : writeOperand(A, 0, RightConstantWeight / 2);
   return A.B.conditional(A.B.binary(Operator, Left, Right), A.B.clone(Left),
                          A.B.clone(Right));
 }

@@ -22,6 +22,18 @@ static Expr *writeBound(Author &A) {
   return A.B.binary(Op::And, Any, A.B.literal(TripMask));
 }
 
+/// A test of \p Counter against a value that is hoisted out of the loop, and
+/// that the backend may put back. Only one of about the counter's size makes
+/// the test go both ways.
+static Expr *writeGuard(Author &A, Variable *Counter) {
+  Op Operator = A.Source.pick({Op::Lt, Op::Gt, Op::Le, Op::Ge, Op::Eq});
+  Expr *Value = A.Features.chance("min-max", 60) ? writeMinMax(A, writeBound(A))
+                : A.Source.chance(50)            ? writeBound(A)
+                                                 : writeExpression(A, 1);
+  return A.B.binary(Operator, A.B.variable(Counter),
+                    A.B.cast(Value, chooseInteger(A)));
+}
+
 Stmt *writeCountedLoop(Author &A) {
   Builder &B = A.B;
   std::string Name(1, 'i' + A.Now.Counters.size());
@@ -43,16 +55,8 @@ Stmt *writeCountedLoop(Author &A) {
     Expr *Limit = B.binary(Operator, B.variable(I), writeExpression(A, 1));
     Loop->Value = B.binary(Op::LogicalAnd, Loop->Value, Limit);
   }
-  // What the counter is tested against is hoisted out of the loop, and the
-  // backend may put it back.
-  Expr *Guard = nullptr;
-  if (A.Features.chance("loop-guards", 70)) {
-    Op Operator = A.Source.pick({Op::Lt, Op::Gt, Op::Le, Op::Ge, Op::Eq});
-    Expr *Hoisted = A.Features.chance("min-max", 60) ? writeMinMax(A)
-                                                     : writeExpression(A, 1);
-    Guard =
-        B.binary(Operator, B.variable(I), B.cast(Hoisted, chooseInteger(A)));
-  }
+  Expr *Guard =
+      A.Features.chance("loop-guards", 70) ? writeGuard(A, I) : nullptr;
   Loop->Rolled = A.Features.chance("rolled-loops", 70);
   A.Now.Counters.push_back(I);
   A.Now.Scope.push_back(I);

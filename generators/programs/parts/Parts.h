@@ -66,7 +66,8 @@ void observe(Author &A, Expr *Place, unsigned Percent = 90);
 /// An integer expression of at most \p Height levels of operators.
 Expr *writeExpression(Author &A, unsigned Height = 2);
 Expr *writeCondition(Author &A);
-Expr *writeMinMax(Author &A);
+/// The lesser or greater of an operand and \p Limit, or of two operands.
+Expr *writeMinMax(Author &A, Expr *Limit = nullptr);
 /// \p E, cast down if it is wider than BPF can multiply, divide or pass.
 Expr *atMost64Bits(Author &A, Expr *E);
 /// A right operand with which BPF can apply \p Operator to \p Left.

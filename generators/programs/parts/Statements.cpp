@@ -120,11 +120,27 @@ Block writeStatements(Author &A) {
   return Body;
 }
 
+/// `path = path * 5 + k`. Most blocks that are entered wrongly, or once too
+/// often, would leave no other trace in the result.
+static Stmt *writePathMark(Author &A) {
+  Builder &B = A.B;
+  if (!A.Now.Path) {
+    A.Now.Path = addLocal(A, A.Types.integer(32, false), B.literal(0));
+    A.Now.Observed.insert(A.Now.Observed.begin(), B.variable(A.Now.Path));
+  }
+  Expr *Earlier = B.binary(Op::Mul, B.variable(A.Now.Path), B.literal(5));
+  Expr *Mark = B.literal(A.Source.between(1, 4));
+  return B.perform(
+      B.assign(B.variable(A.Now.Path), B.binary(Op::Add, Earlier, Mark)));
+}
+
 Block writeInnerBlock(Author &A) {
   ++A.Now.Level;
   // Deeper blocks are shorter, which keeps programs small.
   unsigned Average = A.Now.Level == 1 ? AverageInnerStatements : 1;
   Block Body;
+  if (A.Features.chance("path-marks", 80))
+    Body.push_back(writePathMark(A));
   A.Source.repeat("line", 1, Average, MaxInnerStatements,
                   [&] { Body.push_back(writeStatement(A)); });
   --A.Now.Level;
