@@ -43,8 +43,7 @@ unsigned weightOf(const Option &O, const FlagPolicy &Policy,
     unsigned Cpu = cpuNumber(O.Flag);
     Allowed = Cpu <= Newest && Cpu >= std::min(Policy.LeastCpu, Newest);
   } else if (O.Flag.starts_with("-O")) {
-    Allowed = O.Flag == "-O0" ? Policy.AllowsO0
-                              : Policy.ForClang || isdigit(O.Flag.back());
+    Allowed = Policy.ForClang || isdigit(O.Flag.back());
   } else if (O.Flag.empty()) {
     Allowed = !Policy.NeedsDebugInfo;
   } else if (O.Flag != "-g") {
@@ -66,7 +65,7 @@ Flags chooseFlags(Choices &Source, const FlagPolicy &Policy,
     return Table[Source.weighted(Weights)].Flag;
   };
   Flags F;
-  F.BigEndian = Source.chance(Policy.AllowsBigEndian ? BigEndianPercent : 0);
+  F.BigEndian = Source.chance(BigEndianPercent);
   F.Cpu = cpuNumber(Choose(Cpus));
   F.ForcesAlu32 = Source.chance(F.Cpu < 3 ? Alu32Percent : 0);
   F.Optimization = Choose(Optimizations);
@@ -79,9 +78,8 @@ Flags chooseFlags(Choices &Source, const FlagPolicy &Policy,
 
 std::vector<StringRef> flagFeatures(const FlagPolicy &Policy,
                                     const Capabilities &Can) {
-  std::vector<StringRef> Names = {"machine-verifier", "function-sections"};
-  if (Policy.AllowsBigEndian)
-    Names.push_back("big-endian");
+  std::vector<StringRef> Names = {"machine-verifier", "function-sections",
+                                  "big-endian"};
   if (Policy.LeastCpu < 3)
     Names.push_back("alu32");
   for (const Option &O :

@@ -12,12 +12,10 @@ namespace bpfhunt {
 
 /// What a family asks of its flags.
 struct FlagPolicy {
-  /// The oldest -mcpu. The toolchain must have it.
+  /// The oldest -mcpu. A toolchain that lacks it uses its newest.
   unsigned LeastCpu = 1;
   /// Every case gets full debug info.
   bool NeedsDebugInfo = false;
-  bool AllowsBigEndian = true;
-  bool AllowsO0 = true;
   /// False if the flags go to llc or opt: leaves out those of clang alone.
   bool ForClang = true;
 };

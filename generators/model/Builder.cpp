@@ -215,15 +215,6 @@ Expr *Builder::list(const Type *T, std::vector<Expr *> Elements) {
   return P.add(Expr{ExprKind::List, T->Plain, std::move(Elements)});
 }
 
-Expr *Builder::query(const Type *T, std::string Text,
-                     std::vector<Expr *> Operands, Word Value) {
-  return P.add(Expr{.Kind = ExprKind::Query,
-                    .Ty = T->Plain,
-                    .Operands = std::move(Operands),
-                    .Value = fit(Value, T),
-                    .Text = std::move(Text)});
-}
-
 Expr *Builder::wrapper(std::string Text, Expr *Operand) {
   return P.add(Expr{.Kind = ExprKind::Wrapper,
                     .Ty = Operand->Ty->Plain,

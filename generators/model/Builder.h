@@ -47,8 +47,6 @@ public:
   Expr *call(Function *Callee, std::vector<Expr *> Arguments,
              Expr *Pointer = nullptr);
   Expr *list(const Type *T, std::vector<Expr *> Elements);
-  Expr *query(const Type *T, std::string Text, std::vector<Expr *> Operands,
-              Word Value);
   Expr *wrapper(std::string Text, Expr *Operand);
   Expr *hole(const Type *T);
   Expr *repeat(Expr *Innermost, Expr *Wrapper, uint64_t Count);

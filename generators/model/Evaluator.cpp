@@ -257,7 +257,6 @@ Word Machine::value(Expr *E) {
   auto Operand = [&](unsigned I) { return value(E->Operands[I]); };
   switch (E->Kind) {
   case ExprKind::Constant:
-  case ExprKind::Query:
     return E->Value;
   case ExprKind::AddressOf:
     return locate(E->Operands[0]).Address;

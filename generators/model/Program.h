@@ -112,10 +112,7 @@ enum class ExprKind {
   Copy, ///< memmove: two pointers, and Value bytes.
   Fill, ///< memset: a pointer, a byte, and Value bytes.
   List, ///< An aggregate's initializer. What it leaves out is zero.
-  /// Text, with `$0`, `$1`, ... for the operands, which are not evaluated. Its
-  /// value is Value.
-  Query,
-  /// Text likewise. Its value is that of its one operand.
+  /// Text, with `$0` for its one operand, whose value it has.
   Wrapper,
   /// Operand 0, wrapped Value times in operand 1, which holds one Hole. The
   /// Hole is evaluated first, or nothing has side effects, or it is the right
@@ -138,7 +135,7 @@ struct Expr {
   const Type *Computed = nullptr;
   /// A Cast that C makes by itself.
   bool Implicit = false;
-  /// The spelling of an Atomic, Overflow, Query or Wrapper, with `$N`.
+  /// The spelling of an Atomic, Overflow or Wrapper, with `$N` for operand N.
   std::string Text = {};
 
   bool isPlace() const;

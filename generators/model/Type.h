@@ -193,8 +193,6 @@ public:
   /// The named records, enums and typedefs, each after those that it needs
   /// whole. A record that was never defined is not among them.
   ArrayRef<const Type *> definitions() const { return Definitions; }
-  /// Every type, in the order of making.
-  const std::deque<Type> &all() const { return Types; }
 
 private:
   Type &make(TypeKind Kind, std::string Name, const Type *Base);

@@ -310,7 +310,6 @@ std::string CExprPrinter::printBare(const Expr *E) {
     return "{" + printList(Operands) + "}";
   case ExprKind::Atomic:
   case ExprKind::Overflow:
-  case ExprKind::Query:
   case ExprKind::Wrapper:
     return printSpelled(E);
   case ExprKind::Repeat:

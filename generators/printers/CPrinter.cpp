@@ -310,10 +310,8 @@ static std::vector<const Type *> spelledTypes(const Program &P) {
   return Types;
 }
 
-std::string printCodeInC(const Program &P) { return CPrinter().print(P); }
-
 std::string printC(const Program &P) {
-  return definitionsOf(P.Types, spelledTypes(P)) + printCodeInC(P);
+  return definitionsOf(P.Types, spelledTypes(P)) + CPrinter().print(P);
 }
 
 } // namespace bpfhunt

@@ -11,9 +11,6 @@ namespace bpfhunt {
 /// The variables and functions, after the types that they reach.
 std::string printC(const Program &P);
 
-/// The same without the types' definitions.
-std::string printCodeInC(const Program &P);
-
 } // namespace bpfhunt
 
 #endif

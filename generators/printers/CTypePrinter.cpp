@@ -265,13 +265,11 @@ static std::vector<const Type *> walk(ArrayRef<const Type *> Roots,
   return Found;
 }
 
-std::vector<const Type *> reachableFrom(ArrayRef<const Type *> Roots) {
-  return walk(Roots, [](const Type &) { return true; });
-}
+std::string definitionsOf(const TypeTable &Types, ArrayRef<const Type *> Roots,
+                          DefinitionPrinter Define) {
+  std::vector<const Type *> Wanted =
+      walk(Roots, [](const Type &) { return true; });
 
-static std::string definitionsAmong(const TypeTable &Types,
-                                    ArrayRef<const Type *> Wanted,
-                                    DefinitionPrinter Define) {
   // A tag first seen in a parameter list would be local to that list.
   std::vector<const Type *> Parameters;
   for (const Type *T : Wanted)
@@ -304,18 +302,6 @@ static std::string definitionsAmong(const TypeTable &Types,
   }
   DeclareAmong(Wanted);
   return Text;
-}
-
-std::string definitionsOf(const TypeTable &Types) {
-  std::vector<const Type *> All;
-  for (const Type &T : Types.all())
-    All.push_back(&T);
-  return definitionsAmong(Types, All, definitionOf);
-}
-
-std::string definitionsOf(const TypeTable &Types, ArrayRef<const Type *> Roots,
-                          DefinitionPrinter Define) {
-  return definitionsAmong(Types, reachableFrom(Roots), Define);
 }
 
 } // namespace bpfhunt

@@ -21,18 +21,12 @@ std::string declTags(ArrayRef<std::string> Tags);
 /// The definition of a named record, enum or typedef, with its semicolon.
 std::string definitionOf(const Type *T);
 
-/// All that must come before code that uses the table's types: definitions, and
-/// the forward declarations that C needs.
-std::string definitionsOf(const TypeTable &Types);
-
 using DefinitionPrinter = function_ref<std::string(const Type *)>;
 
-/// The same for just \p Roots and the types that they reach.
+/// All that must come before code that uses \p Roots: the definitions of the
+/// types that they reach, and the forward declarations that C needs.
 std::string definitionsOf(const TypeTable &Types, ArrayRef<const Type *> Roots,
                           DefinitionPrinter Define = definitionOf);
-
-/// \p Roots and all that they reach, each once.
-std::vector<const Type *> reachableFrom(ArrayRef<const Type *> Roots);
 
 } // namespace bpfhunt
 

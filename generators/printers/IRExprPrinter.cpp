@@ -227,7 +227,6 @@ IRValue IRFunctionPrinter::value(const Expr *E) {
 
   switch (E->Kind) {
   case ExprKind::Constant:
-  case ExprKind::Query:
     return integerConstant(E->Ty->width(), E->Value);
   case ExprKind::AddressOf:
     return locate(E->Operands[0]).Address;
