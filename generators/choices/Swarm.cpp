@@ -48,6 +48,15 @@ bool Swarm::chance(StringRef Name, unsigned Percent) {
   return true;
 }
 
+size_t Swarm::choose(ArrayRef<Option> Options) {
+  SmallVector<unsigned, 24> Weights;
+  for (const Option &O : Options)
+    Weights.push_back(O.Feature.empty() || on(O.Feature) ? O.Weight : 0);
+  size_t Index = Source.weighted(Weights);
+  use(Options[Index].Feature);
+  return Index;
+}
+
 void Swarm::require(StringRef Name) {
   On.insert(Name);
   use(Name);

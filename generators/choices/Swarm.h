@@ -40,6 +40,15 @@ public:
   /// choice, whether the feature is on or off.
   bool chance(StringRef Name, unsigned Percent);
 
+  struct Option {
+    /// Empty if the option is always available.
+    StringRef Feature;
+    unsigned Weight;
+  };
+  /// The index of an option whose feature is on, which is recorded as used.
+  /// Takes one choice.
+  size_t choose(ArrayRef<Option> Options);
+
   /// For a feature that the flags or another feature rule out.
   void turnOff(StringRef Name) { On.erase(Name); }
   /// Records that the case uses a feature. One that is off is ignored.

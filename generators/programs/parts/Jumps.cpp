@@ -88,15 +88,14 @@ static Expr *writeLabelPlace(Author &A) {
 
 static Expr *writeLabelAddress(Author &A, bool MaySelect = true) {
   enum { Direct, Held, Selected };
-  switch (
-      A.Source.weighted({1, A.Now.LabelHolders.empty() ? 0u : 12,
-                         A.Features.weight("label-values", MaySelect * 3)})) {
+  switch (A.Features.choose({{"", 1},
+                             {"", A.Now.LabelHolders.empty() ? 0u : 12},
+                             {"label-values", MaySelect ? 3u : 0}})) {
   case Direct:
     return A.B.labelAddress(chooseLabel(A));
   case Held:
     return writeLabelPlace(A);
   default:
-    A.Features.use("label-values");
     Expr *Condition = writeCondition(A);
     Expr *Then = writeLabelAddress(A, /*MaySelect=*/false);
     return A.B.conditional(Condition, Then,

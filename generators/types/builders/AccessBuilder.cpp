@@ -99,7 +99,6 @@ static bool isAnswered(const AccessPath &Path, unsigned Query) {
     return true;
   if (Query == FieldSigned)
     return T->isIntegral() && !T->has(TypeKind::Atomic);
-
   return Query <= FieldByteSize || (T->size() >= 1 && T->size() <= 8);
 }
 
@@ -223,13 +222,10 @@ AccessValue AccessBuilder::value(unsigned Depth) {
        }}};
 
   Choices::Scope Whole(Source, "value");
-  SmallVector<unsigned> Weights;
+  SmallVector<Swarm::Option, 16> Options;
   for (const Form &F : Forms)
-    Weights.push_back(F.Feature.empty() || Features.on(F.Feature) ? F.Weight
-                                                                  : 0);
-  const Form &Chosen = Forms[Source.weighted(Weights)];
-  Features.use(Chosen.Feature);
-  return Chosen.Make(*this, Depth);
+    Options.push_back({F.Feature, F.Weight});
+  return Forms[Features.choose(Options)].Make(*this, Depth);
 }
 
 AccessStatement AccessBuilder::store(Statement Is) {
@@ -266,22 +262,17 @@ AccessStatement AccessBuilder::pass(Statement Is) {
 }
 
 AccessStatement AccessBuilder::statement(unsigned Depth) {
-  // In the order of the forms.
-  static constexpr StringRef Names[] = {"",
-                                        "dropped-results",
-                                        "field-stores",
-                                        "field-stores",
-                                        "field-atomics",
-                                        "passed-fields",
-                                        "record-copies",
-                                        "access-branches",
-                                        "access-loops"};
   unsigned Nested = Depth < MaxAccessNesting ? 6 : 0;
-  SmallVector<unsigned> Weights = {12, 5, 8, 3, 5, 5, 5, Nested, Nested};
-  for (size_t I = 1; I < Weights.size(); ++I)
-    Weights[I] = Features.weight(Names[I], Weights[I]);
-  size_t Chosen = Source.weighted(Weights);
-  Features.use(Names[Chosen]);
+  // In the order of the forms.
+  size_t Chosen = Features.choose({{"", 12},
+                                   {"dropped-results", 5},
+                                   {"field-stores", 8},
+                                   {"field-stores", 3},
+                                   {"field-atomics", 5},
+                                   {"passed-fields", 5},
+                                   {"record-copies", 5},
+                                   {"access-branches", Nested},
+                                   {"access-loops", Nested}});
   switch (auto Is = static_cast<Statement>(Chosen)) {
   case Statement::Add:
   case Statement::Drop:

@@ -79,14 +79,11 @@ static bool takesZeros(const Type &Function) {
 
 void DeclarationBuilder::add() {
   enum { Variable, Function, External, Alias, Map };
-  static constexpr StringRef Names[] = {"", "function-definitions", "externs",
-                                        "aliases", "map-definitions"};
-  size_t Form = Source.weighted({10, Features.weight(Names[Function], 10),
-                                 Features.weight(Names[External], 8),
-                                 Features.weight(Names[Alias], 4),
-                                 Features.weight(Names[Map], 6)});
-  Features.use(Names[Form]);
-  switch (Form) {
+  switch (Features.choose({{"", 10},
+                           {"function-definitions", 10},
+                           {"externs", 8},
+                           {"aliases", 4},
+                           {"map-definitions", 6}})) {
   case Variable:
     return variable();
   case Function:

@@ -94,19 +94,13 @@ const Type *MapBuilder::holder(TypeKind Kind, const Type *Inner) {
 
 const Type *MapBuilder::wrap(const Type *Inner) {
   enum { None, Struct, Union, Typedef, Qualifier, Array, Atomic };
-  static constexpr StringRef Names[] = {"",
-                                        "struct-wrappers",
-                                        "union-wrappers",
-                                        "typedef-wrappers",
-                                        "qualifier-wrappers",
-                                        "array-wrappers",
-                                        "atomic-wrappers"};
-  SmallVector<unsigned> Weights = {1};
-  for (StringRef Name : llvm::drop_begin(Names))
-    Weights.push_back(Features.weight(Name, Name == Names[Struct] ? 40 : 20));
-  size_t Form = Source.weighted(Weights);
-  Features.use(Names[Form]);
-  switch (Form) {
+  switch (Features.choose({{"", 1},
+                           {"struct-wrappers", 40},
+                           {"union-wrappers", 20},
+                           {"typedef-wrappers", 20},
+                           {"qualifier-wrappers", 20},
+                           {"array-wrappers", 20},
+                           {"atomic-wrappers", 20}})) {
   case Struct:
     return holder(TypeKind::Struct, Inner);
   case Union:

@@ -72,17 +72,14 @@ std::vector<Member> TypeBuilder::members(TypeKind Kind, bool Named) {
 
 Member TypeBuilder::member(bool OfClass) {
   enum { Field, Bitfield, Anonymous, Reference, Static, Method };
-  static constexpr StringRef Names[] = {
-      "",           "bitfield-members", "anonymous-members",
-      "references", "static-members",   "methods"};
+  unsigned AnonymousWeight = Depth < MaxInnerDepth ? 3 : 0;
   unsigned CxxWeight = OfClass ? 5 : 0;
-  size_t Form = Source.weighted(
-      {12, Features.weight(Names[Bitfield], 8),
-       Features.weight(Names[Anonymous], Depth < MaxInnerDepth ? 3 : 0),
-       Features.weight(Names[Reference], CxxWeight),
-       Features.weight(Names[Static], CxxWeight),
-       Features.weight(Names[Method], CxxWeight)});
-  Features.use(Names[Form]);
+  size_t Form = Features.choose({{"", 12},
+                                 {"bitfield-members", 8},
+                                 {"anonymous-members", AnonymousWeight},
+                                 {"references", CxxWeight},
+                                 {"static-members", CxxWeight},
+                                 {"methods", CxxWeight}});
   if (Form == Bitfield)
     return bitfield();
   if (Form == Anonymous) {

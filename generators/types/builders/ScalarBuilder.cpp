@@ -16,8 +16,8 @@ constexpr int64_t WideValues[] = {int64_t(1) << 32, 0x123456789abcdef,
 
 const Type *TypeBuilder::integer() {
   enum { Usual, Char, LongLong, Bool, Int128 };
-  size_t Form =
-      Source.weighted({16, 2, 1, 1, Features.weight("int128-types", 6)});
+  size_t Form = Features.choose(
+      {{"", 16}, {"", 2}, {"", 1}, {"", 1}, {"int128-types", 6}});
   unsigned Bits = Source.pick({32, 64, 8, 16});
   bool Signed = !Source.chance(50);
   switch (Form) {
@@ -31,7 +31,6 @@ const Type *TypeBuilder::integer() {
                ? Types.scalar(TypeKind::Bool, "bool", 1, false)
                : Types.boolType();
   case Int128:
-    Features.use("int128-types");
     return Types.integer(128, Signed);
   default:
     return Types.integer(Bits, Signed);
@@ -80,13 +79,12 @@ const Type *TypeBuilder::foreignScalar() {
 }
 
 uint64_t TypeBuilder::enumeratorValue(uint64_t Position) {
-  switch (Source.weighted({5, 5, Features.weight("wide-enums", 5)})) {
+  switch (Features.choose({{"", 5}, {"", 5}, {"wide-enums", 5}})) {
   case 0:
     return Position;
   case 1:
     return Source.pick(NarrowValues);
   default:
-    Features.use("wide-enums");
     return Source.pick(WideValues);
   }
 }

@@ -80,17 +80,14 @@ const Type *TypeBuilder::type(TypeWish Wish) {
   Choices::Scope Whole(Source, "type");
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   bool Full = ++Made > MaxTypes || Depth > MaxDepth;
-  SmallVector<unsigned, 24> Weights;
+  SmallVector<Swarm::Option, 24> Options;
   for (const Form &F : forms()) {
-    bool Allowed = (F.Feature.empty() || Features.on(F.Feature)) &&
-                   (F.Is == Form::Leaf || !Full) &&
+    bool Allowed = (F.Is == Form::Leaf || !Full) &&
                    (!F.Incomplete || Wish.MayBeIncomplete);
     unsigned Scale = F.Is == Form::Aggregate && Depth <= 3 ? Policy.Nesting : 1;
-    Weights.push_back(Allowed ? F.Weight * Scale : 0);
+    Options.push_back({F.Feature, Allowed ? F.Weight * Scale : 0});
   }
-  const Form &Chosen = forms()[Source.weighted(Weights)];
-  Features.use(Chosen.Feature);
-  return Chosen.Make(*this, Wish);
+  return forms()[Features.choose(Options)].Make(*this, Wish);
 }
 
 const Type *TypeBuilder::remember(const Type *T) {
@@ -142,23 +139,18 @@ const Type *TypeBuilder::pointerTo(const Type *Pointee) {
 }
 
 const Type *TypeBuilder::arrayOf(const Type *Element) {
-  struct Range {
-    StringRef Feature;
-    uint64_t Low, High;
-  };
-  static constexpr Range Ranges[] = {
-      {"", 1, MaxSmallCount},
-      {"empty-arrays", 0, 0},
-      {"large-arrays", 1, MaxLargeCount},
-      {"huge-arrays", MaxLargeCount, MaxHugeCount}};
-  const Range &Counts = Ranges[Source.weighted(
-      {10, Features.weight("empty-arrays", 5),
-       Features.weight("large-arrays", 8), Features.weight("huge-arrays", 8)})];
-  Features.use(Counts.Feature);
+  static constexpr std::pair<uint64_t, uint64_t> Ranges[] = {
+      {1, MaxSmallCount},
+      {0, 0},
+      {1, MaxLargeCount},
+      {MaxLargeCount, MaxHugeCount}};
+  auto [Low, High] = Ranges[Features.choose({{"", 10},
+                                             {"empty-arrays", 5},
+                                             {"large-arrays", 8},
+                                             {"huge-arrays", 8}})];
   // Each field that holds a size or an offset overflows at another power of 2.
-  uint64_t Count = Counts.High == MaxHugeCount
-                       ? Source.magnitude(Counts.Low, Counts.High)
-                       : Source.between(Counts.Low, Counts.High);
+  uint64_t Count = High == MaxHugeCount ? Source.magnitude(Low, High)
+                                        : Source.between(Low, High);
   if (Element->size() && Count > MaxArraySize / Element->size())
     Count = 1;
   return Types.arrayOf(Element, Count);
