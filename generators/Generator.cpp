@@ -9,12 +9,9 @@
 namespace bpfhunt {
 
 ArrayRef<const Family *> allFamilies() {
-  static const std::vector<const Family *> All = [] {
-    std::vector<const Family *> Families = {&NestingFamily, &GotoFamily,
-                                            &ExecFamily, &CsmithFamily};
-    llvm::append_range(Families, typeFamilies());
-    return Families;
-  }();
+  static const Family *const All[] = {&NestingFamily, &GotoFamily, &ExecFamily,
+                                      &CsmithFamily,  &MapsFamily, &TypesFamily,
+                                      &CoreFamily,    &IRFamily};
   return All;
 }
 

@@ -127,8 +127,7 @@ Written writeProgram(Choices &Source, const Policy &Rules,
   prune(Out.Code, Out.Calls);
   giveNames(Out.Code, Out.Calls);
   Out.Calls = settleCalls(Out.Code, Out.Calls, Out.Compile.BigEndian);
-  Out.Features = Features.used();
-  llvm::append_range(Out.Features, Out.Compile.features());
+  Out.Features = usedFeatureNames(Features, Out.Compile);
   return Out;
 }
 
@@ -140,13 +139,6 @@ Generated asCCase(const Written &W) {
   Result.Features = W.Features;
   Result.Depth = W.Depth;
   return Result;
-}
-
-std::vector<StringRef> featuresOf(const Policy &Rules,
-                                  const Capabilities &Can) {
-  std::vector<StringRef> Names = featureNames(Rules.Features, Can);
-  llvm::append_range(Names, flagFeatures(Rules.ForFlags, Can));
-  return Names;
 }
 
 } // namespace bpfhunt

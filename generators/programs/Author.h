@@ -4,9 +4,7 @@
 #ifndef BPFHUNT_GENERATORS_PROGRAMS_AUTHOR_H
 #define BPFHUNT_GENERATORS_PROGRAMS_AUTHOR_H
 
-#include "generators/Generator.h"
-#include "generators/choices/Flags.h"
-#include "generators/choices/Swarm.h"
+#include "generators/FamilySupport.h"
 #include "generators/model/Builder.h"
 
 #include <set>
@@ -40,8 +38,6 @@ struct Written {
 Written writeProgram(Choices &Source, const Policy &Rules,
                      const Capabilities &Can);
 Generated asCCase(const Written &W);
-/// For Family::Features.
-std::vector<StringRef> featuresOf(const Policy &Rules, const Capabilities &Can);
 
 /// The function that is being written.
 struct Draft {

@@ -45,9 +45,7 @@ static std::string lacks(const Capabilities &) {
 }
 
 static std::vector<StringRef> features(const Capabilities &Can) {
-  std::vector<StringRef> Names = featureNames(CsmithFeatures, Can);
-  llvm::append_range(Names, flagFeatures({}, Can));
-  return Names;
+  return allFeatureNames(CsmithFeatures, {}, Can);
 }
 
 static Expected<std::string> runCsmith(std::vector<std::string> Options,
@@ -107,8 +105,7 @@ static Expected<Generated> generate(Choices &Source, const Capabilities &Can) {
     Extra = {"-mllvm", "-bpf-stack-size=65536"};
   Result.Input.Pipeline = {Compile.clang(Extra)};
   Result.Input.Calls = {{CsmithEntry.str()}};
-  Result.Features = Features.used();
-  llvm::append_range(Result.Features, Compile.features());
+  Result.Features = usedFeatureNames(Features, Compile);
   return Result;
 }
 

@@ -15,8 +15,10 @@ extern const Family CsmithFamily;
 /// The family that prints the programs of \p Rules as C.
 template <const Policy &Rules>
 constexpr Family familyInC(StringRef Name, unsigned Weight) {
-  return {Name, Weight, [](const Capabilities &) { return std::string(); },
-          [](const Capabilities &Can) { return featuresOf(Rules, Can); },
+  return {Name, Weight, lacksNothing,
+          [](const Capabilities &Can) {
+            return allFeatureNames(Rules.Features, Rules.ForFlags, Can);
+          },
           [](Choices &Source, const Capabilities &Can) -> Expected<Generated> {
             return asCCase(writeProgram(Source, Rules, Can));
           }};

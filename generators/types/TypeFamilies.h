@@ -7,7 +7,10 @@
 
 namespace bpfhunt {
 
-ArrayRef<const Family *> typeFamilies();
+extern const Family MapsFamily;
+extern const Family TypesFamily;
+extern const Family CoreFamily;
+extern const Family IRFamily;
 
 } // namespace bpfhunt
 

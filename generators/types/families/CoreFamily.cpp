@@ -2,11 +2,12 @@
 // builtin. Cases run where the model knows their result, some of them also
 // after relocation to another layout.
 
+#include "generators/FamilySupport.h"
 #include "generators/printers/CAccessPrinter.h"
 #include "generators/printers/CTypePrinter.h"
+#include "generators/types/TypeFamilies.h"
 #include "generators/types/builders/AccessBuilder.h"
 #include "generators/types/builders/MovedTypes.h"
-#include "generators/types/families/Families.h"
 
 namespace bpfhunt {
 
@@ -159,7 +160,7 @@ Generated CoreGenerator::generate() {
   if (llvm::any_of(Functions, [](auto &F) { return usesOf(F).Stores; }))
     Extra.push_back("-fno-strict-aliasing");
   Input.Pipeline = {With.clang(Extra)};
-  return withFeatures(std::move(Input), Features, With);
+  return {std::move(Input), usedFeatureNames(Features, With)};
 }
 
 const Family CoreFamily = {

@@ -1,12 +1,13 @@
 // `ir`: the model printed as LLVM IR, with what clang never emits. A case is a
 // graph of debug info, functions of CO-RE intrinsics, or a program.
 
+#include "generators/FamilySupport.h"
 #include "generators/printers/IRPrinter.h"
 #include "generators/programs/parts/Parts.h"
+#include "generators/types/TypeFamilies.h"
 #include "generators/types/builders/AccessBuilder.h"
 #include "generators/types/builders/DeclarationBuilder.h"
 #include "generators/types/builders/MapBuilder.h"
-#include "generators/types/families/Families.h"
 
 namespace bpfhunt {
 
@@ -177,7 +178,7 @@ Generated IRDraft::finish(bool Optimize) {
   Input.Lang = Language::IR;
   Input.Source = Module.text();
   Input.Calls = std::move(Calls);
-  return withFeatures(std::move(Input), Features, With);
+  return {std::move(Input), usedFeatureNames(Features, With)};
 }
 
 static Generated generateDebugInfo(IRDraft &Draft) {
@@ -254,8 +255,7 @@ static std::vector<StringRef> irFeatures(const Capabilities &Can) {
   return Names;
 }
 
-const Family IRFamily = {"ir", /*Weight=*/260,
-                         [](const Capabilities &) { return std::string(); },
-                         irFeatures, generateIR};
+const Family IRFamily = {"ir", /*Weight=*/260, lacksNothing, irFeatures,
+                         generateIR};
 
 } // namespace bpfhunt

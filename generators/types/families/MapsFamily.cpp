@@ -1,9 +1,10 @@
 // `maps`: definitions in .maps, as libbpf's macros and Rust's Aya write them,
 // whose keys and values are mostly used nowhere else.
 
+#include "generators/FamilySupport.h"
 #include "generators/printers/CDeclarationPrinter.h"
+#include "generators/types/TypeFamilies.h"
 #include "generators/types/builders/MapBuilder.h"
-#include "generators/types/families/Families.h"
 
 namespace bpfhunt {
 
@@ -42,14 +43,14 @@ static Expected<Generated> generateMaps(Choices &Source,
   Case Input;
   Input.Source = printAsC(Unit);
   Input.Pipeline = {With.clang()};
-  return withFeatures(std::move(Input), Features, With);
+  return Generated{std::move(Input), usedFeatureNames(Features, With)};
 }
 
-const Family MapsFamily = {
-    "maps", /*Weight=*/60, [](const Capabilities &) { return std::string(); },
-    [](const Capabilities &Can) {
-      return allFeatureNames(mapsTable(), MapsFlags, Can);
-    },
-    generateMaps};
+const Family MapsFamily = {"maps", /*Weight=*/60, lacksNothing,
+                           [](const Capabilities &Can) {
+                             return allFeatureNames(mapsTable(), MapsFlags,
+                                                    Can);
+                           },
+                           generateMaps};
 
 } // namespace bpfhunt

@@ -1,9 +1,10 @@
 // `types`: graphs of every form of type in C and C++, and every way for BTF to
 // reach them first.
 
+#include "generators/FamilySupport.h"
 #include "generators/printers/CDeclarationPrinter.h"
+#include "generators/types/TypeFamilies.h"
 #include "generators/types/builders/DeclarationBuilder.h"
-#include "generators/types/families/Families.h"
 
 namespace bpfhunt {
 
@@ -61,17 +62,17 @@ static Expected<Generated> generateTypes(Choices &Source,
   Case Input;
   Input.Source = printAsC(Unit, Cxx);
   Input.Pipeline = {With.clang(Extra)};
-  Generated Result = withFeatures(std::move(Input), Features, With);
+  Generated Result = {std::move(Input), usedFeatureNames(Features, With)};
   // Here it is counted as lines-only.
   llvm::erase(Result.Features, "line-tables");
   return Result;
 }
 
-const Family TypesFamily = {
-    "types", /*Weight=*/150, [](const Capabilities &) { return std::string(); },
-    [](const Capabilities &Can) {
-      return allFeatureNames(typesTable(), TypesFlags, Can);
-    },
-    generateTypes};
+const Family TypesFamily = {"types", /*Weight=*/150, lacksNothing,
+                            [](const Capabilities &Can) {
+                              return allFeatureNames(typesTable(), TypesFlags,
+                                                     Can);
+                            },
+                            generateTypes};
 
 } // namespace bpfhunt

@@ -1,14 +1,8 @@
-#include "generators/types/TypeFamilies.h"
+#include "generators/FamilySupport.h"
 
-#include "generators/types/families/Families.h"
+#include "llvm/ADT/STLExtras.h"
 
 namespace bpfhunt {
-
-ArrayRef<const Family *> typeFamilies() {
-  static const Family *const All[] = {&MapsFamily, &TypesFamily, &CoreFamily,
-                                      &IRFamily};
-  return All;
-}
 
 std::vector<Feature> joinFeatures(ArrayRef<ArrayRef<Feature>> Tables) {
   std::vector<Feature> All;
@@ -25,10 +19,11 @@ std::vector<StringRef> allFeatureNames(ArrayRef<Feature> Table,
   return Names;
 }
 
-Generated withFeatures(Case Input, const Swarm &Features, const Flags &With) {
-  Generated Result = {std::move(Input), Features.used()};
-  llvm::append_range(Result.Features, With.features());
-  return Result;
+std::vector<StringRef> usedFeatureNames(const Swarm &Features,
+                                        const Flags &With) {
+  std::vector<StringRef> Names = Features.used();
+  llvm::append_range(Names, With.features());
+  return Names;
 }
 
 } // namespace bpfhunt
