@@ -171,8 +171,7 @@ Expr *Builder::binary(Op Operator, Expr *Left, Expr *Right) {
   }
   default: {
     const Type *T = common(Left, Right);
-    bool Compares = Operator >= Op::Eq && Operator <= Op::Ge;
-    return Make(Compares ? Types.intType() : T, T, T);
+    return Make(isComparison(Operator) ? Types.intType() : T, T, T);
   }
   }
 }

@@ -364,8 +364,7 @@ Word Machine::invoke(Function *F, ArrayRef<Word> Arguments) {
 }
 
 Evaluation Machine::run(const Call &C) {
-  Function *F = *llvm::find_if(
-      P.Functions, [&](Function *Each) { return Each->Name == C.Function; });
+  Function *F = P.function(C.Function);
   SmallVector<Word, 5> Arguments;
   for (auto [V, A] : llvm::zip_equal(F->Parameters, C.Arguments))
     Arguments.push_back(A.Is == Argument::Form::Integer

@@ -1,5 +1,7 @@
 #include "generators/model/Program.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace bpfhunt {
 
 bool Expr::isPlace() const {
@@ -24,6 +26,13 @@ const Member &Expr::member() const {
 Function *Program::add(Function F) {
   return Functions.emplace_back(&AllFunctions.emplace_back(std::move(F)));
 }
+
+Function *Program::function(StringRef Name) const {
+  return *llvm::find_if(Functions,
+                        [&](Function *F) { return F->Name == Name; });
+}
+
+std::string labelName(uint64_t Number) { return "l" + std::to_string(Number); }
 
 bool hasQualifier(const Type *T, TypeKind Qualifier) {
   for (; T->isSugar(); T = T->Base)

@@ -84,6 +84,10 @@ enum class Op {
   CompareExchange, ///< Operands: pointer, expected, new.
 };
 
+inline bool isComparison(Op Operator) {
+  return Operator >= Op::Eq && Operator <= Op::Ge;
+}
+
 enum class ExprKind {
   Constant, ///< Value.
   // Places. Where a value is wanted, a place is loaded.
@@ -229,6 +233,8 @@ struct Program {
   Variable *add(Variable V) { return &AllVariables.emplace_back(std::move(V)); }
   /// Appends it to Functions.
   Function *add(Function F);
+  /// There must be one of that name.
+  Function *function(StringRef Name) const;
 
 private:
   std::deque<Expr> AllExprs;
@@ -237,7 +243,11 @@ private:
   std::deque<Function> AllFunctions;
 };
 
-/// Whether \p Qualifier is among the sugar on top of \p T.
+/// What C and IR both call label \p Number.
+std::string labelName(uint64_t Number);
+
+/// Whether \p Qualifier is among the sugar on top of \p T. Unlike Type::has(),
+/// it does not look at the elements of an array.
 bool hasQualifier(const Type *T, TypeKind Qualifier);
 
 /// Visits \p Root and all below it, parents first.

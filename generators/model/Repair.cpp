@@ -106,8 +106,7 @@ static bool repair(Program &P, const Evaluation &Run) {
 
 /// Drops the elements behind pointers that the call does not reach.
 static void trimMemory(const Program &P, Call &C, const Evaluation &Run) {
-  const Function *F = *llvm::find_if(
-      P.Functions, [&](Function *Each) { return Each->Name == C.Function; });
+  const Function *F = P.function(C.Function);
   for (auto [I, A] : llvm::enumerate(C.Arguments)) {
     if (A.Is == Argument::Form::Integer)
       continue;

@@ -120,6 +120,10 @@ struct Type {
   bool isIntegral() const {
     return is(TypeKind::Integer) || is(TypeKind::Bool) || is(TypeKind::Enum);
   }
+  /// An integral type or a pointer, and not atomic.
+  bool isSimpleScalar() const {
+    return (isIntegral() || is(TypeKind::Pointer)) && !has(TypeKind::Atomic);
+  }
   bool isComplete() const { return Plain->Complete; }
   bool isSigned() const { return Plain->Signed; }
   /// In bytes.
@@ -154,7 +158,8 @@ public:
   const Type *scalar(TypeKind Kind, StringRef Spelling, uint64_t Size,
                      bool Signed);
 
-  /// A Pointer, Reference, Complex, Const, Volatile, Restrict, Atomic or Arena.
+  /// A Pointer, Reference, MemberPointer, Complex, Const, Volatile, Restrict,
+  /// Atomic or Arena.
   const Type *derive(TypeKind Kind, const Type *Base);
   const Type *pointerTo(const Type *Base) {
     return derive(TypeKind::Pointer, Base);

@@ -27,6 +27,7 @@ public:
 
 private:
   std::string object(const AccessPath &Path) const;
+  std::string address(const AccessPath &Path) const;
   std::string query(const AccessPath &Path, unsigned Query) const;
   std::string operand(const AccessValue &V) const;
   std::string value(const AccessValue &V) const;
@@ -87,6 +88,10 @@ std::string AccessPrinter::object(const AccessPath &Path) const {
   return Plain();
 }
 
+std::string AccessPrinter::address(const AccessPath &Path) const {
+  return inBuiltin(Path, "&" + object(Path));
+}
+
 std::string AccessPrinter::query(const AccessPath &Path, unsigned Query) const {
   return formatv("__builtin_preserve_field_info({0}, {1})", object(Path),
                  Query);
@@ -103,7 +108,6 @@ std::string AccessPrinter::value(const AccessValue &V) const {
   auto Binary = [&](const char *Operator) {
     return operand(V.Parts[0]) + Operator + operand(V.Parts[1]);
   };
-  auto Address = [&] { return inBuiltin(V.Path, "&" + object(V.Path)); };
   switch (V.Is) {
   case Form::Input:
     return "n";
@@ -113,9 +117,9 @@ std::string AccessPrinter::value(const AccessValue &V) const {
     return (V.Path.type()->is(TypeKind::Pointer) ? "(long)" : "") +
            inBuiltin(V.Path, object(V.Path));
   case Form::Offset:
-    return "(char *)" + Address() + " - (char *)" + Base;
+    return "(char *)" + address(V.Path) + " - (char *)" + Base;
   case Form::Address:
-    return "(long)" + Address();
+    return "(long)" + address(V.Path);
   case Form::FieldInfo:
     return query(V.Path, V.Query);
   case Form::FieldRead:
@@ -156,7 +160,6 @@ std::string AccessPrinter::value(const AccessValue &V) const {
 
 std::string AccessPrinter::statement(const AccessStatement &S) const {
   using Form = AccessStatement::Form;
-  auto Address = [&] { return inBuiltin(S.Path, "&" + object(S.Path)); };
   auto Assign = [&](std::string Operator) {
     auto With = [&](const std::string &Value) {
       bool ToPointer = S.Path.type()->is(TypeKind::Pointer);
@@ -181,9 +184,10 @@ std::string AccessPrinter::statement(const AccessStatement &S) const {
   case Form::Update:
     return Assign(" ^= ");
   case Form::AtomicAdd:
-    return "__sync_fetch_and_add(" + Address() + ", " + value(S.Value) + ");";
+    return "__sync_fetch_and_add(" + address(S.Path) + ", " + value(S.Value) +
+           ");";
   case Form::Pass:
-    return "use((void *)" + Address() + ");";
+    return "use((void *)" + address(S.Path) + ");";
   case Form::Copy:
     return "{ __auto_type copy = " + inBuiltin(S.Path, object(S.Path)) +
            "; use((void *)&copy); }";

@@ -87,10 +87,8 @@ std::string DeclarationPrinter::statement(const Action &A,
            print(*A.Target) + keepAlive("&" + A.Target->Name) + "\n}";
   case Action::Form::UseParameter: {
     const Member &Parameter = Function.Ty->members()[A.Parameter];
-    bool Converts =
-        (Parameter.Ty->isIntegral() || Parameter.Ty->is(TypeKind::Pointer)) &&
-        !Parameter.Ty->has(TypeKind::Atomic);
-    return keepAlive((Converts ? "(long)" : "&") + Parameter.Name);
+    return keepAlive((Parameter.Ty->isSimpleScalar() ? "(long)" : "&") +
+                     Parameter.Name);
   }
   case Action::Form::UseLiteral:
     return keepAlive("\"text\"");

@@ -277,7 +277,7 @@ std::string CExprPrinter::printBare(const Expr *E) {
   case ExprKind::AddressOf:
     return "&" + print(Operands[0], Binding::Prefix);
   case ExprKind::LabelAddress:
-    return "&&l" + std::to_string(uint64_t(E->Value));
+    return "&&" + labelName(E->Value);
   case ExprKind::FunctionAddress:
     return E->Callee->Name;
   case ExprKind::Cast:

@@ -42,10 +42,6 @@ static std::string attributes(ArrayRef<std::string> All) {
   return All.empty() ? "" : "__attribute__((" + llvm::join(All, ", ") + ")) ";
 }
 
-static std::string labelName(uint64_t Number) {
-  return "l" + std::to_string(Number);
-}
-
 static bool isLabel(const Stmt &S) {
   return S.Kind == StmtKind::Case || S.Kind == StmtKind::Default ||
          (S.Kind == StmtKind::Label && S.Body.empty());

@@ -29,10 +29,6 @@ StringRef IRFunctionPrinter::opcodeOf(Op Operator, bool Signed) {
   return Signed ? Found->Signed : Found->Unsigned;
 }
 
-static bool isComparison(Op Operator) {
-  return Operator >= Op::Eq && Operator <= Op::Ge;
-}
-
 /// Whether the low bits of the result need only the low bits of the operands.
 static bool isModular(Op Operator) {
   return llvm::is_contained(

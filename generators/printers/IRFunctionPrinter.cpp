@@ -28,8 +28,7 @@ void IRFunctionPrinter::survey() {
   });
   forEachExpr(F.Body, Visit);
   for (const Variable *V : F.Locals)
-    if (V->Initial)
-      forEachExpr(V->Initial, Visit);
+    forEachExpr(V->Initial, Visit);
 }
 
 void IRFunctionPrinter::placeVariables() {
@@ -77,7 +76,7 @@ std::vector<unsigned> IRFunctionPrinter::successors(const Step &S) const {
 
 std::string IRFunctionPrinter::labelOf(unsigned Number) const {
   const Step &S = Graph.Steps[Number];
-  return S.Kind == StepKind::Label ? Globals.labelName(S.From->Number)
+  return S.Kind == StepKind::Label ? labelName(S.From->Number)
                                    : "s" + llvm::utostr(Number);
 }
 

@@ -21,9 +21,6 @@ public:
   IRValue addressOf(const Variable &V) const { return Addresses.at(&V); }
   IRValue addressOf(const Function &F) const;
   IRValue addressOfLabel(const Function &F, unsigned Label) const;
-  static std::string labelName(unsigned Label) {
-    return "l" + std::to_string(Label);
-  }
 
   /// The type of a value in a register, where _Bool is an `i1`.
   std::string registerType(const Type *T) const;

@@ -71,10 +71,8 @@ static bool startsWithInteger(const Type *T) {
 }
 
 static bool takesZeros(const Type &Function) {
-  return llvm::all_of(Function.members(), [](const Member &M) {
-    return (M.Ty->isIntegral() || M.Ty->is(TypeKind::Pointer)) &&
-           !M.Ty->has(TypeKind::Atomic);
-  });
+  return llvm::all_of(Function.members(),
+                      [](const Member &M) { return M.Ty->isSimpleScalar(); });
 }
 
 void DeclarationBuilder::add() {

@@ -150,13 +150,11 @@ bool PathWalker::detour() {
 }
 
 bool PathWalker::fits() const {
-  bool Scalar = (Here->isIntegral() || Here->is(TypeKind::Pointer)) &&
-                !Here->has(TypeKind::Atomic);
   switch (Use) {
   case PathUse::Load:
-    return Scalar;
+    return Here->isSimpleScalar();
   case PathUse::Store:
-    return Scalar && !Constant;
+    return Here->isSimpleScalar() && !Constant;
   case PathUse::Address:
     return !Path.bits();
   case PathUse::Query:
