@@ -47,8 +47,7 @@ private:
 
 std::string AccessPrinter::storageType(const Type *T) const {
   if (T->is(TypeKind::Array))
-    return formatv("[{0} x {1}]", T->Plain->Count.value_or(0),
-                   storageType(T->element()));
+    return arrayType(T->Plain->Count.value_or(0), storageType(T->element()));
   if (T->is(TypeKind::Union))
     return formatv("{{ [{0} x i{1}] }", T->size() / T->align(), T->align() * 8);
   if (!T->isRecord())
@@ -132,7 +131,7 @@ IRValue AccessPrinter::query(const AccessValue &V) {
     const Enumerator &E = V.Ty->Plain->Enumerators[V.Number];
     std::string Text = E.Name + ":" + llvm::itostr(E.Value);
     std::string Name = F.Name + ".enumerator" + Serial.Text;
-    std::string Ty = formatv("[{0} x i8]", Text.size() + 1);
+    std::string Ty = arrayType(Text.size() + 1, "i8");
     Module.add(globalName(Name) + " = private constant " + Ty + " c\"" + Text +
                "\\00\"");
     return Body.callDeclared("llvm.bpf.preserve.enum.value", "i64",
@@ -199,7 +198,7 @@ void AccessPrinter::store(const AccessStatement &S) {
   if (S.Is == AccessStatement::Form::Update)
     V = Body.binary("xor", V, load(S.Path, Address));
   if (T->is(TypeKind::Bool))
-    V = Body.compare("ne", V, integerConstant(64, 0));
+    V = Body.isNonzero(V);
   V = Body.convert(V, Module.valueType(T));
   if (S.Is != AccessStatement::Form::AtomicAdd)
     return Body.store(V, Address, T->align(), T->has(TypeKind::Volatile));

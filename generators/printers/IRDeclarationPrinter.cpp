@@ -70,8 +70,8 @@ std::string DeclarationPrinter::storageType(const Declaration &D) const {
   if (D.isFunction())
     return Module.functionType(*D.Ty);
   if (!D.Addresses.empty())
-    return formatv("[{0} x {1}]", D.Addresses.size(), Module.pointerType());
-  return formatv("[{0} x i8]", D.Ty->size());
+    return arrayType(D.Addresses.size(), Module.pointerType());
+  return arrayType(D.Ty->size(), "i8");
 }
 
 IRValue DeclarationPrinter::addressOf(const Declaration &D) const {
@@ -86,13 +86,9 @@ std::string DeclarationPrinter::initializer(const Declaration &D) const {
     return Bytes + "\"";
   }
   std::vector<std::string> Elements;
-  for (const Declaration *Other : D.Addresses) {
-    IRValue Address = addressOf(*Other);
-    if (D.Displacement)
-      Address.Text = formatv("getelementptr (i8, {0}, i64 {1})",
-                             Address.typed(), D.Displacement);
-    Elements.push_back(Address.typed());
-  }
+  for (const Declaration *Other : D.Addresses)
+    Elements.push_back(
+        displacedConstant(addressOf(*Other), D.Displacement).typed());
   return Elements.empty() ? "zeroinitializer"
                           : "[" + llvm::join(Elements, ", ") + "]";
 }

@@ -79,8 +79,8 @@ IRValue IRFunctionPrinter::convert(const IRValue &V, const Type *From,
                                    const Type *To) {
   if (To->is(TypeKind::Void))
     return V;
-  if (To->is(TypeKind::Bool) && V.Ty != "i1")
-    return Body.compare("ne", V, {V.Ty, V.isPointer() ? "null" : "0"});
+  if (To->is(TypeKind::Bool))
+    return Body.isNonzero(V);
   return Body.convert(V, Globals.registerType(To), From->isSigned());
 }
 
@@ -141,10 +141,7 @@ IRValue IRFunctionPrinter::condition(const Expr *E) {
     return arithmetic(Operator, E->Operands[0]->Ty, Left,
                       value(E->Operands[1]));
   }
-  IRValue V = value(E);
-  return V.Ty == "i1"
-             ? V
-             : Body.compare("ne", V, {V.Ty, V.isPointer() ? "null" : "0"});
+  return Body.isNonzero(value(E));
 }
 
 IRValue IRFunctionPrinter::unary(const Expr *E) {

@@ -51,11 +51,7 @@ IRValue IRGlobalPrinter::pointer(const Expr *E, const Function *Owner) {
     Offset += E->Kind == ExprKind::Member
                   ? E->member().BitOffset / 8
                   : uint64_t(valueOf(E->Operands[1])) * E->Ty->size();
-  IRValue Address = addressOf(*E->Var);
-  if (Offset)
-    Address.Text =
-        formatv("getelementptr (i8, {0}, i64 {1})", Address.typed(), Offset);
-  return Address;
+  return displacedConstant(addressOf(*E->Var), Offset);
 }
 
 void IRGlobalPrinter::encode(const Type *T, uint64_t BitOffset, unsigned Width,
@@ -87,10 +83,9 @@ IRValue IRGlobalPrinter::record(const Type *T, const Expr *Initial,
     if (Initial)
       encode(T, 0, 0, Initial, Bytes);
     std::string Text = "c\"";
-    llvm::raw_string_ostream OS(Text);
-    for (char Byte : Bytes)
-      OS << '\\' << llvm::toHex(StringRef(&Byte, 1));
-    return {formatv("[{0} x i8]", T->size()), Text + "\""};
+    for (uint8_t Byte : Bytes)
+      Text += "\\" + llvm::toHex(Byte);
+    return {arrayType(T->size(), "i8"), Text + "\""};
   }
   std::vector<std::string> Types, Values;
   auto Add = [&](const IRValue &V) {
@@ -100,7 +95,7 @@ IRValue IRGlobalPrinter::record(const Type *T, const Expr *Initial,
   uint64_t End = 0;
   auto PadTo = [&](uint64_t Offset) {
     if (Offset > End)
-      Add({formatv("[{0} x i8]", Offset - End), "zeroinitializer"});
+      Add({arrayType(Offset - End, "i8"), "zeroinitializer"});
   };
   for (auto [Index, M] : llvm::enumerate(T->members())) {
     PadTo(M.BitOffset / 8);
@@ -122,8 +117,7 @@ IRValue IRGlobalPrinter::constant(const Type *T, const Expr *Initial,
   if (T->isRecord())
     return record(T, Initial, Owner);
   uint64_t Count = *T->Plain->Count;
-  std::string Ty =
-      formatv("[{0} x {1}]", Count, constant(T->element(), nullptr, Owner).Ty);
+  std::string Ty = arrayType(Count, constant(T->element(), nullptr, Owner).Ty);
   if (!Initial)
     return {Ty, "zeroinitializer"};
   std::vector<std::string> Elements;

@@ -24,13 +24,13 @@ public:
 
   /// The type of a value in a register, where _Bool is an `i1`.
   std::string registerType(const Type *T) const;
-  std::string functionType(const Function &F) const;
 
   IRModule &Module;
   const bool BigEndian;
   const bool DebugInfo;
 
 private:
+  std::string functionType(const Function &F) const;
   IRValue constant(const Type *T, const Expr *Initial, const Function *Owner);
   IRValue pointer(const Expr *E, const Function *Owner);
   IRValue record(const Type *T, const Expr *Initial, const Function *Owner);

@@ -7,10 +7,21 @@ namespace bpfhunt {
 
 std::string integerType(unsigned Bits) { return "i" + llvm::utostr(Bits); }
 
+std::string arrayType(uint64_t Count, StringRef Element) {
+  return formatv("[{0} x {1}]", Count, Element);
+}
+
 IRValue integerConstant(unsigned Bits, unsigned __int128 Value) {
   llvm::APInt Wide(128, {uint64_t(Value), uint64_t(Value >> 64)});
   return {integerType(Bits),
           llvm::toString(Wide.zextOrTrunc(Bits), 10, /*Signed=*/Bits > 1)};
+}
+
+IRValue displacedConstant(IRValue Address, uint64_t Bytes) {
+  if (Bytes)
+    Address.Text =
+        formatv("getelementptr (i8, {0}, i64 {1})", Address.typed(), Bytes);
+  return Address;
 }
 
 std::string globalName(StringRef Name) {
@@ -119,6 +130,12 @@ IRValue IRBody::compare(StringRef Predicate, const IRValue &Left,
                  "icmp " + Predicate + " " + Left.typed() + ", " + Right.Text);
 }
 
+IRValue IRBody::isNonzero(const IRValue &V) {
+  if (V.Ty == "i1")
+    return V;
+  return compare("ne", V, {V.Ty, V.isPointer() ? "null" : "0"});
+}
+
 IRValue IRBody::select(const IRValue &If, const IRValue &Then,
                        const IRValue &Else) {
   return compute(Then.Ty, "select " + If.typed() + ", " + Then.typed() + ", " +
@@ -168,7 +185,7 @@ IRValue IRBody::displace(const IRValue &Pointer, const IRValue &Bytes) {
 }
 
 IRValue IRBody::allocate(uint64_t Size, uint64_t Align) {
-  std::string Ty = "[" + llvm::utostr(Size) + " x i8]";
+  std::string Ty = arrayType(Size, "i8");
   return pointing(compute(Module.pointerType(Ty),
                           "alloca " + Ty + ", align " + Twine(Align)),
                   "i8");

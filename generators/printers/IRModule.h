@@ -24,8 +24,11 @@ struct IRValue {
 };
 
 std::string integerType(unsigned Bits);
+std::string arrayType(uint64_t Count, StringRef Element);
 /// The low \p Bits of \p Value.
 IRValue integerConstant(unsigned Bits, unsigned __int128 Value);
+/// The constant address that lies \p Bytes past the constant \p Address.
+IRValue displacedConstant(IRValue Address, uint64_t Bytes);
 /// `@name`, quoted if need be.
 std::string globalName(StringRef Name);
 
@@ -51,9 +54,9 @@ public:
 
   Swarm &Style;
   DebugInfoPrinter Debug;
-  const bool OpaquePointers;
 
 private:
+  const bool OpaquePointers;
   std::string Target;
   std::string Definitions;
   /// The name of each intrinsic, by its base name and type.
@@ -75,6 +78,8 @@ public:
   IRValue binary(StringRef Opcode, const IRValue &Left, const IRValue &Right);
   IRValue compare(StringRef Predicate, const IRValue &Left,
                   const IRValue &Right);
+  /// Whether an integer or a pointer is not zero, as an `i1`.
+  IRValue isNonzero(const IRValue &V);
   IRValue select(const IRValue &If, const IRValue &Then, const IRValue &Else);
   /// Between integers and pointers of any size and space.
   IRValue convert(const IRValue &V, const std::string &Ty, bool Signed = false);
