@@ -64,7 +64,8 @@ public:
   const std::vector<StringRef> &used() const { return Used; }
 
   /// What the weight of a form in a table is multiplied by: 0 if its feature is
-  /// off, and much if this case stresses it. A form may have no feature.
+  /// off, and much if this case stresses it. A form may have no feature. Only
+  /// this tells a stressed feature from one that is just on.
   unsigned emphasis(StringRef Name) const;
 
 private:

@@ -24,11 +24,15 @@ static bool isIntegerArray(const Type *T) {
   return T->is(TypeKind::Array) && T->element()->Kind == TypeKind::Integer;
 }
 
+namespace {
+
 /// Some of an array's elements.
 struct Slice {
   Expr *First;
   uint64_t Bytes;
 };
+
+} // namespace
 
 static Slice writeSlice(Author &A, const Type *Element = nullptr) {
   auto Accepts = [&](const Type *T) {

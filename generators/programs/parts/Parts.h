@@ -133,6 +133,7 @@ Stmt *writeAtomicAccess(Author &A);
 Stmt *writeMemoryBarrier(Author &A);
 Stmt *writeValueBarrier(Author &A);
 Stmt *writeAsmInstruction(Author &A);
+
 // AsmJumps.cpp
 
 Stmt *writeAsmGoto(Author &A);

@@ -13,7 +13,8 @@ constexpr unsigned MaxLevel = 3;
 constexpr Op CompoundOperators[] = {Op::Add, Op::Sub, Op::Xor, Op::And,
                                     Op::Or,  Op::Mul, Op::Shr, Op::Shl,
                                     Op::Div, Op::Rem};
-/// Those that BPF can do on 128 bits come first.
+/// Those that BPF can do on 128 bits come first. The rest need the feature
+/// `division`.
 constexpr size_t WideOperators = 5;
 
 Stmt *writeAssignment(Author &A) {

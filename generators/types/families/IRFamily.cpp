@@ -21,7 +21,8 @@ constexpr FlagPolicy IRFlags = {.ForClang = false};
 constexpr FlagPolicy DescribedFlags = {.NeedsDebugInfo = true,
                                        .ForClang = false};
 constexpr uint64_t AccessInput = 0x8badf00d;
-/// What the printers of IR have no way to say.
+/// What the printers of IR have no way to say, and shared-definitions, which
+/// needs one MapBuilder for all maps.
 constexpr StringRef NotInIR[] = {
     "inlining-attributes", "map-initializers",  "wide-parameters",
     "field-reads",         "record-copies",     "global-roots",
