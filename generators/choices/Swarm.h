@@ -40,6 +40,15 @@ public:
   /// choice, whether the feature is on or off.
   bool chance(StringRef Name, unsigned Percent);
 
+  struct Option {
+    /// Empty if the option is always available.
+    StringRef Feature;
+    unsigned Weight;
+  };
+  /// The index of an option whose feature is on, which is recorded as used.
+  /// Takes one choice.
+  size_t choose(ArrayRef<Option> Options);
+
   /// For a feature that the flags or another feature rule out.
   void turnOff(StringRef Name) { On.erase(Name); }
   /// Records that the case uses a feature. One that is off is ignored.
@@ -55,7 +64,8 @@ public:
   const std::vector<StringRef> &used() const { return Used; }
 
   /// What the weight of a form in a table is multiplied by: 0 if its feature is
-  /// off, and much if this case stresses it. A form may have no feature.
+  /// off, and much if this case stresses it. A form may have no feature. Only
+  /// this tells a stressed feature from one that is just on.
   unsigned emphasis(StringRef Name) const;
 
 private:

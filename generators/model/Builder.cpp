@@ -171,8 +171,7 @@ Expr *Builder::binary(Op Operator, Expr *Left, Expr *Right) {
   }
   default: {
     const Type *T = common(Left, Right);
-    bool Compares = Operator >= Op::Eq && Operator <= Op::Ge;
-    return Make(Compares ? Types.intType() : T, T, T);
+    return Make(isComparison(Operator) ? Types.intType() : T, T, T);
   }
   }
 }
@@ -213,15 +212,6 @@ Expr *Builder::list(const Type *T, std::vector<Expr *> Elements) {
     Elements[I] =
         convert(Elements[I], T->isRecord() ? T->members()[I].Ty : T->element());
   return P.add(Expr{ExprKind::List, T->Plain, std::move(Elements)});
-}
-
-Expr *Builder::query(const Type *T, std::string Text,
-                     std::vector<Expr *> Operands, Word Value) {
-  return P.add(Expr{.Kind = ExprKind::Query,
-                    .Ty = T->Plain,
-                    .Operands = std::move(Operands),
-                    .Value = fit(Value, T),
-                    .Text = std::move(Text)});
 }
 
 Expr *Builder::wrapper(std::string Text, Expr *Operand) {

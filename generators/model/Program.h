@@ -84,6 +84,10 @@ enum class Op {
   CompareExchange, ///< Operands: pointer, expected, new.
 };
 
+inline bool isComparison(Op Operator) {
+  return Operator >= Op::Eq && Operator <= Op::Ge;
+}
+
 enum class ExprKind {
   Constant, ///< Value.
   // Places. Where a value is wanted, a place is loaded.
@@ -112,10 +116,7 @@ enum class ExprKind {
   Copy, ///< memmove: two pointers, and Value bytes.
   Fill, ///< memset: a pointer, a byte, and Value bytes.
   List, ///< An aggregate's initializer. What it leaves out is zero.
-  /// Text, with `$0`, `$1`, ... for the operands, which are not evaluated. Its
-  /// value is Value.
-  Query,
-  /// Text likewise. Its value is that of its one operand.
+  /// Text, with `$0` for its one operand, whose value it has.
   Wrapper,
   /// Operand 0, wrapped Value times in operand 1, which holds one Hole. The
   /// Hole is evaluated first, or nothing has side effects, or it is the right
@@ -138,7 +139,7 @@ struct Expr {
   const Type *Computed = nullptr;
   /// A Cast that C makes by itself.
   bool Implicit = false;
-  /// The spelling of an Atomic, Overflow, Query or Wrapper, with `$N`.
+  /// The spelling of an Atomic, Overflow or Wrapper, with `$N` for operand N.
   std::string Text = {};
 
   bool isPlace() const;
@@ -232,6 +233,8 @@ struct Program {
   Variable *add(Variable V) { return &AllVariables.emplace_back(std::move(V)); }
   /// Appends it to Functions.
   Function *add(Function F);
+  /// There must be one of that name.
+  Function *function(StringRef Name) const;
 
 private:
   std::deque<Expr> AllExprs;
@@ -240,7 +243,11 @@ private:
   std::deque<Function> AllFunctions;
 };
 
-/// Whether \p Qualifier is among the sugar on top of \p T.
+/// What C and IR both call label \p Number.
+std::string labelName(uint64_t Number);
+
+/// Whether \p Qualifier is among the sugar on top of \p T. Unlike Type::has(),
+/// it does not look at the elements of an array.
 bool hasQualifier(const Type *T, TypeKind Qualifier);
 
 /// Visits \p Root and all below it, parents first.

@@ -120,6 +120,10 @@ struct Type {
   bool isIntegral() const {
     return is(TypeKind::Integer) || is(TypeKind::Bool) || is(TypeKind::Enum);
   }
+  /// An integral type or a pointer, and not atomic.
+  bool isSimpleScalar() const {
+    return (isIntegral() || is(TypeKind::Pointer)) && !has(TypeKind::Atomic);
+  }
   bool isComplete() const { return Plain->Complete; }
   bool isSigned() const { return Plain->Signed; }
   /// In bytes.
@@ -154,7 +158,8 @@ public:
   const Type *scalar(TypeKind Kind, StringRef Spelling, uint64_t Size,
                      bool Signed);
 
-  /// A Pointer, Reference, Complex, Const, Volatile, Restrict, Atomic or Arena.
+  /// A Pointer, Reference, MemberPointer, Complex, Const, Volatile, Restrict,
+  /// Atomic or Arena.
   const Type *derive(TypeKind Kind, const Type *Base);
   const Type *pointerTo(const Type *Base) {
     return derive(TypeKind::Pointer, Base);
@@ -193,8 +198,6 @@ public:
   /// The named records, enums and typedefs, each after those that it needs
   /// whole. A record that was never defined is not among them.
   ArrayRef<const Type *> definitions() const { return Definitions; }
-  /// Every type, in the order of making.
-  const std::deque<Type> &all() const { return Types; }
 
 private:
   Type &make(TypeKind Kind, std::string Name, const Type *Base);

@@ -29,10 +29,6 @@ StringRef IRFunctionPrinter::opcodeOf(Op Operator, bool Signed) {
   return Signed ? Found->Signed : Found->Unsigned;
 }
 
-static bool isComparison(Op Operator) {
-  return Operator >= Op::Eq && Operator <= Op::Ge;
-}
-
 /// Whether the low bits of the result need only the low bits of the operands.
 static bool isModular(Op Operator) {
   return llvm::is_contained(
@@ -83,8 +79,8 @@ IRValue IRFunctionPrinter::convert(const IRValue &V, const Type *From,
                                    const Type *To) {
   if (To->is(TypeKind::Void))
     return V;
-  if (To->is(TypeKind::Bool) && V.Ty != "i1")
-    return Body.compare("ne", V, {V.Ty, V.isPointer() ? "null" : "0"});
+  if (To->is(TypeKind::Bool))
+    return Body.isNonzero(V);
   return Body.convert(V, Globals.registerType(To), From->isSigned());
 }
 
@@ -145,10 +141,7 @@ IRValue IRFunctionPrinter::condition(const Expr *E) {
     return arithmetic(Operator, E->Operands[0]->Ty, Left,
                       value(E->Operands[1]));
   }
-  IRValue V = value(E);
-  return V.Ty == "i1"
-             ? V
-             : Body.compare("ne", V, {V.Ty, V.isPointer() ? "null" : "0"});
+  return Body.isNonzero(value(E));
 }
 
 IRValue IRFunctionPrinter::unary(const Expr *E) {
@@ -227,7 +220,6 @@ IRValue IRFunctionPrinter::value(const Expr *E) {
 
   switch (E->Kind) {
   case ExprKind::Constant:
-  case ExprKind::Query:
     return integerConstant(E->Ty->width(), E->Value);
   case ExprKind::AddressOf:
     return locate(E->Operands[0]).Address;

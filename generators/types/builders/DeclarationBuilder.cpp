@@ -71,22 +71,17 @@ static bool startsWithInteger(const Type *T) {
 }
 
 static bool takesZeros(const Type &Function) {
-  return llvm::all_of(Function.members(), [](const Member &M) {
-    return (M.Ty->isIntegral() || M.Ty->is(TypeKind::Pointer)) &&
-           !M.Ty->has(TypeKind::Atomic);
-  });
+  return llvm::all_of(Function.members(),
+                      [](const Member &M) { return M.Ty->isSimpleScalar(); });
 }
 
 void DeclarationBuilder::add() {
   enum { Variable, Function, External, Alias, Map };
-  static constexpr StringRef Names[] = {"", "function-definitions", "externs",
-                                        "aliases", "map-definitions"};
-  size_t Form = Source.weighted({10, Features.weight(Names[Function], 10),
-                                 Features.weight(Names[External], 8),
-                                 Features.weight(Names[Alias], 4),
-                                 Features.weight(Names[Map], 6)});
-  Features.use(Names[Form]);
-  switch (Form) {
+  switch (Features.choose({{"", 10},
+                           {"function-definitions", 10},
+                           {"externs", 8},
+                           {"aliases", 4},
+                           {"map-definitions", 6}})) {
   case Variable:
     return variable();
   case Function:

@@ -1,12 +1,13 @@
 // `ir`: the model printed as LLVM IR, with what clang never emits. A case is a
 // graph of debug info, functions of CO-RE intrinsics, or a program.
 
+#include "generators/FamilySupport.h"
 #include "generators/printers/IRPrinter.h"
 #include "generators/programs/parts/Parts.h"
+#include "generators/types/TypeFamilies.h"
 #include "generators/types/builders/AccessBuilder.h"
 #include "generators/types/builders/DeclarationBuilder.h"
 #include "generators/types/builders/MapBuilder.h"
-#include "generators/types/families/Families.h"
 
 namespace bpfhunt {
 
@@ -20,7 +21,8 @@ constexpr FlagPolicy IRFlags = {.ForClang = false};
 constexpr FlagPolicy DescribedFlags = {.NeedsDebugInfo = true,
                                        .ForClang = false};
 constexpr uint64_t AccessInput = 0x8badf00d;
-/// What the printers of IR have no way to say.
+/// What the printers of IR have no way to say, and shared-definitions, which
+/// needs one MapBuilder for all maps.
 constexpr StringRef NotInIR[] = {
     "inlining-attributes", "map-initializers",  "wide-parameters",
     "field-reads",         "record-copies",     "global-roots",
@@ -177,7 +179,7 @@ Generated IRDraft::finish(bool Optimize) {
   Input.Lang = Language::IR;
   Input.Source = Module.text();
   Input.Calls = std::move(Calls);
-  return withFeatures(std::move(Input), Features, With);
+  return {std::move(Input), usedFeatureNames(Features, With)};
 }
 
 static Generated generateDebugInfo(IRDraft &Draft) {
@@ -254,8 +256,7 @@ static std::vector<StringRef> irFeatures(const Capabilities &Can) {
   return Names;
 }
 
-const Family IRFamily = {"ir", /*Weight=*/260,
-                         [](const Capabilities &) { return std::string(); },
-                         irFeatures, generateIR};
+const Family IRFamily = {"ir", /*Weight=*/260, lacksNothing, irFeatures,
+                         generateIR};
 
 } // namespace bpfhunt
