@@ -42,8 +42,6 @@ struct InterpreterOptions {
   /// whose narrow arguments are then extended. Without the latter, all of r0
   /// counts as the result.
   const Prototypes *Types = nullptr;
-  /// If set, is told of each instruction that runs. This is slow.
-  function_ref<void(const Instruction &)> Watch;
 };
 
 struct Execution {

@@ -140,8 +140,6 @@ bool Machine::atomic(const Operation &Op) {
   ++Pc;
   if (Op.Needs > Options.Cpu)
     return refuse(Op);
-  if (Options.Watch)
-    Options.Watch(Op);
   switch (Op.kind()) {
   case Alu32:
   case Alu64:

@@ -39,11 +39,7 @@ static Error readTables(const llvm::object::ELFFile<ELFT> &Elf,
   if (!Headers)
     return Headers.takeError();
   for (const auto &Header : *Headers) {
-    Section S{{},
-              Header.sh_type,
-              Header.sh_flags,
-              Header.sh_size,
-              Header.sh_addralign};
+    Section S{{}, Header.sh_type, Header.sh_flags, Header.sh_size};
     if (Error E = Elf.getSectionName(Header).moveInto(S.Name))
       return E;
     if (S.Type != SHT_NOBITS && S.Type != SHT_NULL) {
@@ -74,9 +70,6 @@ static Error readTables(const llvm::object::ELFFile<ELFT> &Elf,
   return Error::success();
 }
 
-BpfObject::BpfObject(std::string Bytes) : Bytes(std::move(Bytes)) {}
-BpfObject::~BpfObject() = default;
-
 bool BpfObject::identify(StringRef Bytes) {
   if (Bytes.size() < sizeof(Elf64_Ehdr) || !Bytes.starts_with(ElfMagic) ||
       Bytes[EI_CLASS] != ELFCLASS64)
@@ -92,15 +85,16 @@ Expected<std::unique_ptr<BpfObject>> BpfObject::parse(std::string Bytes) {
   if (!identify(Bytes))
     return makeError("not a BPF object");
   std::unique_ptr<BpfObject> O(new BpfObject(std::move(Bytes)));
-  if (Error E = ObjectFile::createELFObjectFile({O->Bytes, "object"})
-                    .moveInto(O->File))
+  std::unique_ptr<ObjectFile> File;
+  if (Error E =
+          ObjectFile::createELFObjectFile({O->Bytes, "object"}).moveInto(File))
     return E;
-  O->LittleEndian = O->File->isLittleEndian();
+  O->LittleEndian = File->isLittleEndian();
   if (Error E =
           O->LittleEndian
-              ? readTables(llvm::cast<ELF64LEObjectFile>(*O->File).getELFFile(),
+              ? readTables(llvm::cast<ELF64LEObjectFile>(*File).getELFFile(),
                            O->Sections, O->Symbols)
-              : readTables(llvm::cast<ELF64BEObjectFile>(*O->File).getELFFile(),
+              : readTables(llvm::cast<ELF64BEObjectFile>(*File).getELFFile(),
                            O->Sections, O->Symbols))
     return E;
   return O;

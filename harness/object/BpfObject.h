@@ -9,10 +9,6 @@
 #include <string>
 #include <vector>
 
-namespace llvm::object {
-class ObjectFile;
-} // namespace llvm::object
-
 namespace bpfhunt {
 
 /// The addend is in the relocated bytes.
@@ -27,7 +23,6 @@ struct Section {
   uint32_t Type = 0;  ///< SHT_*.
   uint64_t Flags = 0; ///< SHF_*.
   uint64_t Size = 0;
-  uint64_t Alignment = 0;
   /// Part of BpfObject::bytes(). Empty for SHT_NOBITS.
   StringRef Data;
   std::vector<Relocation> Relocations;
@@ -52,7 +47,6 @@ public:
   static bool identify(StringRef Bytes);
   static Expected<std::unique_ptr<BpfObject>> parse(std::string Bytes);
   BpfObject(const BpfObject &) = delete;
-  ~BpfObject();
 
   StringRef bytes() const { return Bytes; }
   bool isLittleEndian() const { return LittleEndian; }
@@ -62,14 +56,12 @@ public:
   /// The first of that name, or null.
   const Section *findSection(StringRef Name) const;
   const Symbol *findSymbol(StringRef Name) const;
-  const llvm::object::ObjectFile &file() const { return *File; }
 
 private:
-  explicit BpfObject(std::string Bytes);
+  explicit BpfObject(std::string Bytes) : Bytes(std::move(Bytes)) {}
 
   std::string Bytes;
   bool LittleEndian = true;
-  std::unique_ptr<llvm::object::ObjectFile> File;
   std::vector<Section> Sections;
   std::vector<Symbol> Symbols;
 };

@@ -13,7 +13,6 @@ struct CodeSection {
   /// False for the second half of a 64-bit immediate load.
   std::vector<bool> StartsInstruction;
 
-  CodeSection() = default;
   CodeSection(StringRef Bytes, bool LittleEndian);
 };
 

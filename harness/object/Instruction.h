@@ -16,8 +16,8 @@ namespace bpf {
 // Classes.
 constexpr uint8_t Ld = 0, Ldx = 1, St = 2, Stx = 3, Alu32 = 4, Jmp = 5,
                   Jmp32 = 6, Alu64 = 7;
-// The second operand of arithmetic and jumps.
-constexpr uint8_t FromImm = 0, FromReg = 8;
+// The second operand of arithmetic and jumps is a register, not the immediate.
+constexpr uint8_t FromReg = 8;
 // Arithmetic.
 constexpr uint8_t Add = 0x00, Sub = 0x10, Mul = 0x20, Div = 0x30, Or = 0x40,
                   And = 0x50, Lsh = 0x60, Rsh = 0x70, Neg = 0x80, Mod = 0x90,
@@ -29,8 +29,8 @@ constexpr uint8_t Ja = 0x00, Jeq = 0x10, Jgt = 0x20, Jge = 0x30, Jset = 0x40,
                   MayGoto = 0xe0;
 // Sizes and modes of loads and stores.
 constexpr uint8_t Word = 0x00, Half = 0x08, Byte = 0x10, Double = 0x18;
-constexpr uint8_t Immediate = 0x00, Absolute = 0x20, Indirect = 0x40,
-                  Mem = 0x60, MemSx = 0x80, Atomic = 0xc0;
+constexpr uint8_t Absolute = 0x20, Indirect = 0x40, Mem = 0x60, MemSx = 0x80,
+                  Atomic = 0xc0;
 // The immediate of an atomic instruction: these, or Add, Or, And or Xor.
 constexpr int32_t Fetch = 0x01, Xchg = 0xe1, CmpXchg = 0xf1,
                   LoadAcquire = 0x100, StoreRelease = 0x110;

@@ -1,14 +1,13 @@
 #include "harness/toolchain/Compiler.h"
 
 #include "harness/builtin/Tools.h"
+#include "harness/case/FlagGroups.h"
 #include "harness/preload/CoverageMap.h"
 #include "harness/process/ForkServer.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Covered.h"
 #include "harness/toolchain/Invocation.h"
-
-#include "harness/case/FlagGroups.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <map>
@@ -107,8 +106,7 @@ Expected<Compilation> StockCompiler::compile(const Case &C,
 
   ++Compiles;
   Compilation Result;
-  for (auto [Index, Step] : llvm::enumerate(*Plan)) {
-    Result.Stage = Index;
+  for (const Invocation &Step : *Plan) {
     if (Error E = run(Step, Limit, Result))
       return E;
     if (!Result.succeeded())

@@ -15,7 +15,6 @@ namespace bpfhunt {
 struct Compilation {
   /// Of the last stage that ran.
   ProcessResult Process;
-  size_t Stage = 0;
   /// What the last stage wrote: an object, or text after -S or -E.
   std::string Product;
   /// The stack of a crash, or several of a process that met a limit. Empty
