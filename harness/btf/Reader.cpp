@@ -39,9 +39,8 @@ public:
       fail("ends inside a record");
       return 0;
     }
-    uint32_t Word = llvm::support::endian::read32(
-        Rest.data(), Object.isLittleEndian() ? llvm::endianness::little
-                                             : llvm::endianness::big);
+    uint32_t Word =
+        llvm::support::endian::read32(Rest.data(), Object.byteOrder());
     Rest = Rest.drop_front(4);
     return Word;
   }

@@ -29,8 +29,7 @@ static void apply(const Relocation &R, const BpfObject &Object,
     Value += uint64_t(Base.SectionIndex) << SectionShift;
 
   char *At = &Bytes[R.Offset];
-  llvm::endianness Order = Object.isLittleEndian() ? llvm::endianness::little
-                                                   : llvm::endianness::big;
+  llvm::endianness Order = Object.byteOrder();
   if (IsWide)
     endian::write64(At, endian::read64(At, Order) + Value, Order);
   else

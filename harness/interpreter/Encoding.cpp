@@ -16,7 +16,7 @@ static bool isValidMove(const Instruction &I) {
     return true;
   if (!I.usesSrc())
     return false;
-  if (I.kind() == Alu64 && I.Offset == 1)
+  if (I.isArenaCast())
     return I.Imm == 1 || I.Imm == 1 << 16;
   return I.Offset == 8 || I.Offset == 16 ||
          (I.Offset == 32 && I.kind() == Alu64);
@@ -97,8 +97,7 @@ bool needsLoader(const Instruction &I) {
   if (I.kind() == Ld)
     return I.mode() == Absolute || I.mode() == Indirect ||
            (I.isWide() && I.Src != 0);
-  bool CastsOtherSpace = I.Opcode == (Alu64 | Mov | FromReg) && I.Offset == 1 &&
-                         I.Dst != FramePointer;
+  bool CastsOtherSpace = I.isArenaCast() && I.Dst != FramePointer;
   return CastsOtherSpace || (I.isCall() && I.Src == KernelFunctionCall) ||
          I.Dst == StackArgumentRegister || I.Src == StackArgumentRegister;
 }

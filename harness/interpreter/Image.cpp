@@ -93,10 +93,8 @@ void Image::relocateData(size_t Index, const Relocation &R, uint64_t Address) {
     return;
   }
   S.Pointers.emplace_back(
-      R.Offset,
-      Address + llvm::support::endian::read64(
-                    Addend.data(), LittleEndian ? llvm::endianness::little
-                                                : llvm::endianness::big));
+      R.Offset, Address + llvm::support::endian::read64(
+                              Addend.data(), byteOrderOf(LittleEndian)));
 }
 
 static Segment::Role roleOf(const Section &S) {

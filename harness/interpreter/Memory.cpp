@@ -10,8 +10,7 @@ static constexpr uint64_t MaxUsedBytes = 256 << 20;
 static constexpr int64_t ArgumentReach = 1 << 20;
 
 Memory::Memory(const Image &Program, uint64_t Unwritten)
-    : Program(Program), Order(Program.LittleEndian ? llvm::endianness::little
-                                                   : llvm::endianness::big),
+    : Program(Program), Order(byteOrderOf(Program.LittleEndian)),
       Unwritten(Unwritten), FirstFrame(Program.Segments.size()),
       Arena(Program.Arena) {
   Regions.reserve(FirstFrame + 2 * MaxArguments);

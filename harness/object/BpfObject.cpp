@@ -76,8 +76,7 @@ bool BpfObject::identify(StringRef Bytes) {
     return false;
   return llvm::support::endian::read16(
              Bytes.data() + offsetof(Elf64_Ehdr, e_machine),
-             Bytes[EI_DATA] == ELFDATA2LSB ? llvm::endianness::little
-                                           : llvm::endianness::big) == EM_BPF;
+             byteOrderOf(Bytes[EI_DATA] == ELFDATA2LSB)) == EM_BPF;
 }
 
 Expected<std::unique_ptr<BpfObject>> BpfObject::parse(std::string Bytes) {

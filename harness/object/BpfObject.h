@@ -3,6 +3,7 @@
 #ifndef BPFHUNT_HARNESS_OBJECT_BPFOBJECT_H
 #define BPFHUNT_HARNESS_OBJECT_BPFOBJECT_H
 
+#include "harness/object/ByteOrder.h"
 #include "harness/support/LLVM.h"
 
 #include <memory>
@@ -50,6 +51,7 @@ public:
 
   StringRef bytes() const { return Bytes; }
   bool isLittleEndian() const { return LittleEndian; }
+  llvm::endianness byteOrder() const { return byteOrderOf(LittleEndian); }
   /// Both are numbered as in the file, so the first of each is a null entry.
   ArrayRef<Section> sections() const { return Sections; }
   ArrayRef<Symbol> symbols() const { return Symbols; }

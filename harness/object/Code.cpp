@@ -55,12 +55,11 @@ static const Symbol *tableAt(const BpfObject &Object, const Symbol &Target,
   return nullptr;
 }
 
-static std::vector<uint64_t> readEntries(StringRef Bytes, bool LittleEndian) {
+static std::vector<uint64_t> readEntries(StringRef Bytes,
+                                         llvm::endianness Order) {
   std::vector<uint64_t> Entries;
   for (; Bytes.size() >= sizeof(uint64_t); Bytes = Bytes.substr(8))
-    Entries.push_back(llvm::support::endian::read64(
-        Bytes.data(),
-        LittleEndian ? llvm::endianness::little : llvm::endianness::big));
+    Entries.push_back(llvm::support::endian::read64(Bytes.data(), Order));
   return Entries;
 }
 
@@ -82,7 +81,7 @@ void Code::findJumpTables(const BpfObject &Object) {
         JumpTables.push_back(
             {Table, Table->Value, User,
              readEntries(Tables->Data.substr(Table->Value, Table->Size),
-                         Object.isLittleEndian())});
+                         Object.byteOrder())});
     }
   }
 }

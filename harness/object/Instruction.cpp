@@ -1,5 +1,6 @@
 #include "harness/object/Instruction.h"
 
+#include "harness/object/ByteOrder.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 
@@ -9,23 +10,19 @@ namespace bpfhunt {
 
 using namespace bpf;
 
-static llvm::endianness orderOf(bool LittleEndian) {
-  return LittleEndian ? llvm::endianness::little : llvm::endianness::big;
-}
-
 Instruction decodeInstruction(const char *Slot, bool LittleEndian) {
   uint8_t Low = Slot[1] & 0xf, High = uint8_t(Slot[1]) >> 4;
   return {uint8_t(Slot[0]), LittleEndian ? Low : High,
           LittleEndian ? High : Low,
-          read<int16_t>(Slot + 2, orderOf(LittleEndian)),
-          read<int32_t>(Slot + 4, orderOf(LittleEndian))};
+          read<int16_t>(Slot + 2, byteOrderOf(LittleEndian)),
+          read<int32_t>(Slot + 4, byteOrderOf(LittleEndian))};
 }
 
 void encodeInstruction(const Instruction &I, char *Slot, bool LittleEndian) {
   Slot[0] = I.Opcode;
   Slot[1] = LittleEndian ? I.Src << 4 | I.Dst : I.Dst << 4 | I.Src;
-  write<int16_t>(Slot + 2, I.Offset, orderOf(LittleEndian));
-  write<int32_t>(Slot + 4, I.Imm, orderOf(LittleEndian));
+  write<int16_t>(Slot + 2, I.Offset, byteOrderOf(LittleEndian));
+  write<int32_t>(Slot + 4, I.Imm, byteOrderOf(LittleEndian));
 }
 
 std::vector<Instruction> decodeInstructions(StringRef Code, bool LittleEndian) {
@@ -41,14 +38,10 @@ std::optional<int64_t> Instruction::branchDistance() const {
   return Opcode == (Jmp32 | Ja) ? Imm : Offset;
 }
 
-static bool isArenaCast(const Instruction &I) {
-  return I.Opcode == (Alu64 | Mov | FromReg) && I.Offset == 1;
-}
-
 unsigned Instruction::leastCpu() const {
   if (isAlu()) {
     // The offset selects signed division and sign-extending moves.
-    bool IsVariant = Offset != 0 && !isArenaCast(*this);
+    bool IsVariant = Offset != 0 && !isArenaCast();
     return IsVariant || Opcode == (Alu64 | End) ? 4 : 1;
   }
   if (isGotox() || Opcode == (Jmp32 | Ja))
@@ -71,7 +64,7 @@ static const char *const JumpNames[16] = {
     "call", "exit", "jlt", "jle", "jslt", "jsle", "may_goto", "invalid"};
 
 static std::string aluMnemonic(const Instruction &I) {
-  if (isArenaCast(I))
+  if (I.isArenaCast())
     return "addr_space_cast";
   if (I.operation() == End) {
     const char *Name = I.kind() == Alu64 ? "bswap" : I.usesSrc() ? "be" : "le";

@@ -72,6 +72,10 @@ struct Instruction {
   bool isCall() const {
     return kind() == bpf::Jmp && operation() == bpf::CallOp;
   }
+  /// `addr_space_cast`, between any two address spaces.
+  bool isArenaCast() const {
+    return Opcode == (bpf::Alu64 | bpf::Mov | bpf::FromReg) && Offset == 1;
+  }
   bool fallsThrough() const { return !isExit() && !isGoto() && !isGotox(); }
 
   /// For a direct branch, the slots from the next instruction to its target.

@@ -24,8 +24,6 @@ void checkJumpTables(const Subject &S, const Code &Text, Verdict &V) {
 /// Adds the slots of \p F whose addresses are stored in data or loaded by code.
 static void addLabels(const BpfObject &Object, const Code &Text,
                       const CodeFunction &F, llvm::DenseSet<int64_t> &Slots) {
-  auto Order = Object.isLittleEndian() ? llvm::endianness::little
-                                       : llvm::endianness::big;
   for (const Section &From : Object.sections()) {
     if (From.Name.starts_with(".debug") || From.Name.starts_with(".BTF"))
       continue;
@@ -37,7 +35,7 @@ static void addLabels(const BpfObject &Object, const Code &Text,
       uint64_t Addend =
           From.isCode()
               ? decodeInstruction(Bytes.data(), Object.isLittleEndian()).Imm
-              : llvm::support::endian::read64(Bytes.data(), Order);
+              : llvm::support::endian::read64(Bytes.data(), Object.byteOrder());
       Slots.insert((To.Value + Addend) / SlotBytes);
     }
   }

@@ -134,8 +134,6 @@ std::set<uint64_t> Mender::orphans() const {
 /// Moves each label back, or to an orphan, in all the tables that hold it.
 bool Mender::mendsJumpTables() const {
   constexpr uint64_t MaxDistance = 64 * SlotBytes;
-  auto Order = Object.isLittleEndian() ? llvm::endianness::little
-                                       : llvm::endianness::big;
   std::set<uint64_t> Labels, Orphans = orphans();
   for (const JumpTable &Table : Text.JumpTables)
     Labels.insert(Table.Entries.begin(), Table.Entries.end());
@@ -151,7 +149,7 @@ bool Mender::mendsJumpTables() const {
         for (auto [Index, Entry] : llvm::enumerate(Table.Entries))
           if (Entry == Label)
             llvm::support::endian::write64(&Bytes[First + Index * sizeof Entry],
-                                           Place, Order);
+                                           Place, Object.byteOrder());
       }
       if (isRight(std::move(Bytes)))
         return true;
