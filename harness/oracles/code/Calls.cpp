@@ -58,11 +58,11 @@ std::string misuseOf(const Call &C, const Prototype &Type) {
 namespace {
 class CallChecker {
 public:
-  CallChecker(const Subject &S, ArrayRef<Call> Calls)
+  explicit CallChecker(const Subject &S)
       : S(S), Program(S.Object), Options(interpreterOptionsFor(S.Input)),
         Types(S.Input.Lang == Language::C ? guessCPrototypes(S.Input.Source)
                                           : readIRPrototypes(S.Input.Source)),
-        TypesAreExact(S.Input.Lang != Language::C), Calls(Calls) {
+        TypesAreExact(S.Input.Lang != Language::C) {
     Options.Types = &Types;
   }
 
@@ -84,7 +84,6 @@ private:
   InterpreterOptions Options;
   Prototypes Types;
   bool TypesAreExact;
-  ArrayRef<Call> Calls;
   std::map<Scrutiny, Reference> References;
 };
 } // namespace
@@ -102,6 +101,11 @@ static CallCheck finding(const Call &C, Trap Stopped, StringRef Signature,
           (printCall(Bare) + What).str(),
           "",
           C.Result.value_or(0)};
+}
+
+static CallCheck trapFinding(const Call &C, const Execution &Run,
+                             StringRef Note = "") {
+  return finding(C, Run.Stopped, nameOf(Run.Stopped), ": " + Run.Detail + Note);
 }
 
 static std::string wrongResult(uint64_t Wanted, uint64_t Result) {
@@ -144,9 +148,7 @@ std::optional<CallCheck> CallChecker::refuseCall(const Call &C) const {
 
 Expected<const Reference *> CallChecker::reference(Scrutiny Level) {
   if (!References.count(Level)) {
-    Case Asked = S.Input;
-    Asked.Calls = Calls;
-    Expected<Reference> Answer = referenceFor(Asked, Level);
+    Expected<Reference> Answer = referenceFor(S.Input, Level);
     if (!Answer)
       return Answer.takeError();
     References[Level] = std::move(*Answer);
@@ -163,8 +165,7 @@ Expected<CallCheck> CallChecker::judgeTrap(const Call &C, const Execution &Run,
     if (!KnowsArenas)
       return KnowsArenas.takeError();
     if (!*KnowsArenas)
-      return finding(C, Run.Stopped, nameOf(Run.Stopped),
-                     ": " + Run.Detail + " (this release never casts)");
+      return trapFinding(C, Run, " (this release never casts)");
   }
   // Only the host can tell that the source stays within what it was given.
   bool GivesWildPointer = llvm::any_of(
@@ -176,7 +177,7 @@ Expected<CallCheck> CallChecker::judgeTrap(const Call &C, const Execution &Run,
                    (Run.Stopped == Trap::OutOfBounds && GivesWildPointer)))
     return refusal(Outcome::Invalid, C,
                    Run.Detail + "; pass a buffer that is large enough");
-  return finding(C, Run.Stopped, nameOf(Run.Stopped), ": " + Run.Detail);
+  return trapFinding(C, Run);
 }
 
 /// The finding of a call that has failed, unless it needs a closer look.
@@ -190,11 +191,11 @@ std::optional<CallCheck> CallChecker::compareOnTrust(const Call &C) const {
                                Run.Result));
   if (Run.Stopped == Trap::Unsupported || Run.Stopped == Trap::OutOfSteps)
     return std::nullopt;
-  return finding(C, Run.Stopped, nameOf(Run.Stopped), ": " + Run.Detail);
+  return trapFinding(C, Run);
 }
 
 Expected<CallCheck> CallChecker::compare(size_t Index) {
-  const Call &C = Calls[Index];
+  const Call &C = S.Input.Calls[Index];
   const Reference *Host;
   if (Error E = reference(Scrutiny::Sanitized).moveInto(Host))
     return E;
@@ -205,7 +206,8 @@ Expected<CallCheck> CallChecker::compare(size_t Index) {
   if (!C.Result && !HostRan && Types.at(C.Function).Result.Is == Form::Void) {
     Execution Run = Program.run(C, Options);
     if (Run.Stopped == Trap::None || Run.Stopped == Trap::UncastArena)
-      return Run.Stopped == Trap::None ? CallCheck() : judgeTrap(C, Run, false);
+      return Run.Stopped == Trap::None ? CallCheck()
+                                       : judgeTrap(C, Run, /*HostRan=*/false);
   }
   if (!C.Result && !HostRan)
     return refusal(Outcome::Unsupported, C,
@@ -259,7 +261,7 @@ Expected<CallCheck> CallChecker::compare(size_t Index) {
 }
 
 Expected<CallCheck> CallChecker::check(size_t Index) {
-  const Call &C = Calls[Index];
+  const Call &C = S.Input.Calls[Index];
   if (returnsStatedValue(C))
     return CallCheck();
   if (std::optional<CallCheck> Trusted = compareOnTrust(C))
@@ -280,7 +282,7 @@ Expected<CallCheck> CallChecker::check(size_t Index) {
 void CallChecker::mend(llvm::MutableArrayRef<CallCheck> Checks) const {
   // Failing calls come first, since they rule out most changes.
   std::vector<Call> Failing, Passing;
-  for (auto [C, Check] : llvm::zip_equal(Calls, Checks)) {
+  for (auto [C, Check] : llvm::zip_equal(S.Input.Calls, Checks)) {
     auto Type = Types.find(C.Function);
     if (Type == Types.end())
       continue;
@@ -290,9 +292,8 @@ void CallChecker::mend(llvm::MutableArrayRef<CallCheck> Checks) const {
     else if (Check.Is == Outcome::Ok && C.Result)
       Passing.push_back({C.Function, C.Arguments, *C.Result & Mask});
   }
-  if (Failing.empty() || llvm::all_of(Failing, [&](const Call &C) {
-        return returnsStatedValue(C);
-      }))
+  if (llvm::all_of(Failing,
+                   [&](const Call &C) { return returnsStatedValue(C); }))
     return;
   llvm::append_range(Failing, Passing);
   std::string Mend = findMend(S.Object, Failing, Options);
@@ -300,13 +301,12 @@ void CallChecker::mend(llvm::MutableArrayRef<CallCheck> Checks) const {
     Check.Mend = Check.Is == Outcome::Finding ? Mend : "";
 }
 
-Expected<std::vector<CallCheck>> checkCalls(const Subject &S,
-                                            ArrayRef<Call> Calls) {
-  std::vector<CallCheck> Checks(Calls.size());
-  if (Calls.empty())
+Expected<std::vector<CallCheck>> checkCalls(const Subject &S) {
+  std::vector<CallCheck> Checks(S.Input.Calls.size());
+  if (Checks.empty())
     return Checks;
-  CallChecker Checker(S, Calls);
-  for (size_t Index = 0; Index < Calls.size(); ++Index)
+  CallChecker Checker(S);
+  for (size_t Index = 0; Index < Checks.size(); ++Index)
     if (Error E = Checker.check(Index).moveInto(Checks[Index]))
       return E;
   Checker.mend(Checks);

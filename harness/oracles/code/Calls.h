@@ -22,9 +22,8 @@ struct CallCheck {
   uint64_t Wanted = 0;
 };
 
-/// Runs \p Calls in the subject's object, and gives a check for each.
-Expected<std::vector<CallCheck>> checkCalls(const Subject &S,
-                                            ArrayRef<Call> Calls);
+/// Makes the subject's calls in its object, and gives a check for each.
+Expected<std::vector<CallCheck>> checkCalls(const Subject &S);
 
 /// How the code of \p C is to be run, prototypes aside.
 InterpreterOptions interpreterOptionsFor(const Case &C);

@@ -45,7 +45,7 @@ Error judgeCode(const Subject &S, Verdict &V) {
   if (!S.wants(Kind::WrongCode))
     return Error::success();
 
-  Expected<std::vector<CallCheck>> Checks = checkCalls(S, S.Input.Calls);
+  Expected<std::vector<CallCheck>> Checks = checkCalls(S);
   if (!Checks)
     return Checks.takeError();
   for (const CallCheck &Check : *Checks) {
