@@ -10,6 +10,7 @@
 #include "harness/toolchain/Toolchain.h"
 
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -92,8 +93,7 @@ static Expected<std::string> readText(StringRef Path, const Toolchain *Reader) {
   Expected<std::string> Bytes = readFile(Path);
   if (!Bytes)
     return Bytes.takeError();
-  if (Bytes->starts_with("BC\xc0\xde") ||
-      Bytes->starts_with("\xde\xc0\x17\x0b")) {
+  if (llvm::identify_magic(*Bytes) == llvm::file_magic::bitcode) {
     if (languageOf(Path) != Language::IR)
       return Refuse("this is bitcode; its name should end in .bc");
     Expected<std::string> Text = disassemble(Path, Reader);

@@ -75,10 +75,10 @@ static void readError(StringRef Line, CrashLog &Log) {
 
 static std::string opcodeOf(StringRef Instruction) {
   // Opcodes are capitals; definitions, slot numbers and flags come first.
-  for (StringRef Word : llvm::split(Instruction, ' '))
-    if (Word =
-            Word.rsplit('\t').second.empty() ? Word : Word.rsplit('\t').second;
-        !Word.empty() && llvm::isUpper(Word.front()))
+  SmallVector<StringRef> Words;
+  llvm::SplitString(Instruction, Words);
+  for (StringRef Word : Words)
+    if (llvm::isUpper(Word.front()))
       return Word.rtrim(',').str();
   return "";
 }

@@ -2,6 +2,7 @@
 
 #include "harness/host/Linker.h"
 #include "harness/support/Files.h"
+#include "harness/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -41,8 +42,7 @@ static std::vector<std::string> flagsFor(HostBuild Build) {
 }
 
 static Reference readRefusal(const Compilation &Built) {
-  StringRef Message =
-      StringRef(Built.Process.Stderr).split("error: ").second.split('\n').first;
+  StringRef Message = between(Built.Process.Stderr, "error: ", "\n");
   if (Message.contains("-Wunsequenced"))
     return {Status::Undefined,
             ("undefined behaviour: " + Message.split(" [").first).str()};

@@ -11,7 +11,7 @@ namespace bpfhunt {
 
 /// JSON can hold only valid UTF-8.
 inline std::string jsonText(StringRef Text) {
-  return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
+  return llvm::json::fixUTF8(Text);
 }
 
 } // namespace bpfhunt

@@ -32,7 +32,7 @@ std::string oneLine(StringRef Text, size_t Length) {
       C = ' ';
   if (Text.size() > Length)
     Line += "...";
-  return llvm::json::isUTF8(Line) ? Line : llvm::json::fixUTF8(Line);
+  return llvm::json::fixUTF8(Line);
 }
 
 std::string plural(uint64_t Count, StringRef Noun) {

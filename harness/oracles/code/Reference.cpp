@@ -42,11 +42,10 @@ static Expected<bool> holdsForBigEndian(const Case &C, const Prototypes &Types,
                           "-bpf-stack-size=32768", "-c"});
     if (!Built)
       return Built.takeError();
-    auto Object = BpfObject::parse(std::move(Built->Product));
-    if (!Object) {
-      consumeError(Object.takeError());
+    auto Object =
+        llvm::expectedToOptional(BpfObject::parse(std::move(Built->Product)));
+    if (!Object)
       continue;
-    }
     Interpreter Witness(**Object);
     auto Agrees = [&](auto Pair) {
       auto [One, Value] = Pair;
@@ -87,7 +86,8 @@ Error Inquiry::start() {
                             "-Xclang", "-disable-llvm-passes"});
   if (!IR)
     return IR.takeError();
-  Types = readIRPrototypes(IR->succeeded() ? IR->Product : "", true);
+  Types =
+      readIRPrototypes(IR->succeeded() ? IR->Product : "", /*FromClang=*/true);
   Sanitized = checkPrototypes(Input, Types);
   if (Sanitized.Is != Status::Known)
     return Error::success();
