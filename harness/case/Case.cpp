@@ -136,8 +136,7 @@ static std::vector<RunLine> collectRunLines(StringRef Text, Language Lang) {
 
 static Error apply(const Directive &D, Case &C) {
   if (D.Name == "CALL")
-    return parseCall(
-               StringRef(D.Value).split("//").first.split(';').first.rtrim())
+    return parseCall(D.Value.split("//").first.split(';').first.rtrim())
         .moveInto(C.Calls.emplace_back());
   if (D.Name != "RELOCATE")
     return Error::success();

@@ -55,6 +55,13 @@ struct Case {
 /// Reads the directives of \p Text. An error names the line at fault.
 Expected<Case> parseCase(StringRef Text, Language Lang);
 
+/// Like parseCase(), but with one case for each pipeline that the RUN lines
+/// make. Without RUN lines, or if \p Instead is given, there is one case.
+Expected<std::vector<Case>> parseCases(StringRef Text, Language Lang,
+                                       ArrayRef<Command> Instead = {});
+
+bool hasRunLine(StringRef Text, Language Lang);
+
 } // namespace bpfhunt
 
 #endif

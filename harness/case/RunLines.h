@@ -4,7 +4,8 @@
 #ifndef BPFHUNT_HARNESS_CASE_RUNLINES_H
 #define BPFHUNT_HARNESS_CASE_RUNLINES_H
 
-#include "harness/case/Case.h"
+#include "harness/case/Command.h"
+#include <optional>
 
 namespace bpfhunt {
 
@@ -25,13 +26,6 @@ struct Chain {
 /// At least one chain, or an error that says why there is none. A refused flag
 /// is an error wherever it stands.
 Expected<std::vector<Chain>> readRunLines(ArrayRef<RunLine> Lines);
-
-/// Like parseCase(), but with one case for each chain. Without RUN lines, or if
-/// \p Instead is given, there is one case.
-Expected<std::vector<Case>> parseCases(StringRef Text, Language Lang,
-                                       ArrayRef<Command> Instead = {});
-
-bool hasRunLine(StringRef Text, Language Lang);
 
 /// The tool that \p Word names: "llc", "clang++-19", "build/bin/opt", "%clang".
 std::optional<Tool> toolNamed(StringRef Word);

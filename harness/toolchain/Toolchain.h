@@ -12,7 +12,7 @@ namespace bpfhunt {
 
 struct Toolchain {
   std::string Clang;
-  /// The first line of `clang --version`.
+  /// The line of `clang --version` that names the release.
   std::string Version;
   unsigned Release = 0;
   /// For `builtin`, the program into which this same LLVM is linked.
