@@ -1,3 +1,4 @@
+#include "harness/case/FrontEndOnly.h"
 #include "harness/frontend/ModuleReader.h"
 #include "harness/support/Text.h"
 
@@ -56,11 +57,7 @@ Expected<std::unique_ptr<Program>> readProgram(const Case &C,
     return parseSafely(C.Source, /*FromC=*/false);
   if (C.Lang != Language::C)
     return nullptr;
-  Case ToIr = C;
-  ToIr.Pipeline.resize(1);
-  llvm::append_values(ToIr.Pipeline.front().Flags, "-S", "-emit-llvm",
-                      "-Xclang", "-disable-llvm-passes");
-  Expected<Compilation> Ir = Compile.compile(ToIr);
+  Expected<Compilation> Ir = Compile.compile(stopBeforePasses(C));
   if (!Ir)
     return Ir.takeError();
   std::unique_ptr<Program> Result =

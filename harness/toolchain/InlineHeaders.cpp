@@ -1,5 +1,6 @@
 #include "harness/toolchain/InlineHeaders.h"
 #include "harness/case/FlagGroups.h"
+#include "harness/case/FrontEndOnly.h"
 
 namespace bpfhunt {
 
@@ -7,10 +8,7 @@ Expected<Case> withHeadersInlined(Compiler &Compile, const Case &C) {
   if (C.Lang != Language::C || !C.Relocate.empty() ||
       !(StringRef(C.Source).contains("include") || C.hasFlag("-include")))
     return C;
-  Case Preprocess = C;
-  Preprocess.Pipeline.resize(1);
-  llvm::append_values(Preprocess.Pipeline[0].Flags, "-E", "-P");
-  Expected<Compilation> Text = Compile.compile(Preprocess);
+  Expected<Compilation> Text = Compile.compile(stopAfterPreprocessing(C));
   if (!Text)
     return Text.takeError();
   if (!Text->succeeded())

@@ -1,6 +1,7 @@
 // This reads lines of text, because LLVM's parser reads only its own release's
 // IR, and a prototype has been spelled the same way in all of them.
 
+#include "harness/case/FrontEndOnly.h"
 #include "harness/oracles/code/Prototypes.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -174,13 +175,7 @@ Prototypes readIRPrototypes(StringRef IR, bool FromClang) {
 Expected<Prototypes> exactPrototypes(const Case &C, Compiler &Compile) {
   if (C.Lang != Language::C)
     return readIRPrototypes(C.Source);
-  Case FrontEnd = C;
-  FrontEnd.Pipeline.resize(1);
-  std::vector<std::string> &Flags = FrontEnd.Pipeline[0].Flags;
-  llvm::erase(Flags, "-c");
-  Flags.insert(Flags.end(),
-               {"-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
-  Expected<Compilation> IR = Compile.compile(FrontEnd);
+  Expected<Compilation> IR = Compile.compile(stopBeforePasses(C));
   if (!IR)
     return IR.takeError();
   return readIRPrototypes(IR->succeeded() ? IR->Product : "",
