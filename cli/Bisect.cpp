@@ -1,4 +1,4 @@
-#include "cli/Reproducing.h"
+#include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
 #include "fuzzers/store/Exhibits.h"
 #include "harness/process/Interrupt.h"
@@ -44,7 +44,7 @@ Expected<int> Bisect::answerGit() {
   };
   // A commit that does not build is skipped; a file that cannot be read would
   // have every commit skipped.
-  Expected<std::unique_ptr<Judge>> J = Input.createJudge();
+  Expected<std::unique_ptr<Judge>> J = createBpfJudge(Input.ToolchainName);
   if (!J)
     return Say(Skip, toString(J.takeError()));
   Expected<Reproduction> R =
@@ -111,7 +111,7 @@ Expected<int> Bisect::run() {
     return makeError("--find-fix goes with --git");
   if (ForGit)
     return answerGit();
-  Expected<std::unique_ptr<Judge>> Chosen = Input.createJudge();
+  Expected<std::unique_ptr<Judge>> Chosen = createBpfJudge(Input.ToolchainName);
   if (!Chosen)
     return Chosen.takeError();
   Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create();

@@ -1,10 +1,10 @@
+#include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
 #include "harness/case/Load.h"
 #include "harness/kernel/AskKernel.h"
 #include "harness/process/Interrupt.h"
 #include "harness/support/Json.h"
 #include "harness/support/Text.h"
-#include "harness/toolchain/Probes.h"
 #include "reducers/blame/Blame.h"
 
 #include "llvm/Support/Path.h"
@@ -175,14 +175,9 @@ Expected<int> Check::run() {
   if (!KernelImage.empty())
     if (Error E = Guest::create(KernelImage).moveInto(Machine))
       return E;
-  Expected<Toolchain> T = findToolchain(ToolchainName);
-  if (!T)
-    return T.takeError();
-  Expected<std::unique_ptr<Judge>> J = Judge::create(*T);
+  Expected<std::unique_ptr<Judge>> J = createBpfJudge(ToolchainName);
   if (!J)
     return J.takeError();
-  if (Error E = requireBpf((*J)->compiler()))
-    return E;
 
   bool Unreadable = false, Found = false, Refused = false, Missed = false;
   std::vector<Judged> Waiting;

@@ -1,4 +1,4 @@
-#include "cli/Reproducing.h"
+#include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
 #include "harness/support/Files.h"
 #include "reducers/export/BugReport.h"
@@ -70,7 +70,7 @@ Error Export::saveBoth(Judge &J, const Case &C, const Finding &F) const {
 }
 
 Expected<int> Export::run() {
-  Expected<std::unique_ptr<Judge>> J = Input.createJudge();
+  Expected<std::unique_ptr<Judge>> J = createBpfJudge(Input.ToolchainName);
   if (!J)
     return J.takeError();
   Expected<Reproduction> R = Input.reproduceOn(**J);

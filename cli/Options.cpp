@@ -2,6 +2,7 @@
 
 #include "harness/process/Interrupt.h"
 
+#include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <CLI/CLI.hpp>
@@ -83,6 +84,10 @@ void Options::kernel(std::string &Image) {
 void Options::jobs(std::optional<uint64_t> &Count) {
   number("-j,--jobs", Count, "Compiles at a time (default: one for each core)");
   App.get_options().back()->check(CLI::Range(1U, MaxJobs).description(""));
+}
+
+unsigned jobsOf(std::optional<uint64_t> Asked) {
+  return Asked.value_or(llvm::hardware_concurrency().compute_thread_count());
 }
 
 const std::vector<std::string> &Options::compilerFlags() {

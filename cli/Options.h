@@ -1,5 +1,5 @@
-// Declares a subcommand's options. CLI11 does the work, in one source file,
-// since its header is slow to compile.
+// Declares a subcommand's options, and runs the one that is asked for. CLI11
+// does the work, in one source file, since its header is slow to compile.
 
 #ifndef BPFHUNT_CLI_OPTIONS_H
 #define BPFHUNT_CLI_OPTIONS_H
@@ -56,6 +56,9 @@ private:
   std::vector<std::string> &Trailing;
   bool TakesFlags = false;
 };
+
+/// What -j asked for, or else one for each core.
+unsigned jobsOf(std::optional<uint64_t> Asked);
 
 class Subcommand {
 public:

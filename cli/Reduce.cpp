@@ -1,5 +1,5 @@
 #include "reducers/reduce/Reduce.h"
-#include "cli/Reproducing.h"
+#include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
 #include "fuzzers/store/Store.h"
 #include "fuzzers/triage/Evidence.h"
@@ -169,7 +169,7 @@ Expected<int> Reduce::run() {
       return E;
 
   std::vector<std::unique_ptr<Judge>> Owned(1);
-  if (Error E = Input.createJudge().moveInto(Owned[0]))
+  if (Error E = createBpfJudge(Input.ToolchainName).moveInto(Owned[0]))
     return E;
   std::vector<Judge *> Judges{Owned[0].get()};
   Judge &J = *Judges[0];

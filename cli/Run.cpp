@@ -1,18 +1,17 @@
 #include "cli/Subcommands.h"
 #include "fuzzers/campaign/Resume.h"
 #include "fuzzers/campaign/SeededSource.h"
+#include "fuzzers/corpus/Corpus.h"
+#include "fuzzers/corpus/CorpusSource.h"
+#include "fuzzers/guided/GuidedSource.h"
 #include "fuzzers/report/Terminal.h"
 #include "fuzzers/triage/Exhibit.h"
 #include "harness/process/Interrupt.h"
+#include "harness/support/Files.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Probes.h"
 #include "harness/verdict/SelfTest.h"
 
-#include "cli/Reproducing.h"
-#include "fuzzers/corpus/Corpus.h"
-#include "fuzzers/corpus/CorpusSource.h"
-#include "fuzzers/guided/GuidedSource.h"
-#include "harness/support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace bpfhunt {

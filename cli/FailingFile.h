@@ -1,12 +1,15 @@
-// What the subcommands that start from one failing file share.
+// What the subcommands that judge a user's file share.
 
-#ifndef BPFHUNT_CLI_REPRODUCING_H
-#define BPFHUNT_CLI_REPRODUCING_H
+#ifndef BPFHUNT_CLI_FAILINGFILE_H
+#define BPFHUNT_CLI_FAILINGFILE_H
 
 #include "cli/Options.h"
 #include "harness/case/Reproduce.h"
 
 namespace bpfhunt {
+
+/// A toolchain that cannot compile for BPF is an error.
+Expected<std::unique_ptr<Judge>> createBpfJudge(StringRef ToolchainName);
 
 /// The options that say which file, and which of its findings.
 struct FailingFile {
@@ -17,8 +20,7 @@ struct FailingFile {
 
   void declare(Options &O);
 
-  /// Null is never returned: a toolchain without BPF is an error.
-  Expected<std::unique_ptr<Judge>> createJudge() const;
+  /// Prints any remark on the choice of release or flags.
   Expected<Reproduction> reproduceOn(Judge &J) const;
 
   /// Says why there is nothing to work on, and gives the exit code for that.
@@ -27,9 +29,6 @@ struct FailingFile {
   /// The name of the input, without folder and extension.
   std::string stem() const;
 };
-
-/// One for each core, unless the user said.
-unsigned jobsOf(std::optional<uint64_t> Asked);
 
 } // namespace bpfhunt
 

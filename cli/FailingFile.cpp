@@ -1,10 +1,20 @@
-#include "cli/Reproducing.h"
+#include "cli/FailingFile.h"
 #include "harness/case/Load.h"
 #include "harness/toolchain/Probes.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Threading.h"
 
 namespace bpfhunt {
+
+Expected<std::unique_ptr<Judge>> createBpfJudge(StringRef ToolchainName) {
+  Expected<Toolchain> T = findToolchain(ToolchainName);
+  if (!T)
+    return T.takeError();
+  Expected<std::unique_ptr<Judge>> J = Judge::create(*T);
+  if (J)
+    if (Error E = requireBpf((*J)->compiler()))
+      return E;
+  return J;
+}
 
 void FailingFile::declare(Options &O) {
   O.toolchain(ToolchainName);
@@ -15,17 +25,6 @@ void FailingFile::declare(Options &O) {
             "C, C++, IR, bitcode, machine IR, a crash script or a finding's "
             "folder");
   Flags = &O.compilerFlags();
-}
-
-Expected<std::unique_ptr<Judge>> FailingFile::createJudge() const {
-  Expected<Toolchain> T = findToolchain(ToolchainName);
-  if (!T)
-    return T.takeError();
-  Expected<std::unique_ptr<Judge>> J = Judge::create(*T);
-  if (J)
-    if (Error E = requireBpf((*J)->compiler()))
-      return E;
-  return J;
 }
 
 Expected<Reproduction> FailingFile::reproduceOn(Judge &J) const {
@@ -54,10 +53,6 @@ int FailingFile::explainPassing(const Judge &J, const Verdict &V) const {
 
 std::string FailingFile::stem() const {
   return llvm::sys::path::stem(StringRef(Path).rtrim('/')).str();
-}
-
-unsigned jobsOf(std::optional<uint64_t> Asked) {
-  return Asked.value_or(llvm::hardware_concurrency().compute_thread_count());
 }
 
 } // namespace bpfhunt
