@@ -123,7 +123,7 @@ Expected<int> Bisect::run() {
   std::vector<Judge *> Judges{Chosen->get()};
   for (const std::unique_ptr<Judge> &J : llvm::reverse(Matrix->judges()))
     Judges.push_back(J.get());
-  std::optional<Verdict> Refused;
+  std::optional<Verdict> OnChosen;
   bool Judged = false;
   for (Judge *J : Judges) {
     Expected<Reproduction> R = Input.reproduceOn(*J);
@@ -140,11 +140,11 @@ Expected<int> Bisect::run() {
       return Done;
     }
     Judged |= !R->Result.Refusal;
-    if (!Refused)
-      Refused = R->Result;
+    if (J == Judges[0])
+      OnChosen = R->Result;
   }
   if (!Judged)
-    return Input.explainPassing(**Chosen, *Refused);
+    return Input.explainPassing(**Chosen, *OnChosen);
   if (Json)
     llvm::outs() << llvm::json::Object{{"file", jsonText(Input.Path)}} << "\n";
   else

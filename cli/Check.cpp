@@ -151,7 +151,10 @@ void Check::printJson(const Judged &One) const {
 }
 
 void Check::print(const Judged &One) const {
-  Json ? printJson(One) : printText(One);
+  if (Json)
+    printJson(One);
+  else
+    printText(One);
   llvm::outs().flush();
 }
 
@@ -195,7 +198,10 @@ Expected<int> Check::run() {
     Found |= !V.Findings.empty();
     Refused |= V.Findings.empty() && V.Refusal;
     Missed |= !V.find(Expect);
-    Machine ? Waiting.push_back(std::move(*One)) : print(*One);
+    if (Machine)
+      Waiting.push_back(std::move(*One));
+    else
+      print(*One);
   }
   if (Machine)
     if (Error E = printWithKernel(*Machine, **J, std::move(Waiting)))

@@ -74,13 +74,16 @@ static constexpr uint64_t MaxShards = 100000;
 
 static Expected<double> parseDuration(StringRef Text) {
   StringRef Number = Text;
-  double Unit = Number.consume_back("d")   ? 86400
-                : Number.consume_back("h") ? 3600
-                : Number.consume_back("m") ? 60
-                                           : 1,
-         Value;
-  if (Unit == 1)
+  double Unit = 1;
+  if (Number.consume_back("d"))
+    Unit = 24 * 60 * 60;
+  else if (Number.consume_back("h"))
+    Unit = 60 * 60;
+  else if (Number.consume_back("m"))
+    Unit = 60;
+  else
     Number.consume_back("s");
+  double Value;
   if (!llvm::to_float(Number, Value) || !(Value > 0) || !std::isfinite(Value))
     return makeError("--time: '" + Text +
                      "' is not a duration such as 90s, 10m or 8h");

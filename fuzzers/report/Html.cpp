@@ -85,8 +85,8 @@ static void printPlots(const RunFolder &Run, raw_ostream &Out) {
     uint64_t Before = 0;
     for (const Moment &M : One.Timeline) {
       Blocks.emplace(M.CpuSeconds, M.Blocks);
-      MoreCases.emplace(M.CpuSeconds, double(M.Cases) - double(std::exchange(
-                                                            Before, M.Cases)));
+      MoreCases.emplace(M.CpuSeconds, double(M.Cases) - double(Before));
+      Before = M.Cases;
     }
   }
   std::multiset<double> Firsts;
@@ -107,8 +107,7 @@ static void printPlots(const RunFolder &Run, raw_ostream &Out) {
       << (Covered.back().Value
               ? plotOverTime("Blocks of the backend reached", Covered, Seconds)
               : "<p><small>Coverage is measured by --guided runs on the "
-                "builtin "
-                "toolchain.</small></p>\n");
+                "builtin toolchain.</small></p>\n");
 }
 
 static void printFamilies(const RunFolder &Run, raw_ostream &Out) {

@@ -37,8 +37,10 @@ static void simplifyDeclarator(Changes &All, const Declarator &One) {
   if (T.is(End, ":"))
     All.remove({End, One.Whole.End});
   for (unsigned I = One.Whole.Begin; I < End; ++I) {
-    if (T[I].Is == Token::Attribute || I == One.Parameters)
-      I = T.after(I == One.Parameters ? I : I + 1) - 1;
+    if (I == One.Parameters)
+      I = T.after(I) - 1;
+    else if (T[I].Is == Token::Attribute)
+      I = T.after(I + 1) - 1;
     else if (T.is(I, "[") || T.is(I, "*"))
       All.remove({I, T.after(I)});
   }
@@ -59,7 +61,7 @@ Proposal simplifyTypes(const Case &C) {
     bool IsCallable = D.In == Place::File && One.Parameters != NoToken;
     if (!IsOpened && !IsPlain && S.declaredAt(D.Tag).Uses.empty())
       All.replace(D.Type, "int");
-    if ((!Uses.empty() && !D.IsTypedef) || (IsCallable && !D.IsTypedef))
+    if (!D.IsTypedef && (!Uses.empty() || IsCallable))
       continue;
     if (One.Name != NoToken && T.is(One.Whole.Begin, "(") &&
         One.Equals == NoToken)

@@ -21,8 +21,7 @@ StringRef expectationOf(const Finding &F) {
     return "BTF says what the debug info says, by the kernel's rules.";
   case Kind::Core:
     return "Each relocation stands for an access in the source, and agrees "
-           "with "
-           "its instruction.";
+           "with its instruction.";
   case Kind::WrongCode:
     return "Each call returns what the source says.";
   }

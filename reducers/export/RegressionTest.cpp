@@ -112,17 +112,17 @@ Expected<RegressionTest> writeRegressionTest(Judge &Bad, ReleaseMatrix &Matrix,
     if (!Wrong)
       return Wrong.takeError();
     Checks = checksTelling(F.Is, Chosen->GoodAssembly, *Wrong);
-    bool Negated = Checks.empty();
-    if (Negated) {
+    if (Checks.empty()) {
       Chosen->Good.clear();
       Checks = checksFor(F.Is, *Wrong);
       Remark = "No release is known to print the right output, so the checks "
                "are of the wrong one. Replace them once it is fixed.";
+      Head = {runLineOf(toAssembly(Input), "%t"),
+              "RUN: not FileCheck --match-full-lines %s < %t"};
+    } else {
+      Head = {runLineOf(toAssembly(Input), "-") +
+              " | FileCheck --match-full-lines %s"};
     }
-    Head = {runLineOf(toAssembly(Input), Negated ? "%t" : "-") +
-            (Negated ? "" : " | FileCheck --match-full-lines %s")};
-    if (Negated)
-      Head.push_back("RUN: not FileCheck --match-full-lines %s < %t");
   }
 
   llvm::append_values(Head, "", defused(oneLine(F.Detail)));

@@ -9,9 +9,10 @@ static bool isCredible(const Case &Candidate, const Finding &F) {
   // A fatal error is how LLVM turns away IR that its verifier lets through.
   if (F.Is == Kind::Fatal)
     return Candidate.Lang == Language::C;
-  return isCompileFailure(F.Is) ? F.Is != Kind::Hang
-                                : Candidate.Lang == Language::C &&
-                                      (F.Is == Kind::Btf || F.Is == Kind::Core);
+  if (isCompileFailure(F.Is))
+    return F.Is != Kind::Hang;
+  return Candidate.Lang == Language::C &&
+         (F.Is == Kind::Btf || F.Is == Kind::Core);
 }
 
 void Holder::noteOthers(const Case &Candidate, const Verdict &V) {
@@ -37,8 +38,10 @@ Expected<bool> Holder::holds(Case &Candidate, unsigned Job) {
   if (!V)
     return V.takeError();
   noteOthers(Candidate, *V);
-  if (!V->find(Wanted.Signature) || !AsksHost)
-    return V->find(Wanted.Signature) != nullptr;
+  if (!V->find(Wanted.Signature))
+    return false;
+  if (!AsksHost)
+    return true;
   Expected<HostOpinion> Host = confirmOnHost(Candidate);
   if (!Host)
     return Host.takeError();

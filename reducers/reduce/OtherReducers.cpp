@@ -41,6 +41,14 @@ static Expected<std::string> runReducer(ProcessSpec Spec, const Toolchain &T,
   return readFile((*Scratch)->file(Name));
 }
 
+/// llvm-reduce prints what it has read in its own release's dialect.
+static bool changesDialect(StringRef Before, StringRef After) {
+  auto Upgrades = [&](StringRef Old, StringRef New) {
+    return Before.contains(Old) && !Before.contains(New) && After.contains(New);
+  };
+  return Upgrades("* ", " ptr ") || Upgrades("@llvm.dbg.", "#dbg_");
+}
+
 Expected<std::string> runLlvmReduce(const Toolchain &T, const Case &C,
                                     const Finding &F) {
   std::string Program = T.program("llvm-reduce");
@@ -50,12 +58,8 @@ Expected<std::string> runLlvmReduce(const Toolchain &T, const Case &C,
       runReducer({.Arguments = {Program, "--test=./test.sh", "--in-place"},
                   .Limit = {.CpuSeconds = LlvmReduceSeconds}},
                  T, C, F);
-  // It prints what it has read in its own release's dialect.
-  for (StringRef Newer : {" ptr ", "#dbg_"})
-    if (Result && StringRef(*Result).contains(Newer) &&
-        !StringRef(C.Source).contains(Newer) &&
-        StringRef(C.Source).contains(Newer == " ptr " ? "* " : "@llvm.dbg."))
-      return C.Source;
+  if (Result && changesDialect(C.Source, *Result))
+    return C.Source;
   return Result;
 }
 

@@ -74,7 +74,10 @@ Error Reduction::settleCalls() {
       return Host.takeError();
     Restriction = Host->Is == HostOpinion::View::Agrees ? "" : Host->Reason;
   }
-  Restriction.empty() ? Hold.askHost() : S.restrictTo(Effect::KeepsMeaning);
+  if (Restriction.empty())
+    Hold.askHost();
+  else
+    S.restrictTo(Effect::KeepsMeaning);
   return Error::success();
 }
 
