@@ -2,6 +2,8 @@
 
 #include "harness/support/Files.h"
 
+#include <cmath>
+
 namespace bpfhunt {
 
 Error damaged(const Twine &Path, Error Problem) {
@@ -30,6 +32,8 @@ Expected<llvm::json::Value> readVersioned(const Twine &Path) {
                              Path.str(), *Format, StoreFormat));
   return Value;
 }
+
+double roundSeconds(double Seconds) { return std::round(Seconds * 8) / 8; }
 
 std::string printJson(const llvm::json::Value &Value) {
   return formatv("{0:2}\n", Value);

@@ -1,4 +1,5 @@
-// The version of the files in a run's folder.
+// What the JSON files of a run's folder share: their version, and how they are
+// read and printed.
 
 #ifndef BPFHUNT_FUZZERS_STORE_FORMAT_H
 #define BPFHUNT_FUZZERS_STORE_FORMAT_H
@@ -24,6 +25,9 @@ llvm::json::Object toObject(const std::map<std::string, T> &Table) {
     Keys[Key] = Value;
   return Keys;
 }
+
+/// To a binary fraction, which prints short and reads back as it was.
+double roundSeconds(double Seconds);
 
 std::string printJson(const llvm::json::Value &Value);
 

@@ -23,7 +23,7 @@ requireOneCompiler(ArrayRef<std::pair<StringRef, const Summary *>> Parts) {
 static Error dropSuperseded(Store &Out) {
   std::set<StringRef> Reduced;
   for (const auto &[Name, F] : Out.findings())
-    if (F.IsReduced && F.State != Status::Fixed)
+    if (F.isLiveCause())
       Reduced.insert(F.What.Cause);
   std::vector<std::string> Superseded;
   for (const auto &[Name, F] : Out.findings())

@@ -107,15 +107,11 @@ std::string Store::folderOf(StringRef Name) const {
   return joinPath(joinPath(Folder, FindingsFolder), Name);
 }
 
-static bool isLiveCause(const StoredFinding &F) {
-  return F.IsReduced && F.State != Status::Fixed;
-}
-
 std::string Store::nameFor(const StoredFinding &F) const {
   std::string Own = F.name();
-  if (!Findings.count(Own) && isLiveCause(F))
+  if (!Findings.count(Own) && F.isLiveCause())
     for (const auto &[Name, Other] : Findings)
-      if (isLiveCause(Other) && Other.What.Cause == F.What.Cause)
+      if (Other.isLiveCause() && Other.What.Cause == F.What.Cause)
         return Name;
   return Own;
 }
@@ -150,6 +146,11 @@ static Error replaceVia(const std::string &Aside, const std::string &Path,
   if (Error E = replaceFile(Aside, Content))
     return E;
   return move(Aside, Path);
+}
+
+Error Store::saveJson(StringRef Name, const StoredFinding &F) const {
+  return replaceVia(aside(FindingFile), joinPath(folderOf(Name), FindingFile),
+                    describeAsJson(F));
 }
 
 Error Store::moveIn(const StoredFinding &F, bool Replace) {
@@ -187,12 +188,11 @@ Expected<bool> Store::add(StoredFinding F) {
     return true;
   }
   StoredFinding Merged = Found->second;
-  if (Error E = absorb(Merged, std::move(F)) ||
-                        Merged.Shown.Listing != Found->second.Shown.Listing
-                    ? moveIn(Merged, /*Replace=*/true)
-                    : replaceVia(aside("finding.json"),
-                                 joinPath(folderOf(Name), "finding.json"),
-                                 describeAsJson(Merged)))
+  bool CaseChanged = absorb(Merged, std::move(F));
+  bool FilesChanged =
+      CaseChanged || Merged.Shown.Listing != Found->second.Shown.Listing;
+  if (Error E = FilesChanged ? moveIn(Merged, /*Replace=*/true)
+                             : saveJson(Name, Merged))
     return E;
   return std::exchange(Found->second, Merged).State != Merged.State;
 }
@@ -227,9 +227,7 @@ void Store::addHits(const std::string &Name, const std::string &Run,
 
 Error Store::save() {
   for (const std::string &Name : std::exchange(Unsaved, {}))
-    if (Error E = replaceVia(aside("finding.json"),
-                             joinPath(folderOf(Name), "finding.json"),
-                             describeAsJson(Findings.at(Name))))
+    if (Error E = saveJson(Name, Findings.at(Name)))
       return E;
   return replaceVia(aside(SummaryFile), joinPath(Folder, SummaryFile),
                     describeAsJson(Totals));

@@ -56,6 +56,9 @@ private:
   Store(StringRef Folder, Descriptor Lock)
       : Folder(Folder), Lock(std::move(Lock)) {}
   std::string aside(StringRef Name) const;
+  /// Rewrites finding.json alone.
+  Error saveJson(StringRef Name, const StoredFinding &F) const;
+  /// Writes the whole folder aside, and renames it into place.
   Error moveIn(const StoredFinding &F, bool Replace);
 
   std::string Folder;

@@ -7,8 +7,6 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 
-#include <cmath>
-
 namespace bpfhunt {
 
 namespace json = llvm::json;
@@ -57,7 +55,7 @@ std::string describeAsJson(const StoredFinding &F) {
       {"hits", F.hits()},
       {"hits_by_run", toObject(F.Hits)},
       {"seen_as", json::Array(llvm::map_range(F.SeenAs, jsonText))},
-      {"first_seen_cpu_seconds", std::round(F.FirstSeenCpuSeconds * 8) / 8},
+      {"first_seen_cpu_seconds", roundSeconds(F.FirstSeenCpuSeconds)},
       {"family", F.Family},
       {"choices", F.Choices},
       {"depth", F.Depth},
@@ -74,7 +72,7 @@ Error writeFinding(const StoredFinding &F, StringRef Folder) {
       {"reduced" + Extension, F.Reduced},
       {"output.txt", F.Output},
       {"repro.sh", F.Repro},
-      {"finding.json", Json}};
+      {FindingFile.str(), Json}};
   for (const auto &[Name, Content] : Files)
     if (Error E = replaceFile(joinPath(Folder, Name), Content,
                               /*Executable=*/Name == "repro.sh"))
@@ -118,7 +116,7 @@ static Error readKeys(const json::Value &Value, StoredFinding &F) {
 }
 
 Expected<StoredFinding> readFinding(StringRef Folder) {
-  std::string Path = joinPath(Folder, "finding.json");
+  std::string Path = joinPath(Folder, FindingFile);
   Expected<json::Value> Value = readVersioned(Path);
   if (!Value)
     return Value.takeError();

@@ -12,6 +12,8 @@
 
 namespace bpfhunt {
 
+constexpr StringRef FindingFile = "finding.json";
+
 /// In order of urgency.
 enum class Status { New, BackAgain, Flaky, Known, Fixed };
 
@@ -57,6 +59,8 @@ struct StoredFinding {
   /// The name of its folder, which follows from its cause.
   std::string name() const;
   uint64_t hits() const;
+  /// Whether its cause was worked out on a reduced case that still fails.
+  bool isLiveCause() const { return IsReduced && State != Status::Fixed; }
 };
 
 /// The content of finding.json.

@@ -2,7 +2,6 @@
 
 #include "fuzzers/store/Format.h"
 
-#include <cmath>
 #include <set>
 
 namespace bpfhunt {
@@ -66,15 +65,12 @@ void Summary::add(RunRecord Run) {
     *Same = std::move(Run);
 }
 
-/// A binary fraction prints short, and reads back as it was.
-static double rounded(double Seconds) { return std::round(Seconds * 8) / 8; }
-
 static json::Object keysOf(const Tally &Count, const Toolchain &Tools) {
   json::Object Seconds;
   for (const auto &[Family, Spent] : Count.FamilySeconds)
-    Seconds[Family] = rounded(Spent);
+    Seconds[Family] = roundSeconds(Spent);
   json::Object Keys{
-      {"cpu_seconds", rounded(Count.CpuSeconds)},
+      {"cpu_seconds", roundSeconds(Count.CpuSeconds)},
       {"family_seconds", std::move(Seconds)},
       {"toolchain", json::Object{{"clang", jsonText(Tools.Clang)},
                                  {"version", Tools.Version},
@@ -88,7 +84,7 @@ static json::Object keysOf(const Tally &Count, const Toolchain &Tools) {
 }
 
 json::Value toJSON(const Moment &M) {
-  return json::Object{{"cpu_seconds", rounded(M.CpuSeconds)},
+  return json::Object{{"cpu_seconds", roundSeconds(M.CpuSeconds)},
                       {"cases", M.Cases},
                       {"blocks", M.Blocks}};
 }
@@ -104,7 +100,7 @@ json::Value toJSON(const RunRecord &Run) {
   Keys["passing_cases"] =
       json::Array(llvm::map_range(Run.PassingCases, jsonText));
   Keys["finished"] = Run.Finished;
-  Keys["seconds"] = rounded(Run.Seconds);
+  Keys["seconds"] = roundSeconds(Run.Seconds);
   Keys["next_case"] = Run.NextCase;
   Keys["unfinished"] = Run.Unfinished;
   return Keys;
