@@ -19,7 +19,7 @@ GuidedSource::create(const RunRecord &Record, const Capabilities &Can,
     Source->Remaining = *Limit - std::min(*Limit, Record.Count.Cases);
   for (const Family *F : allFamilies()) {
     std::vector<StringRef> Names = F->Features(Can);
-    Source->Features[F->Name.str()] = {F, {Names.begin(), Names.end()}};
+    Source->Families[F->Name.str()] = {F, {Names.begin(), Names.end()}};
   }
   if (Error E = ScratchFolder::create().moveInto(Source->Scratch))
     return E;
@@ -28,10 +28,10 @@ GuidedSource::create(const RunRecord &Record, const Capabilities &Can,
   // The mutator prints IR in the dialect of the LLVM that it is linked with.
   bool MutatesIR = T.Release >= LLVM_VERSION_MAJOR &&
                    llvm::is_contained(Record.Generators, "ir");
-  for (auto [Name, Share] :
-       {std::pair("choices", 1 - IRShare), {"ir", IRShare}}) {
-    if (Share == IRShare && !MutatesIR)
-      continue;
+  SmallVector<std::pair<StringRef, double>> Targets{{"choices", 1 - IRShare}};
+  if (MutatesIR)
+    Targets.emplace_back("ir", IRShare);
+  for (auto [Name, Share] : Targets) {
     std::string Folder = absolutePath(joinPath(Corpus, Name));
     if (Error E = makeFolder(Folder))
       return E;
@@ -70,9 +70,9 @@ Expected<Candidate> GuidedSource::candidateOf(Bulletin B) const {
   if (!B.Entry.empty()) {
     if (Error E = decodeEntry(B.Entry, Can).moveInto(C))
       return E;
-  } else if (auto Found = Features.find(B.Family); Found != Features.end()) {
-    C.emplace().From = Found->second.first;
-    for (StringRef Name : Found->second.second)
+  } else if (auto Found = Families.find(B.Family); Found != Families.end()) {
+    C.emplace().From = Found->second.From;
+    for (StringRef Name : Found->second.Features)
       if (llvm::is_contained(B.Features, Name))
         C->Made.Features.push_back(Name);
   }

@@ -26,6 +26,11 @@ public:
   uint64_t blocks() override;
 
 private:
+  struct FamilyNames {
+    const Family *From;
+    std::set<StringRef> Features;
+  };
+  /// One job's process of one target.
   struct Lane {
     Lane(ProcessSpec Spec, double Share)
         : Target(std::move(Spec)), Share(Share) {}
@@ -41,9 +46,8 @@ private:
   std::unique_ptr<ScratchFolder> Scratch;
   /// How to start each target, and its share of the time.
   std::vector<std::pair<ProcessSpec, double>> Plans;
-  /// Of each family, by name.
-  std::map<std::string, std::pair<const Family *, std::set<StringRef>>>
-      Features;
+  /// By name. A bulletin's strings do not last, so a candidate takes these.
+  std::map<std::string, FamilyNames> Families;
 
   std::mutex Lock;
   Choices Seeds = Choices::fromSeed(0);
