@@ -46,6 +46,18 @@ static Error locateByBisection(Judge &J, const Case &C, const Finding &F,
   return Error::success();
 }
 
+/// Reduction keeps -O2, but a reader wants to know whether it matters.
+static std::vector<FlagChange> flagsToTry(const Case &C) {
+  std::vector<FlagChange> Changes = plainerFlags(C);
+  if (C.hasFlag("-O2")) {
+    Case Unoptimized = C;
+    for (Command &Step : Unoptimized.Pipeline)
+      llvm::replace(Step.Flags, std::string("-O2"), std::string("-O0"));
+    Changes.push_back({"-O2", std::move(Unoptimized)});
+  }
+  return Changes;
+}
+
 Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
   Whereabouts Where;
   if (isCompileFailure(F.Is))
@@ -60,22 +72,12 @@ Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
     if (Error E = locateByBisection(J, C, F, Where))
       return E;
 
-  for (const FlagChange &Change : plainerFlags(C)) {
+  for (const FlagChange &Change : flagsToTry(C)) {
     Expected<bool> Shows = showsSimilar(J, Change.Changed, F);
     if (!Shows)
       return Shows.takeError();
     if (!*Shows)
       Where.Flags.push_back(Change.Flag);
-  }
-  if (C.hasFlag("-O2")) {
-    Case Unoptimized = C;
-    for (Command &Step : Unoptimized.Pipeline)
-      llvm::replace(Step.Flags, std::string("-O2"), std::string("-O0"));
-    Expected<bool> Shows = showsSimilar(J, Unoptimized, F);
-    if (!Shows)
-      return Shows.takeError();
-    if (!*Shows)
-      Where.Flags.push_back("-O2");
   }
   return Where;
 }

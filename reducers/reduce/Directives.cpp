@@ -40,7 +40,7 @@ std::vector<FlagChange> plainerFlags(const Case &C) {
       At = Flags.erase(At, At + Group.size());
       if (!Instead->empty())
         Flags.insert(At, Instead->str());
-      Changes.push_back({joinWords(Group), Instead->str(), std::move(Changed)});
+      Changes.push_back({joinWords(Group), std::move(Changed)});
     }
   return Changes;
 }

@@ -1,4 +1,4 @@
-// The passes over a case's directives: its flags, calls and RELOCATE line.
+// The passes over a case's directives: its flags and its calls.
 
 #ifndef BPFHUNT_REDUCERS_REDUCE_DIRECTIVES_H
 #define BPFHUNT_REDUCERS_REDUCE_DIRECTIVES_H
@@ -10,8 +10,7 @@ namespace bpfhunt {
 /// A case with one flag removed, or replaced by the usual one.
 struct FlagChange {
   std::string Flag;
-  /// Empty if it is removed.
-  std::string Instead;
+
   Case Changed;
 };
 
