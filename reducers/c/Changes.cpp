@@ -1,7 +1,5 @@
 #include "reducers/c/Changes.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 namespace bpfhunt::c {
 
 std::shared_ptr<const Syntax> outlineOf(const Case &C) {
@@ -18,10 +16,9 @@ std::shared_ptr<const Syntax> outlineOf(const Case &C) {
 
 /// Appends \p Text so that it does not fuse with the token before it.
 static void append(std::string &Out, StringRef Text) {
-  auto InWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
   auto InOperator = [](char C) { return StringRef("+-*/&|<>=").contains(C); };
   if (!Out.empty() && !Text.empty() &&
-      ((InWord(Out.back()) && InWord(Text.front())) ||
+      ((isInWord(Out.back()) && isInWord(Text.front())) ||
        (InOperator(Out.back()) && InOperator(Text.front()))))
     Out += ' ';
   Out += Text;
@@ -62,6 +59,14 @@ void Changes::replace(Range Where, const Twine &With) {
 
 void Changes::keepOnly(Range Whole, Range Part) {
   add({Whole, {{{Whole.Begin, Part.Begin}}, {{Part.End, Whole.End}}}});
+}
+
+void Changes::removeEachItem(unsigned Opener) {
+  const Tokens &T = Outline->T;
+  std::vector<Range> Items = T.split(T.inside(Opener), ",");
+  if (Items.size() > 1)
+    for (size_t I = 0; I < Items.size(); ++I)
+      remove(withSeparator(Items, I));
 }
 
 /// Marks the tokens of \p One, unless another change has some of them.

@@ -35,6 +35,9 @@ public:
   void remove(Range Where) { replace(Where, ""); }
   /// Removes what \p Whole has on either side of \p Part.
   void keepOnly(Range Whole, Range Part);
+  /// One change for each item of the list that \p Opener opens, if it has
+  /// several.
+  void removeEachItem(unsigned Opener);
 
   /// One unit for each change.
   Proposal propose();

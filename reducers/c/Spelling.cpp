@@ -30,11 +30,8 @@ Proposal dropTokens(const Case &C) {
       All.remove({I, T.isAny(I + 1, {"(", ":"}) ? T.after(I + 1) : I + 1});
 
     // The arguments of what the file does not declare, and of variadic calls.
-    if (T.is(I, "(") && S.Declares[I - (I > 0)] == NoToken) {
-      std::vector<Range> Items = T.split(T.inside(I), ",");
-      for (size_t Item = 0; Item < Items.size() && Items.size() > 1; ++Item)
-        All.remove(withSeparator(Items, Item));
-    }
+    if (T.is(I, "(") && S.Declares[I - (I > 0)] == NoToken)
+      All.removeEachItem(I);
   }
   return All.propose();
 }

@@ -124,11 +124,12 @@ StringRef directiveName(StringRef Directive) {
   return Directive.drop_front().ltrim().take_while(llvm::isAlpha);
 }
 
+bool isInWord(char C) { return llvm::isAlnum(C) || C == '_'; }
+
 std::vector<StringRef> wordsOf(StringRef Text) {
-  auto InWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
   std::vector<StringRef> Words;
-  while (!(Text = Text.drop_until(InWord)).empty()) {
-    Words.push_back(Text.take_while(InWord));
+  while (!(Text = Text.drop_until(isInWord)).empty()) {
+    Words.push_back(Text.take_while(isInWord));
     Text = Text.drop_front(Words.back().size());
   }
   return Words;

@@ -83,6 +83,8 @@ private:
 /// "define" for "#  define X".
 StringRef directiveName(StringRef Directive);
 
+bool isInWord(char C);
+
 /// The identifiers and numbers in \p Text.
 std::vector<StringRef> wordsOf(StringRef Text);
 

@@ -14,11 +14,8 @@ Proposal dropSpecifiers(const Case &C) {
     bool HasGroup = T.is(I + 1, "(");
     if (T[I].Is == Token::Attribute && HasGroup) {
       All.remove({I, T.after(I + 1)});
-      if (!T.is(I + 2, "("))
-        continue;
-      std::vector<Range> Items = T.split(T.inside(I + 2), ",");
-      for (size_t Item = 0; Item < Items.size() && Items.size() > 1; ++Item)
-        All.remove(withSeparator(Items, Item));
+      if (T.is(I + 2, "("))
+        All.removeEachItem(I + 2);
     } else if (HasGroup && (T.is(I, "_Atomic") || T[I].Is == Token::TypeCall)) {
       All.keepOnly({I, T.after(I + 1)}, T.inside(I + 1));
     } else if (T[I].Is == Token::Qualifier && !T.is(I, "typedef")) {
