@@ -62,23 +62,12 @@ Proposal ir::forwardOperands(const Case &C) {
       Edits.push_back({At.Item, [=, Operand = Tokens[I].str()](Item &F) {
                          if (std::exchange(At.in(F), "").empty())
                            return;
-                         forEachLine(F, [&](std::string &Line) {
-                           Line = replaceTokens(Line, [&](StringRef Token) {
-                             return Token == Result ? Operand : "";
-                           });
+                         replaceTokens(F, [&](StringRef Token) {
+                           return Token == Result ? Operand : "";
                          });
                        }});
     }
   });
-}
-
-static std::vector<StringRef> targetsOf(StringRef Terminator) {
-  std::vector<StringRef> Targets;
-  StringRef Previous;
-  for (StringRef Token : tokensOf(Terminator))
-    if (std::exchange(Previous, Token) == "label")
-      Targets.push_back(Token);
-  return Targets;
 }
 
 Proposal ir::foldBranches(const Case &C) {
@@ -93,38 +82,35 @@ Proposal ir::foldBranches(const Case &C) {
   });
 }
 
-/// A block joins the only one that leads to it.
+/// Puts the block that the branch \p At leads to in its place, if nothing else
+/// leads there.
+static void joinTarget(Item &F, Site At) {
+  Block &From = F.Blocks[At.Block];
+  // An earlier edit may have moved the branch.
+  if (At.Line >= From.Instructions.size() || targetsOf(At.in(F)).empty())
+    return;
+  std::string Target = targetsOf(At.in(F))[0].str();
+  size_t Edges = 0;
+  forEachLine(F, [&](StringRef Line) {
+    Edges += llvm::count(targetsOf(Line), Target);
+  });
+  auto To = llvm::find_if(F.Blocks,
+                          [&](const Block &B) { return B.Label == Target; });
+  if (Edges != 1 || To == F.Blocks.end() || &*To == &From ||
+      To->Instructions.empty() ||
+      StringRef(To->Instructions[0]).contains(" = phi "))
+    return;
+  At.in(F).clear();
+  llvm::append_range(From.Instructions, std::exchange(To->Instructions, {}));
+  replaceTokens(
+      F, [&](StringRef Token) { return Token == Target ? From.Label : ""; });
+}
+
 Proposal ir::mergeBlocks(const Case &C) {
   return editInstructions(C, [](const Item &, Site At, StringRef Instruction,
                                 std::vector<Edit> &Edits) {
-    if (!Instruction.starts_with("br label "))
-      return;
-    Edits.push_back({At.Item, [At](Item &F) {
-                       Block &From = F.Blocks[At.Block];
-                       if (At.Line >= From.Instructions.size() ||
-                           targetsOf(At.in(F)).empty())
-                         return;
-                       std::string Target = targetsOf(At.in(F))[0].str();
-                       size_t Edges = 0;
-                       forEachLine(F, [&](StringRef Line) {
-                         Edges += llvm::count(targetsOf(Line), Target);
-                       });
-                       auto To = llvm::find_if(F.Blocks, [&](const Block &B) {
-                         return B.Label == Target;
-                       });
-                       if (Edges != 1 || To == F.Blocks.end() ||
-                           &*To == &From || To->Instructions.empty() ||
-                           StringRef(To->Instructions[0]).contains(" = phi "))
-                         return;
-                       At.in(F).clear();
-                       llvm::append_range(From.Instructions,
-                                          std::exchange(To->Instructions, {}));
-                       forEachLine(F, [&](std::string &Line) {
-                         Line = replaceTokens(Line, [&](StringRef Token) {
-                           return Token == Target ? From.Label : "";
-                         });
-                       });
-                     }});
+    if (Instruction.starts_with("br label "))
+      Edits.push_back({At.Item, [At](Item &F) { joinTarget(F, At); }});
   });
 }
 

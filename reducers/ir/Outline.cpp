@@ -2,7 +2,6 @@
 #include "harness/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace bpfhunt {
 
@@ -38,6 +37,11 @@ std::string ir::replaceTokens(StringRef Text,
   return Out.append(From, Text.end());
 }
 
+void ir::replaceTokens(Item &I, function_ref<std::string(StringRef)> Replace) {
+  forEachLine(I,
+              [&](std::string &Line) { Line = replaceTokens(Line, Replace); });
+}
+
 static int depthChange(StringRef Token) {
   return Token.size() > 1 ? 0
                           : StringRef("([{<").contains(Token[0]) -
@@ -60,6 +64,15 @@ std::vector<StringRef> ir::splitAtCommas(StringRef Text) {
 
 StringRef ir::resultOf(StringRef Instruction) {
   return Instruction.starts_with("%") ? Instruction.split(" =").first : "";
+}
+
+std::vector<StringRef> ir::targetsOf(StringRef Instruction) {
+  std::vector<StringRef> Targets;
+  StringRef Previous;
+  for (StringRef Token : tokensOf(Instruction))
+    if (std::exchange(Previous, Token) == "label")
+      Targets.push_back(Token);
+  return Targets;
 }
 
 static std::string nameDefinedBy(ArrayRef<StringRef> Tokens) {

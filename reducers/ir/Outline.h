@@ -44,9 +44,13 @@ struct Outline {
 /// Words, names, strings and single punctuators, up to a comment.
 std::vector<StringRef> tokensOf(StringRef Text);
 
-/// \p Text with each token for which \p Replace gives something else.
+/// \p Text with each token replaced by what \p Replace gives, unless that is
+/// empty.
 std::string replaceTokens(StringRef Text,
                           function_ref<std::string(StringRef)> Replace);
+
+/// The same in place, in each line of \p I.
+void replaceTokens(Item &I, function_ref<std::string(StringRef)> Replace);
 
 /// Calls \p Visit with the first line and each instruction of \p I.
 template <typename ItemType, typename Visitor>
@@ -60,13 +64,11 @@ void forEachLine(ItemType &I, Visitor Visit) {
 /// "%x" for "%x = add ..."; otherwise empty.
 StringRef resultOf(StringRef Instruction);
 
+/// The labels that \p Instruction may jump to, once for each edge.
+std::vector<StringRef> targetsOf(StringRef Instruction);
+
 /// The parts of \p Text between commas that are outside any bracket.
 std::vector<StringRef> splitAtCommas(StringRef Text);
-
-/// Makes \p Function whole again after instructions or edges were removed:
-/// drops the blocks and the phi entries that nothing leads to, and uses zero
-/// for values that are gone.
-void repair(Item &Function, const Item &Before);
 
 } // namespace ir
 

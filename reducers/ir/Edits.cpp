@@ -1,7 +1,10 @@
-#include "reducers/ir/Outline.h"
+// Applies edits, and repairs the functions that they leave broken.
+
+#include "reducers/ir/Passes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
+#include <set>
 
 namespace bpfhunt {
 
@@ -20,14 +23,13 @@ static Predecessors findEdges(const Item &Function) {
   for (std::vector Work{&Function.Blocks.front()}; !Work.empty();) {
     const Block &From = *Work.back();
     Work.pop_back();
-    StringRef Previous;
     for (StringRef Line : From.Instructions)
-      for (StringRef Token : tokensOf(Line)) {
-        if (std::exchange(Previous, Token) != "label" || !ByLabel.count(Token))
+      for (StringRef Target : targetsOf(Line)) {
+        if (!ByLabel.count(Target))
           continue;
-        if (!Edges.count(Token))
-          Work.push_back(ByLabel[Token]);
-        Edges[Token].push_back(From.Label);
+        if (!Edges.count(Target))
+          Work.push_back(ByLabel[Target]);
+        Edges[Target].push_back(From.Label);
       }
   }
   return Edges;
@@ -69,7 +71,10 @@ static std::string zeroFor(StringRef Instruction, StringRef Use) {
   return "zeroinitializer";
 }
 
-void ir::repair(Item &Function, const Item &Before) {
+/// Makes \p Function whole again after instructions or edges were removed:
+/// drops the blocks and the phi entries that nothing leads to, and uses zero
+/// for values that are gone.
+static void repair(Item &Function, const Item &Before) {
   Predecessors Edges = findEdges(Function);
   std::erase_if(Function.Blocks,
                 [&](const Block &B) { return !Edges.count(B.Label); });
@@ -86,6 +91,24 @@ void ir::repair(Item &Function, const Item &Before) {
       return Gone.contains(Token) ? zeroFor(Line, Token) : "";
     });
   });
+}
+
+Proposal ir::proposeEdits(const Case &C, Outline Module,
+                          std::vector<Edit> Edits) {
+  size_t Units = Edits.size();
+  return {Units, [&C, Module = std::move(Module),
+                  Edits = std::move(Edits)](size_t Begin, size_t End) {
+            Outline Copy = Module;
+            std::set<size_t> Changed;
+            for (size_t I = End; I-- > Begin;) {
+              Edits[I].Apply(Copy.Items[Edits[I].Item]);
+              Changed.insert(Edits[I].Item);
+            }
+            for (size_t Index : Changed)
+              if (!Copy.Items[Index].Blocks.empty())
+                repair(Copy.Items[Index], Module.Items[Index]);
+            return withSource(C, Copy.print());
+          }};
 }
 
 } // namespace bpfhunt
