@@ -9,6 +9,7 @@ namespace bpfhunt {
 
 /// One file that needs no other, and no network.
 std::string writeHtml(const RunFolder &Run);
+/// A table of all findings, and the source of those that need attention.
 std::string writeMarkdown(const RunFolder &Run);
 /// A test for each finding, which fails if that is new or back again.
 std::string writeJUnit(const RunFolder &Run);

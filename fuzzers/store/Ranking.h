@@ -7,8 +7,8 @@
 
 namespace bpfhunt {
 
-/// New before known. Within a status, silent wrong output from plain C comes
-/// first, and absurd depth or exotic IR last.
+/// New before known. Within a status, plain C comes first and absurd depth
+/// last, and then silent wrong output before loud failures.
 void rankFindings(std::vector<StoredFinding> &Findings);
 
 } // namespace bpfhunt

@@ -13,11 +13,10 @@ struct Shrunk {
   Generated Result;
 };
 
-/// The simplest choices found whose case \p StillFails, starting from \p
-/// Values, whose case does. No text is tested twice. Returns the best so far as
-/// soon as
-/// \p Stop says so. A large number, such as a depth, is lowered to within a few
-/// percent of the least that fails.
+/// The simplest choices found whose case \p StillFails. The case of \p Values
+/// does. No text is tested twice, and the best so far is returned as soon as
+/// \p Stop says so. A depth is lowered to within a few percent of the least
+/// that fails.
 Expected<Shrunk> shrinkChoices(const Family &From, const Capabilities &Can,
                                std::vector<uint64_t> Values,
                                function_ref<bool(const Case &)> StillFails,

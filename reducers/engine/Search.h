@@ -27,7 +27,7 @@ struct SearchProgress {
 struct SearchOptions {
   /// Asked before each test. Once it says so, the best so far is the result.
   std::function<bool()> Stop;
-  /// Run the slow passes too, and go on until no pass gains anything.
+  /// Run the slow passes too, and repeat a round for much smaller gains.
   bool Thorough = false;
   std::function<void(const SearchProgress &)> OnProgress;
 };

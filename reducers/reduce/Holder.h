@@ -1,4 +1,5 @@
-// The test of a reduction: does a candidate still show the finding, honestly?
+// The test of a reduction: whether a candidate still shows the finding, and for
+// wrong code whether the host agrees.
 
 #ifndef BPFHUNT_REDUCERS_REDUCE_HOLDER_H
 #define BPFHUNT_REDUCERS_REDUCE_HOLDER_H

@@ -7,7 +7,7 @@
 
 namespace bpfhunt {
 
-/// Runs the passes of the case's language while they gain anything.
+/// Runs the passes of the case's language while that pays.
 Error reduceSource(Search &S);
 
 /// Gives the result short names and a plain layout, if it survives that.
