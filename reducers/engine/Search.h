@@ -47,7 +47,6 @@ public:
 
   /// Passes that do more than \p Most are skipped from now on.
   void restrictTo(Effect Most) { Allowed = Most; }
-  Effect allowed() const { return Allowed; }
   /// For a case that fails by its very size, of which little can go.
   void sampleUnits() { Patience = 1; }
 
