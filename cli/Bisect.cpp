@@ -4,6 +4,7 @@
 #include "harness/process/Interrupt.h"
 #include "harness/support/Json.h"
 #include "harness/support/Text.h"
+#include "harness/toolchain/Invocation.h"
 #include "reducers/bisect/Locate.h"
 #include "reducers/bisect/Releases.h"
 #include "reducers/blame/Blame.h"
@@ -51,6 +52,9 @@ Expected<int> Bisect::answerGit() {
       reproduce(**J, Input.Path, {*Input.Flags, "", /*TryOtherFlags=*/false});
   if (!R)
     return Say(Abort, toString(R.takeError()));
+  // A build without llc has compiled nothing, so it is not known to be good.
+  if (Error E = checkTools((*J)->toolchain(), R->Input))
+    return Say(Skip, toString(std::move(E)));
   const Verdict &V = R->Result;
   for (const Finding &F : V.Findings)
     if (matches(F, Input.Wanted))
