@@ -1,5 +1,6 @@
 #include "cli/FailingFile.h"
 #include "harness/case/Load.h"
+#include "harness/support/Files.h"
 #include "harness/toolchain/Probes.h"
 #include "llvm/Support/Path.h"
 
@@ -52,7 +53,10 @@ int FailingFile::explainPassing(const Judge &J, const Verdict &V) const {
 }
 
 std::string FailingFile::stem() const {
-  return llvm::sys::path::stem(StringRef(Path).rtrim('/')).str();
+  // A finding's folder may be given as ".".
+  llvm::SmallString<128> Whole(absolutePath(Path));
+  llvm::sys::path::remove_dots(Whole, /*remove_dot_dot=*/true);
+  return llvm::sys::path::stem(Whole).str();
 }
 
 } // namespace bpfhunt
