@@ -1,9 +1,10 @@
-#include "cli/Reproducing.h"
+#include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
 #include "fuzzers/store/Exhibits.h"
 #include "harness/process/Interrupt.h"
 #include "harness/support/Json.h"
 #include "harness/support/Text.h"
+#include "harness/toolchain/Invocation.h"
 #include "reducers/bisect/Locate.h"
 #include "reducers/bisect/Releases.h"
 #include "reducers/blame/Blame.h"
@@ -44,13 +45,16 @@ Expected<int> Bisect::answerGit() {
   };
   // A commit that does not build is skipped; a file that cannot be read would
   // have every commit skipped.
-  Expected<std::unique_ptr<Judge>> J = Input.createJudge();
+  Expected<std::unique_ptr<Judge>> J = createBpfJudge(Input.ToolchainName);
   if (!J)
     return Say(Skip, toString(J.takeError()));
   Expected<Reproduction> R =
       reproduce(**J, Input.Path, {*Input.Flags, "", /*TryOtherFlags=*/false});
   if (!R)
     return Say(Abort, toString(R.takeError()));
+  // A build without llc has compiled nothing, so it is not known to be good.
+  if (Error E = checkTools((*J)->toolchain(), R->Input))
+    return Say(Skip, toString(std::move(E)));
   const Verdict &V = R->Result;
   for (const Finding &F : V.Findings)
     if (matches(F, Input.Wanted))
@@ -111,7 +115,7 @@ Expected<int> Bisect::run() {
     return makeError("--find-fix goes with --git");
   if (ForGit)
     return answerGit();
-  Expected<std::unique_ptr<Judge>> Chosen = Input.createJudge();
+  Expected<std::unique_ptr<Judge>> Chosen = createBpfJudge(Input.ToolchainName);
   if (!Chosen)
     return Chosen.takeError();
   Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create();
@@ -123,7 +127,7 @@ Expected<int> Bisect::run() {
   std::vector<Judge *> Judges{Chosen->get()};
   for (const std::unique_ptr<Judge> &J : llvm::reverse(Matrix->judges()))
     Judges.push_back(J.get());
-  std::optional<Verdict> Refused;
+  std::optional<Verdict> OnChosen;
   bool Judged = false;
   for (Judge *J : Judges) {
     Expected<Reproduction> R = Input.reproduceOn(*J);
@@ -140,11 +144,11 @@ Expected<int> Bisect::run() {
       return Done;
     }
     Judged |= !R->Result.Refusal;
-    if (!Refused)
-      Refused = R->Result;
+    if (J == Judges[0])
+      OnChosen = R->Result;
   }
   if (!Judged)
-    return Input.explainPassing(**Chosen, *Refused);
+    return Input.explainPassing(**Chosen, *OnChosen);
   if (Json)
     llvm::outs() << llvm::json::Object{{"file", jsonText(Input.Path)}} << "\n";
   else

@@ -1,10 +1,10 @@
+#include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
 #include "harness/case/Load.h"
 #include "harness/kernel/AskKernel.h"
 #include "harness/process/Interrupt.h"
 #include "harness/support/Json.h"
 #include "harness/support/Text.h"
-#include "harness/toolchain/Probes.h"
 #include "reducers/blame/Blame.h"
 
 #include "llvm/Support/Path.h"
@@ -151,7 +151,10 @@ void Check::printJson(const Judged &One) const {
 }
 
 void Check::print(const Judged &One) const {
-  Json ? printJson(One) : printText(One);
+  if (Json)
+    printJson(One);
+  else
+    printText(One);
   llvm::outs().flush();
 }
 
@@ -175,14 +178,9 @@ Expected<int> Check::run() {
   if (!KernelImage.empty())
     if (Error E = Guest::create(KernelImage).moveInto(Machine))
       return E;
-  Expected<Toolchain> T = findToolchain(ToolchainName);
-  if (!T)
-    return T.takeError();
-  Expected<std::unique_ptr<Judge>> J = Judge::create(*T);
+  Expected<std::unique_ptr<Judge>> J = createBpfJudge(ToolchainName);
   if (!J)
     return J.takeError();
-  if (Error E = requireBpf((*J)->compiler()))
-    return E;
 
   bool Unreadable = false, Found = false, Refused = false, Missed = false;
   std::vector<Judged> Waiting;
@@ -200,7 +198,10 @@ Expected<int> Check::run() {
     Found |= !V.Findings.empty();
     Refused |= V.Findings.empty() && V.Refusal;
     Missed |= !V.find(Expect);
-    Machine ? Waiting.push_back(std::move(*One)) : print(*One);
+    if (Machine)
+      Waiting.push_back(std::move(*One));
+    else
+      print(*One);
   }
   if (Machine)
     if (Error E = printWithKernel(*Machine, **J, std::move(Waiting)))

@@ -27,7 +27,7 @@ struct SearchProgress {
 struct SearchOptions {
   /// Asked before each test. Once it says so, the best so far is the result.
   std::function<bool()> Stop;
-  /// Run the slow passes too, and go on until no pass gains anything.
+  /// Run the slow passes too, and repeat a round for much smaller gains.
   bool Thorough = false;
   std::function<void(const SearchProgress &)> OnProgress;
 };
@@ -47,7 +47,6 @@ public:
 
   /// Passes that do more than \p Most are skipped from now on.
   void restrictTo(Effect Most) { Allowed = Most; }
-  Effect allowed() const { return Allowed; }
   /// For a case that fails by its very size, of which little can go.
   void sampleUnits() { Patience = 1; }
 
