@@ -63,7 +63,7 @@ Error Export::saveBoth(Judge &J, const Case &C, const Finding &F) const {
   llvm::outs() << "The test fails on " << J.toolchain().Release
                << (Test->DrawnFrom.empty()
                        ? "; no installed release passes it"
-                       : "; the defect is gone on " +
+                       : "; the defect does not show on " +
                              listReleases(Test->DrawnFrom, Standing::Good))
                << ".\n";
   return Error::success();

@@ -240,8 +240,10 @@ Word Machine::repeat(Expr *E) {
 
 Word Machine::call(Expr *E) {
   SmallVector<Word, 6> Arguments;
+  // A record is handed over by its address, and the callee copies it.
   for (Expr *Operand : E->Operands)
-    Arguments.push_back(value(Operand));
+    Arguments.push_back(Operand->Ty->isRecord() ? locate(Operand).Address
+                                                : value(Operand));
   if (failed())
     return 0;
   if (E->Callee)
@@ -336,8 +338,12 @@ unsigned Machine::follow(const Step &S, const Flow &Graph) {
 Word Machine::invoke(Function *F, ArrayRef<Word> Arguments) {
   if (F->Extern)
     return standIn(*F, Arguments);
-  for (auto [V, Argument] : llvm::zip_equal(F->Parameters, Arguments))
-    Objects.store({create(V)}, V->Ty, Argument);
+  for (auto [V, Argument] : llvm::zip_equal(F->Parameters, Arguments)) {
+    if (!V->Ty->isRecord())
+      Objects.store({create(V)}, V->Ty, Argument);
+    else if (!Objects.copy(create(V), Argument, V->Ty->size()))
+      return fail(Fault::BadAccess);
+  }
   for (Variable *V : F->Locals)
     if (V->isAutomatic())
       create(V);

@@ -59,6 +59,7 @@ constexpr Feature ExecFeatures[] = {
     {"case-ranges", 30},
     {"goto", 12},
     {"local-calls", 25},
+    {"wide-arguments", 30, Capability::RecordArguments},
     {"indirect-calls", 30},
     {"extern-calls", 30},
     {"helper-calls", 40},

@@ -60,11 +60,17 @@ std::string Case::text() const {
 std::optional<StringRef> Case::flagValue(StringRef Prefix) const {
   std::optional<StringRef> Value;
   for (const Command &Stage : Pipeline)
-    for (StringRef Flag : Stage.Flags)
-      // llc and opt take two dashes as well as one.
-      if (Flag.consume_front(Prefix) ||
-          (Flag.consume_front("-") && Flag.consume_front(Prefix)))
+    for (auto [I, Word] : llvm::enumerate(Stage.Flags)) {
+      // llc and opt take two dashes as well as one, and a space for the `=`.
+      StringRef Flag = Word;
+      if (Flag.starts_with("--") && !Prefix.starts_with("--"))
+        Flag = Flag.drop_front();
+      if (Flag.consume_front(Prefix))
         Value = Flag;
+      else if (Stage.Program != Tool::Clang && Flag.str() + "=" == Prefix &&
+               I + 1 < Stage.Flags.size())
+        Value = Stage.Flags[I + 1];
+    }
   return Value;
 }
 

@@ -19,6 +19,7 @@ enum class Capability {
   LoadAcquire,     ///< Atomic loads and stores, with -mcpu=v4.
   ArenaCast,       ///< Casts to and from address space 1.
   FastCall,        ///< The bpf_fastcall attribute.
+  RecordArguments, ///< Records of up to 16 bytes are passed by value.
   Trap,            ///< __builtin_trap.
   StackSizeOption, ///< -mllvm -bpf-stack-size=N.
   AccessIndex,     ///< The preserve_access_index attribute and builtin.

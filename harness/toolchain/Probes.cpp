@@ -41,6 +41,8 @@ static constexpr Probe Probes[] = {
      "}"},
     {Capability::FastCall, "fastcall", "",
      "__attribute__((bpf_fastcall)) void f(void);"},
+    {Capability::RecordArguments, "record-arguments", "",
+     "struct s { long a, b; }; long f(struct s v) { return v.b; }"},
     {Capability::Trap, "trap", "", "void f(void) { __builtin_trap(); }"},
     {Capability::StackSizeOption, "stack-size", "-mllvm -bpf-stack-size=1024",
      ""},

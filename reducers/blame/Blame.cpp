@@ -41,10 +41,29 @@ Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F) {
   return causeOf(F);
 }
 
+/// One pass reads inline assembly, to find `may_goto`. What it does with the
+/// blocks around one fails in many places, and not with a plain `goto`.
+static Expected<bool> needsMayGoto(Judge &J, Case C) {
+  constexpr StringRef Prefix = "may_", Word = "may_goto";
+  if (!StringRef(C.Source).contains(Word))
+    return false;
+  for (size_t At; (At = C.Source.find(Word)) != std::string::npos;)
+    C.Source.erase(At, Prefix.size());
+  Expected<Verdict> V = J.judge(C, {.Only = Kind::Crash});
+  if (!V)
+    return V.takeError();
+  return V->outcome() == Outcome::Ok;
+}
+
 /// Machine code that one pass breaks fails in a later one, and in which is a
 /// matter of chance. The machine verifier's first complaint is the cause.
 static Expected<std::string> blameFailure(Judge &J, const Case &C,
                                           const Finding &F) {
+  Expected<bool> MayGoto = needsMayGoto(J, C);
+  if (!MayGoto)
+    return MayGoto.takeError();
+  if (*MayGoto)
+    return "the blocks around a may_goto are broken";
   constexpr StringRef Verify = "-verify-machineinstrs";
   Expected<Verdict> V = J.judge(C.hasFlag(Verify) ? C : withOption(C, Verify),
                                 {.Only = Kind::Verifier});

@@ -9,6 +9,8 @@
 #include "reducers/blame/Blame.h"
 #include "reducers/blame/Passes.h"
 
+#include "llvm/Support/Regex.h"
+
 #include <set>
 
 namespace bpfhunt {
@@ -106,6 +108,12 @@ static std::set<StringRef> constructsOf(const Case &C) {
     Names.insert("CO-RE access");
   if (containsAny(Source, {"asm volatile(\"%", "asm volatile(\"*", "asm(\"%"}))
     Names.insert("inline assembly");
+  // Instruction selection folds loads from it.
+  static const llvm::Regex Constant("^(static )?const |^@.* constant ",
+                                    llvm::Regex::Newline);
+  if (Names.empty() && !Source.contains("blockaddress") &&
+      !Source.contains("goto *") && Constant.match(Source))
+    Names.insert("constant data");
   return Names;
 }
 

@@ -13,6 +13,10 @@ constexpr unsigned MaxHelper = 200;
 static Expr *writeArgument(Author &A, const Variable &Parameter) {
   if (Parameter.Ty->isIntegral())
     return writeExpression(A, 1);
+  if (Parameter.Ty->isRecord()) {
+    auto Same = [&](const Type *T) { return T->Plain == Parameter.Ty; };
+    return writePlace(A, {.Accepts = Same, .Fallback = Parameter.Ty});
+  }
   const Type *Element = Parameter.Ty->element();
   if (Parameter.Extent == 1 && !Element->isSugar())
     return writeAddress(A, Element);
@@ -38,7 +42,7 @@ Stmt *writeLocalCall(Author &A) {
   std::vector<Expr *> Arguments;
   for (const Variable *Parameter : Callee->Parameters) {
     Arguments.push_back(writeArgument(A, *Parameter));
-    if (!Parameter->Ty->isIntegral())
+    if (Parameter->Ty->is(TypeKind::Pointer))
       Observed.push_back(A.B.deref(Arguments.back()));
   }
   for (Expr *Place : Observed)

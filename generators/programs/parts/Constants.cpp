@@ -34,7 +34,8 @@ static uint64_t suggestNumber(Choices &Dice, ArrayRef<uint64_t> Known,
   default:
     // The same low half under another high half tells 32 bits from 64.
     uint64_t High = Dice.chance(15) ? uint64_t(Dice.pick({1, -1})) << 32 : 0;
-    return (Dice.pick(Known) ^ High) + (Dice.chance(40) ? Nudge : 0);
+    uint64_t Near = Dice.pick(Known) ^ High;
+    return Near + (Dice.chance(40) ? Nudge : 0);
   }
 }
 

@@ -237,6 +237,15 @@ void declareParametersAndLocals(Author &A) {
   A.Source.repeat("parameter", 2, 3, 5, [&] {
     Parameters.push_back(A.Code.add(chooseParameter(A)));
   });
+  // A record or an __int128 takes up to two of the five registers.
+  bool HasRoom = Parameters.size() <= 3 && A.Features.on("local-calls");
+  if (A.Features.chance("wide-arguments", HasRoom ? 50 : 0)) {
+    const Type *T = chooseRecord(A, 16, A.Types.integer(128, true));
+    Variable *Wide = A.Code.add(Variable{"", T, Variable::Storage::Parameter});
+    Parameters.insert(
+        Parameters.begin() + A.Source.below(Parameters.size() + 1), Wide);
+    observe(A, A.B.variable(Wide));
+  }
   A.Now.Scope = Parameters;
   llvm::append_range(A.Now.Scope, A.Globals);
   bool Crowded = A.Features.chance("register-pressure", 70);

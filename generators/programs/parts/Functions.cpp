@@ -95,7 +95,11 @@ void writeFunction(Author &A, const Policy &Rules) {
     F.Body.push_back(writeLargeFrame(A));
   llvm::append_range(F.Body, Rules.Body(A));
   writeEnding(A, F);
-  if (F.Result->isIntegral())
+  // A CALL line has no way to pass a record or 128 bits.
+  bool TakesWords = llvm::none_of(F.Parameters, [](const Variable *V) {
+    return V->Ty->isRecord() || V->Ty->size() > 8;
+  });
+  if (F.Result->isIntegral() && TakesWords)
     writeInputs(A, F);
   llvm::erase_if(A.Now.Observed, [](Expr *E) { return !usesOnlyGlobals(E); });
   A.Callable.push_back({&F, A.Now.Observed});

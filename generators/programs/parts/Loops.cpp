@@ -30,8 +30,11 @@ static Expr *writeGuard(Author &A, Variable *Counter) {
   Expr *Value = A.Features.chance("min-max", 60) ? writeMinMax(A, writeBound(A))
                 : A.Source.chance(50)            ? writeBound(A)
                                                  : writeExpression(A, 1);
-  return A.B.binary(Operator, A.B.variable(Counter),
-                    A.B.cast(Value, chooseInteger(A)));
+  const Type *T = chooseInteger(A);
+  // The cast decides whether the comparison is signed only if it is wide.
+  if (T->size() < 4 && A.Source.chance(70))
+    T = A.Types.integer(32, false);
+  return A.B.binary(Operator, A.B.variable(Counter), A.B.cast(Value, T));
 }
 
 Stmt *writeCountedLoop(Author &A) {

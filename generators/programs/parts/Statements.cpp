@@ -10,22 +10,31 @@ constexpr unsigned AverageInnerStatements = 2;
 constexpr unsigned MaxInnerStatements = 4;
 constexpr unsigned MaxLevel = 3;
 
-constexpr Op CompoundOperators[] = {Op::Add, Op::Sub, Op::Xor, Op::And,
-                                    Op::Or,  Op::Mul, Op::Shr, Op::Shl,
-                                    Op::Div, Op::Rem};
-/// Those that BPF can do on 128 bits come first. The rest need the feature
-/// `division`.
-constexpr size_t WideOperators = 5;
+static Op chooseCompoundOperator(Author &A, const Type *T) {
+  // BPF cannot multiply, divide or shift 128 bits by a variable amount.
+  auto Narrow = [&](unsigned Weight) { return T->size() <= 8 ? Weight : 0; };
+  enum { Plain, Product, Shift, Division };
+  switch (A.Features.choose({{"", 5},
+                             {"", Narrow(1)},
+                             {"shifts", Narrow(2)},
+                             {"division", Narrow(2)}})) {
+  case Plain:
+    return A.Source.pick({Op::Add, Op::Sub, Op::Xor, Op::And, Op::Or});
+  case Product:
+    return Op::Mul;
+  case Shift:
+    return A.Source.pick({Op::Shr, Op::Shl});
+  default:
+    return A.Source.pick({Op::Div, Op::Rem});
+  }
+}
 
 Stmt *writeAssignment(Author &A) {
   Expr *Place = writePlace(A, {.Writable = true});
   observe(A, Place);
   if (!A.Source.chance(45))
     return A.B.perform(A.B.assign(Place, writeExpression(A)));
-  size_t Count = Place->Ty->size() > 8 || !A.Features.on("division")
-                     ? WideOperators
-                     : std::size(CompoundOperators);
-  Op Operator = CompoundOperators[A.Source.below(Count)];
+  Op Operator = chooseCompoundOperator(A, Place->Ty);
   Expr *Right = writeRightOperand(A, Operator, Place, 1);
   return A.B.perform(A.B.assign(Place, Right, Operator));
 }
