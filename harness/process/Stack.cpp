@@ -25,7 +25,8 @@ std::string bareFunctionName(StringRef Demangled) {
         Rest.consume_front("[abi:cxx11]"))
       continue;
     if (!Nesting && Rest.starts_with("operator") &&
-        StringRef(Name).ends_with("::"))
+        (StringRef(Name).ends_with("::") ||
+         (Name.empty() && Rest.starts_with("operator "))))
       return Name + (Rest.starts_with("operator()")
                          ? "operator()"
                          : Rest.split('(').first.str());

@@ -51,11 +51,11 @@ static Expected<std::string> passOf(Judge &J, const Case &C, const Finding &F) {
     return Lowering.str();
   // A pass is to blame only if the case is right without it, and not refused.
   // BPF's own IR pass cannot be skipped, but the pipeline can start after it.
-  Expected<bool> Cured =
-      isCured(J,
-              Pass.InCodeGenerator ? withPassLimit(C, Pass.Number - 1)
-                                   : withOption(C, "-start-before=gc-lowering"),
-              F);
+  Case Without = Pass.InCodeGenerator
+                     ? withPassLimit(C, Pass.Number - 1)
+                     : withOption(withPassLimit(C, Pass.Number),
+                                  "-start-before=gc-lowering");
+  Expected<bool> Cured = isCured(J, Without, F);
   if (!Cured)
     return Cured.takeError();
   if (!*Cured)

@@ -14,11 +14,12 @@ constexpr FlagPolicy TypesFlags = {.NeedsDebugInfo = true};
 constexpr StringRef DebugFlags[] = {
     "-fshort-enums",    "-funsigned-char",       "-fstandalone-debug",
     "-gno-column-info", "-fmerge-all-constants", "-fdebug-info-for-profiling"};
-/// What C++ lacks, or allows only with rules of its own.
+/// What C++ lacks, or allows only with rules of its own. Clang evaluates the
+/// constructor of each element of an array, however huge.
 constexpr StringRef OnlyInC[] = {
     "anonymous-members", "flexible-arrays", "atomic-types",    "aliases",
     "local-types",       "common-symbols",  "map-definitions", "arena-types",
-    "unnamed-types",     "type-tags",       "decl-tags"};
+    "unnamed-types",     "type-tags",       "decl-tags",       "huge-arrays"};
 
 static ArrayRef<Feature> typesTable() {
   static constexpr Feature Own[] = {

@@ -94,10 +94,18 @@ std::string TypeComparer::pathOf(const Pair &P) const {
 bool TypeComparer::hasNamesake(const debug::Type &T) {
   if (T.Name.empty() || (!T.isRecord() && T.Is != Form::Typedef))
     return false;
-  if (Definitions.empty())
+  if (!SharedNames) {
+    SharedNames.emplace();
+    llvm::DenseSet<StringRef> InSource, InBtf;
     for (const debug::Type &Each : Wanted.Types)
-      Definitions[Each.Name] += !Each.IsDeclaration;
-  return Definitions.lookup(T.Name) > 1;
+      if (!Each.IsDeclaration && !InSource.insert(Each.Name).second)
+        SharedNames->insert(Each.Name);
+    // DWARF lacks a record that only a relocation names.
+    for (const btf::Type &Each : Emitted.Types)
+      if (Each.isRecord() && !InBtf.insert(Each.Name).second)
+        SharedNames->insert(Each.Name);
+  }
+  return SharedNames->contains(T.Name);
 }
 
 StringRef TypeComparer::causeOnPath(const Pair &P) {

@@ -93,8 +93,8 @@ private:
   llvm::DenseSet<std::tuple<debug::TypeId, btf::TypeId, uint32_t>> Seen;
   std::optional<llvm::DenseMap<StringRef, SmallVector<debug::TypeId, 1>>>
       ByName;
-  /// How many types each name has.
-  llvm::DenseMap<StringRef, unsigned> Definitions;
+  /// The names that several types have.
+  std::optional<llvm::DenseSet<StringRef>> SharedNames;
   /// The records that were reached as something else than a map's definition.
   llvm::DenseSet<debug::TypeId> PlainRecords;
   /// For each FWD that a map needs complete, the way to it that is to blame.
