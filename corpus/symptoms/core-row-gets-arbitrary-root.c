@@ -4,6 +4,6 @@
 struct s0 {
   int m0;
 };
-int f0(struct s0 (*p)[1][1]) {
-  return __builtin_preserve_field_info((*p)[0][0], 1);
+int f0(struct s0 (*p)[1], int n) {
+  return __builtin_preserve_access_index(p[1][n].m0);
 }

@@ -97,13 +97,7 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
 
   bool Stale = V->outcome() != Outcome::Ok;
   for (Finding &F : V->Findings) {
-    // Wrong code that a faulty relocation explains is that finding's symptom.
-    if (F.Is == Kind::WrongCode &&
-        llvm::any_of(V->Findings, [&](const Finding &Other) {
-          return Other.Is == Kind::Core &&
-                 (F.Cause == Other.Signature ||
-                  (!F.Cause.empty() && F.Cause == Other.Cause));
-        }))
+    if (V->explanationOf(F))
       continue;
     Expected<bool> Seen =
         Hits.report(J,

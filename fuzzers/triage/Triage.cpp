@@ -25,8 +25,10 @@ std::string Triage::keyOf(const Finding &F, const Case &C) {
 /// Which hit of a key to look at after number \p Hits.
 static uint64_t nextLook(const Finding &F, uint64_t Hits) {
   // With no cause from the oracle, a signature for bad code is very coarse.
-  bool Coarse = F.Cause.empty() && !isCompileFailure(F.Is);
-  return Coarse ? Hits + 1 + Hits / 4 : Hits * 8;
+  if (F.Cause.empty() && !isCompileFailure(F.Is))
+    return Hits + 1 + Hits / 4;
+  // One wrong instruction has more possible culprits than one wrong record.
+  return Hits * (F.Is == Kind::WrongCode ? 2 : 8);
 }
 
 Triage::Triage(Store &Findings, std::string RunId, const Capabilities &Can,

@@ -26,7 +26,7 @@ constexpr Option DebugLevels[] = {{"", "", 120},
                                   {"-g3", "debug-g3", 2}};
 constexpr unsigned BigEndianPercent = 25;
 constexpr unsigned Alu32Percent = 35;
-constexpr unsigned VerifierPercent = 12;
+constexpr unsigned VerifierPercent = 22;
 constexpr unsigned SectionsPercent = 5;
 constexpr unsigned QuietPercent = 95;
 

@@ -125,6 +125,9 @@ enum class ExprKind {
   Hole,
 };
 
+/// The Text of a Wrapper that is nothing in C, and `freeze` in IR.
+constexpr StringRef Frozen = "$0";
+
 struct Expr {
   ExprKind Kind = ExprKind::Constant;
   /// Only places keep their qualifiers and typedefs.

@@ -261,8 +261,10 @@ IRValue IRFunctionPrinter::value(const Expr *E) {
       fill(To, lowBits(E->Operands[1], 8), E->Value);
     return To;
   }
-  case ExprKind::Wrapper:
-    return Operand(0);
+  case ExprKind::Wrapper: {
+    IRValue V = Operand(0);
+    return E->Text == Frozen ? Body.compute(V.Ty, "freeze " + V.typed()) : V;
+  }
   default:
     llvm_unreachable("a list has no value, and nothing repeats");
   }

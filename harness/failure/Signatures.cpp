@@ -19,14 +19,15 @@ static bool startsWithAny(StringRef Text, ArrayRef<StringRef> Prefixes) {
                       [&](StringRef P) { return Text.starts_with(P); });
 }
 
-/// Frames that report a failure or suffer from it, and never cause it.
+/// Frames that report a failure or, like containers, suffer from it.
 static bool isBystander(const Frame &F) {
   return startsWithAny(F.Module,
                        {"libc.", "libc-", "libstdc++", "libc++", "libgcc",
                         "libpthread", "ld-", "linux-vdso", "preload.so"}) ||
          startsWithAny(F.Function,
                        {"__", "std::", "llvm::sys::", "llvm::report_",
-                        "llvm::llvm_unreachable", "operator"}) ||
+                        "llvm::llvm_unreachable", "operator", "llvm::DenseMap",
+                        "llvm::SmallVector", "llvm::SmallPtrSet"}) ||
          llvm::is_contained({"raise", "gsignal", "abort", "pthread_kill",
                              "SignalHandler", "PrintStackTraceSignalHandler"},
                             F.Function);

@@ -30,6 +30,7 @@ enum class Capability {
   StaticOffset,
   DeclTag,
   TypeTag,
+  Freeze,         ///< The instruction of IR.
   OpaquePointers, ///< IR spells pointers `ptr`.
   Llc,
   Opt,

@@ -67,6 +67,8 @@ static constexpr Probe Probes[] = {
      "int g __attribute__((btf_decl_tag(\"t\")));"},
     {Capability::TypeTag, "type-tag", "-g",
      "int __attribute__((btf_type_tag(\"t\"))) *g;"},
+    {Capability::Freeze, "freeze", "-Wno-override-module",
+     "define i8 @f(i8 %a) { %b = freeze i8 %a ret i8 %b }", Language::IR},
     {Capability::OpaquePointers, "opaque-pointers", "-Wno-override-module",
      "@a = global i8 0 @g = global ptr @a", Language::IR},
     // These two are programs, and need only be there.

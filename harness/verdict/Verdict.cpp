@@ -45,4 +45,14 @@ const Finding *Verdict::find(StringRef Signature) const {
   return Found == Findings.end() ? nullptr : &*Found;
 }
 
+const Finding *Verdict::explanationOf(const Finding &F) const {
+  if (F.Is != Kind::WrongCode || F.Cause.empty())
+    return nullptr;
+  for (const Finding &Other : Findings)
+    if (Other.Is == Kind::Core &&
+        (F.Cause == Other.Signature || F.Cause == Other.Cause))
+      return &Other;
+  return nullptr;
+}
+
 } // namespace bpfhunt

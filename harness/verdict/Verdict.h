@@ -61,6 +61,8 @@ struct Verdict {
   void add(Finding F);
   void refuse(Outcome As, const Twine &Why);
   const Finding *find(StringRef Signature) const;
+  /// The faulty relocation of which the wrong code \p F is a symptom, if any.
+  const Finding *explanationOf(const Finding &F) const;
 };
 
 } // namespace bpfhunt

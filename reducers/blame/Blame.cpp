@@ -73,11 +73,25 @@ static Expected<std::string> blameFailure(Judge &J, const Case &C,
   return blameQuickly(J, C, Complains ? V->Findings[0] : F);
 }
 
+/// Reduction watches the calls alone, so the relocations are looked at here.
+static Expected<std::string> blameWrongCode(Judge &J, const Case &C,
+                                            const Finding &F) {
+  Expected<Verdict> V = J.judge(C, {.TrustsCalls = true});
+  if (!V)
+    return V.takeError();
+  const Finding *Again = V->find(F.Signature);
+  if (const Finding *Relocation = Again ? V->explanationOf(*Again) : nullptr)
+    return causeOf(*Relocation);
+  return blameCode(J, C, F);
+}
+
 Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
   // Only one pass inserts the casts.
   if (F.Signature == nameOf(Trap::UncastArena))
     return F.Signature;
-  if (F.Is == Kind::WrongCode || (F.Is == Kind::Object && F.Cause.empty()))
+  if (F.Is == Kind::WrongCode)
+    return blameWrongCode(J, C, F);
+  if (F.Is == Kind::Object && F.Cause.empty())
     return blameCode(J, C, F);
   if (F.Is == Kind::Crash || F.Is == Kind::Fatal || F.Is == Kind::Verifier)
     return blameFailure(J, C, F);

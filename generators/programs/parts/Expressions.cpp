@@ -161,6 +161,11 @@ static Expr *writeBitTrick(Author &A, unsigned Height) {
   return writeBinary(A, Height, {Op::RotateLeft, Op::RotateRight});
 }
 
+/// The instruction selector does not see through it, and later passes do.
+static Expr *writeFrozen(Author &A, unsigned Height) {
+  return A.B.wrapper(Frozen.str(), writeExpression(A, Height));
+}
+
 static Expr *writeAgain(Author &A, unsigned Height) {
   if (A.Now.Reusable.empty())
     return writeArithmetic(A, Height);
@@ -185,6 +190,7 @@ constexpr Operation Operations[] = {
     {"bit-tricks", 4, writeBitTrick},
     {"idioms", 12, [](Author &A, unsigned) { return writeIdiom(A); }},
     {"common-subexpressions", 12, writeAgain},
+    {"freeze", 12, writeFrozen},
 };
 
 static Expr *writeTypedConstant(Author &A) {

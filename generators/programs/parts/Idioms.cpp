@@ -43,6 +43,8 @@ static Expr *writeShiftPair(Author &A) {
   Builder &B = A.B;
   const Type *T = A.Types.integer(A.Source.pick({64, 64, 32}), false);
   Expr *Value = B.cast(atMost64Bits(A, writeExpression(A, 1)), T);
+  if (A.Features.chance("freeze", 50))
+    Value = B.wrapper(Frozen.str(), Value);
   unsigned Amount = T->width() / 8 * A.Source.pick({4, 4, 6, 7, 1});
   if (A.Source.chance(20))
     return B.binary(Op::Shl, B.binary(Op::Shr, Value, B.literal(Amount)),

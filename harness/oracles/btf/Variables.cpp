@@ -100,8 +100,12 @@ static void compareVariable(const TypeSubject &S, TypeComparer &Reference,
                   Sym.Name, Sym.Size, *Whole));
   }
   // Legacy definitions, in "maps", have no types in them.
-  bool IsMap = Sym.SectionIndex &&
-               S.Object.sections()[Sym.SectionIndex].Name.starts_with(".maps");
+  // An extern's section is known only to BTF.
+  StringRef Section = Sym.SectionIndex
+                          ? S.Object.sections()[Sym.SectionIndex].Name
+                      : Var.Places.empty() ? StringRef()
+                                           : Var.Places.front().first;
+  bool IsMap = Section.starts_with(".maps");
   Reference.compare(Sym.Name, D.Type, Type,
                     IsMap ? Demand::ofMap() : Demand::ofRoot());
 }

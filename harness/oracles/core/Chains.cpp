@@ -58,6 +58,12 @@ std::string causeOfStrayString(const frontend::Program &Program) {
   Shape Worst = Shape::Member;
   for (const Step &S : Program.Steps)
     Worst = std::max(Worst, shapeOf(Program, S));
+  // The backend computes nothing for a string of members, so the two offsets
+  // are both clang's.
+  if (Worst <= Shape::Pointer &&
+      llvm::any_of(Program.Info.Types,
+                   [](const debug::Type &T) { return T.Is == Form::Atomic; }))
+    return "the IR and the debug info lay out an _Atomic type differently";
   return StrayString.str() + nameOf(Worst).str();
 }
 
