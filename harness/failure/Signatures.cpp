@@ -35,7 +35,8 @@ static bool isBystander(const Frame &F) {
 
 /// A stripped libLLVM exports its shared utilities and hides the BPF backend.
 static bool mayBeBackend(const Frame &F) {
-  return F.Function.empty() || containsAny(F.Function, {"BPF", "BTF"});
+  return F.Function.empty() ? !StringRef(F.Module).starts_with("libclang")
+                            : containsAny(F.Function, {"BPF", "BTF"});
 }
 
 /// The frame that failed and, if that is a utility that the backend called, the
