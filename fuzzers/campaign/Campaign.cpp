@@ -13,6 +13,9 @@ static constexpr size_t MaxMoments = 120;
 /// The share of a timed campaign that reduction may take before its last
 /// stretch.
 static constexpr double ReducingShare = 0.25;
+/// Hits that still wait near the end cost more than the average so far, and
+/// their reductions meet yet others.
+static constexpr double ReserveFactor = 2;
 /// One reduction may take this share of the whole time, within these bounds.
 static constexpr double OneReductionShare = 0.1;
 static constexpr double MinReductionSeconds = 4;
@@ -143,8 +146,8 @@ std::optional<Novelty> Campaign::reductionDue() {
   if (ReducingSeconds < ReducingShare * Time.seconds() * Plan.Jobs)
     return Novelty::Repeat;
   // The last stretch: what is waiting needs the rest of the time.
-  double Needed =
-      Novel * ReducingSeconds / std::max(Reductions, 1U) / Plan.Jobs;
+  double Needed = Novel * ReducingSeconds / std::max(Reductions, 1U) *
+                  ReserveFactor / Plan.Jobs;
   if (Novel > 0 && Needed >= remaining() && remaining() < *Plan.Seconds / 2)
     return Novelty::NewKey;
   return std::nullopt;

@@ -113,6 +113,29 @@ Error Triage::keepUnreduced(Judge &J, Job Work, Tally &Count) {
   return Findings.add(std::move(**Record)).takeError();
 }
 
+/// Lock is held.
+void Triage::enqueue(Job Work, bool IsFirst) {
+  // What the oracle puts down to a stored cause seldom reduces to another.
+  const Finding &What = Work.Subject.What;
+  if (auto Found = Findings.findings().find(Findings.nameFor({What}));
+      IsFirst && !What.Cause.empty() && Found != Findings.findings().end() &&
+      Found->second.State != Status::Fixed) {
+    Buckets[Work.Key].Name = Found->first;
+    count(Work.Key, Buckets[Work.Key]);
+    IsFirst = false;
+  }
+  // Time may run out first, and wrong code is the worst to lose.
+  std::deque<Job> &Queue = Queues[IsFirst ? Novelty::NewKey : Novelty::Repeat];
+  auto Place = What.Is != Kind::WrongCode
+                   ? Queue.end()
+                   : llvm::find_if(Queue, [](const Job &Other) {
+                       return Other.Subject.What.Is != Kind::WrongCode;
+                     });
+  Queue.insert(Place, std::move(Work));
+  if (Queue.size() > MaxWaiting)
+    Queue.pop_back();
+}
+
 Expected<bool> Triage::report(Judge &J, Hit H, Tally &Count) {
   std::string Key = keyOf(H.What, H.Input);
   std::unique_lock Guard(Lock);
@@ -128,10 +151,8 @@ Expected<bool> Triage::report(Judge &J, Hit H, Tally &Count) {
     Guard.unlock();
     if (Error E = keepUnreduced(J, {std::move(H), Key}, Count))
       return E;
-  } else if (auto &Queue = Queues[B.Name.empty() && !Seen ? Novelty::NewKey
-                                                          : Novelty::Repeat];
-             !isCompileFailure(H.What.Is) && Queue.size() < MaxWaiting) {
-    Queue.push_back({std::move(H), Key});
+  } else if (!isCompileFailure(H.What.Is)) {
+    enqueue({std::move(H), Key}, /*IsFirst=*/B.Name.empty() && !Seen);
   }
   return Seen;
 }

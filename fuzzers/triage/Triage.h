@@ -70,6 +70,7 @@ private:
   void resume(const std::string &Name, const StoredFinding &F);
   void count(const std::string &Key, Bucket &B);
   Expected<bool> isStored(Judge &J, const Hit &H, const std::string &Key);
+  void enqueue(Job Work, bool IsFirst);
   Error keepUnreduced(Judge &J, Job Work, Tally &Count);
   Error keep(const Job &Work, std::optional<StoredFinding> Result,
              Tally &Count);

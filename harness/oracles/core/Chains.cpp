@@ -17,6 +17,7 @@ enum class Shape {
   Matrix,
   PointerToRows,
   NamedRows,
+  SkippedRow,
   Cast,
 };
 } // namespace
@@ -28,6 +29,7 @@ static StringRef nameOf(Shape S) {
                                         "a multi-dimensional array",
                                         "a pointer to rows",
                                         "an array of named rows",
+                                        "a row that no intrinsic indexes",
                                         "a cast"};
   return Names[size_t(S)];
 }
@@ -35,8 +37,12 @@ static StringRef nameOf(Shape S) {
 static Shape shapeOf(const frontend::Program &Program, const Step &S) {
   const debug::Type &Into = Program.Info[S.Into];
   bool IsArray = Into.Is == Form::Array;
-  if (S.Parent && !S.Continues)
-    return Shape::Cast;
+  if (S.Parent && !S.Continues) {
+    // Under the attribute, clang marks only the first subscript of a matrix.
+    const Step &Before = Program.Steps[*S.Parent];
+    bool SkipsRow = !Before.IsMember && S.IsMember && Before.Result == S.Into;
+    return SkipsRow ? Shape::SkippedRow : Shape::Cast;
+  }
   if (S.IsMember)
     return Shape::Member;
   if (Program.Info[S.Result].Is == Form::Array)
@@ -67,9 +73,9 @@ std::string causeOfStrayString(const frontend::Program &Program) {
   return StrayString.str() + nameOf(Worst).str();
 }
 
-bool hasCast(const frontend::Program &Program) {
+bool hasOddChain(const frontend::Program &Program) {
   return llvm::any_of(Program.Steps, [&](const Step &S) {
-    return shapeOf(Program, S) == Shape::Cast;
+    return shapeOf(Program, S) >= Shape::NamedRows;
   });
 }
 

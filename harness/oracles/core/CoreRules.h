@@ -59,8 +59,8 @@ constexpr StringRef StrayString =
 
 /// The cause of an access string that strays from the chains of \p Program.
 std::string causeOfStrayString(const frontend::Program &Program);
-/// Whether any chain goes on through a cast.
-bool hasCast(const frontend::Program &Program);
+/// Whether any chain has a shape that can lead the backend to another field.
+bool hasOddChain(const frontend::Program &Program);
 
 /// The RELOCATE directive.
 Error checkRelocated(const Subject &In, const TypeSubject &S,

@@ -216,7 +216,7 @@ void SourceMatcher::reportUnmatched(CoreSite &Site,
                   (btf::isAboutField(Site.Record.Is) ? "a field" : "a type") +
                   " matches nothing in the source",
               "no intrinsic in the IR of this function asks for it",
-              hasCast(Program) ? causeOfStrayString(Program) : "");
+              hasOddChain(Program) ? causeOfStrayString(Program) : "");
 }
 
 /// A loader looks a root up by name. Where the source gives the type no name at
