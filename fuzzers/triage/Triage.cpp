@@ -71,14 +71,16 @@ void Triage::count(const std::string &Key, Bucket &B) {
     Findings.addHits(B.Name, RunId, Key, std::exchange(B.Uncounted, 0));
 }
 
-/// Reduction does not change why a compile fails, so such a hit can be filed
-/// under a finding that the store has without being reduced.
+/// Reduction does not change why a compile fails, and only sharpens the cause
+/// of wrong code. Such a hit can be filed under a stored finding as it is.
 Expected<bool> Triage::isStored(Judge &J, const Hit &H,
                                 const std::string &Key) {
-  if (!isCompileFailure(H.What.Is))
+  bool IsWrongCode = H.What.Is == Kind::WrongCode;
+  if (!isCompileFailure(H.What.Is) && !IsWrongCode)
     return false;
   StoredFinding Probe{H.What};
-  if (Error E = blameQuickly(J, H.Input, H.What).moveInto(Probe.What.Cause))
+  auto *Blame = IsWrongCode ? blame : blameQuickly;
+  if (Error E = Blame(J, H.Input, H.What).moveInto(Probe.What.Cause))
     return E;
   std::lock_guard Guard(Lock);
   auto Found = Findings.findings().find(Findings.nameFor(Probe));
@@ -125,12 +127,13 @@ void Triage::enqueue(Job Work, bool IsFirst) {
     IsFirst = false;
   }
   // Time may run out first, and wrong code is the worst to lose.
-  std::deque<Job> &Queue = Queues[IsFirst ? Novelty::NewKey : Novelty::Repeat];
-  auto Place = What.Is != Kind::WrongCode
-                   ? Queue.end()
-                   : llvm::find_if(Queue, [](const Job &Other) {
-                       return Other.Subject.What.Is != Kind::WrongCode;
-                     });
+  bool IsWrongCode = What.Is == Kind::WrongCode;
+  std::deque<Job> &Queue =
+      Queues[IsFirst || IsWrongCode ? Novelty::NewKey : Novelty::Repeat];
+  auto Place =
+      !IsWrongCode ? Queue.end() : llvm::find_if(Queue, [](const Job &Other) {
+        return Other.Subject.What.Is != Kind::WrongCode;
+      });
   Queue.insert(Place, std::move(Work));
   if (Queue.size() > MaxWaiting)
     Queue.pop_back();

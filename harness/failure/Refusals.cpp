@@ -154,6 +154,11 @@ Expected<Outcome> judgeRefusal(const CrashLog &Log, const Case &C,
       (C.Lang != Language::C || !C.hasFlag("-g")))
     return Outcome::Invalid;
 
+  // The input asked for a section that holds only zeros.
+  if (containsAny(Message, {"cannot have non-zero", "non-zero initializer"}) &&
+      StringRef(C.Source).contains("\".bss"))
+    return Outcome::Invalid;
+
   // A label that the input itself names is the input's to define, once.
   StringRef Symbol = Message.starts_with("Undefined temporary symbol")
                          ? Message.rsplit(' ').second

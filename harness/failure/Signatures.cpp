@@ -176,13 +176,19 @@ Finding fatalFinding(StringRef Message) {
           LostVariable ? "a private variable is used and never emitted" : ""};
 }
 
+/// \p Opcode without its form of operands and, for a load or store, its width.
+static StringRef familyOf(StringRef Opcode) {
+  return startsWithAny(Opcode, {"ST", "LD"}) ? Opcode.take_front(2)
+                                             : Opcode.split('_').first;
+}
+
 Finding verifierFinding(const BadMachineCode &Report) {
   // One faulty pass usually builds several opcodes wrongly, so they are left to
   // the detail. Instruction selection is many pieces of code under one name.
   std::string Signature = Report.Problem;
   if (!Report.Opcode.empty() &&
       containsAny(Report.After, {"Instruction Selection", "ISel"}))
-    Signature += " on " + StringRef(Report.Opcode).split('_').first.str();
+    Signature += " on " + familyOf(Report.Opcode).str();
   if (!Report.After.empty())
     Signature += " after " + Report.After;
   return {

@@ -120,7 +120,11 @@ void DeclarationBuilder::placeVariable(Declaration &D) {
   if (Features.chance("named-sections", Percent)) {
     // clang refuses constants and variables in one section.
     StringRef Section = Source.pick(DataSections);
-    if (SectionIsConstant.emplace(Section, Constant).first->second == Constant)
+    // A null pointer to a member is not made of zeros.
+    bool Fits =
+        !Section.starts_with(".bss") || Build.policy().Speaks != Dialect::Cxx;
+    if (Fits &&
+        SectionIsConstant.emplace(Section, Constant).first->second == Constant)
       D.Section = Section;
   }
   bool MayBeNonzero = !D.Section.starts_with(".bss") && startsWithInteger(D.Ty);

@@ -36,6 +36,7 @@ public:
 
   /// Whether \p To was made from another record that has the name of \p From.
   bool isNamesake(debug::TypeId From, btf::TypeId To);
+  bool hasNamesake(const debug::Type &T);
   /// How many differences lie near the two. Nothing is reported.
   unsigned distance(debug::TypeId From, btf::TypeId To);
   /// The complete records and enums called \p Name.
@@ -47,10 +48,10 @@ public:
   static constexpr StringRef TooLarge =
       "a size, offset or count is cut to 32 bits";
 
-private:
   static constexpr StringRef Replaced =
       "a record is replaced by another of the same name";
 
+private:
   /// Two types to compare, and how the walk got there.
   struct Pair {
     debug::TypeId From;
@@ -64,7 +65,6 @@ private:
   void enqueue(const Pair &P);
   void drain();
   std::string pathOf(const Pair &P) const;
-  bool hasNamesake(const debug::Type &T);
   /// What is to blame for a difference at \p P, if the way there tells.
   StringRef causeOnPath(const Pair &P);
   void differ(const Pair &P, const Twine &Signature, const Twine &InSource,

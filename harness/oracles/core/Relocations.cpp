@@ -221,6 +221,15 @@ bool CoreSite::crossesBlamedType(const TypeSubject &S) const {
          });
 }
 
+/// A right string strays too, if BTF has another record in place of its own.
+static std::string causeOfStray(SourceView &Ir) {
+  bool HasNamesakes = llvm::any_of(Ir.Program.Info.Types, [&](const auto &T) {
+    return T.isRecord() && Ir.Types.hasNamesake(T);
+  });
+  return HasNamesakes ? TypeComparer::Replaced.str()
+                      : causeOfStrayString(Ir.Program);
+}
+
 static std::optional<CoreSite> follow(const TypeSubject &S,
                                       const btf::CoreRecord &R) {
   auto Report = [&](const std::string &Fault, const std::string &Cause = {}) {
@@ -241,8 +250,7 @@ static std::optional<CoreSite> follow(const TypeSubject &S,
   if (!Path) {
     bool Strays = Path.errorIsA<btf::StrayAccess>();
     SourceView *Ir = Strays ? S.Source() : nullptr;
-    return Report(toString(Path.takeError()),
-                  Ir ? causeOfStrayString(Ir->Program) : "");
+    return Report(toString(Path.takeError()), Ir ? causeOfStray(*Ir) : "");
   }
   CoreSite Site{R, std::move(*Path)};
   // A loader finds the root by its kind and name, which a qualifier hides.

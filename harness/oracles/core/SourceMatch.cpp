@@ -166,7 +166,9 @@ std::optional<Match> SourceMatcher::matchType(const CoreSite &Site,
         T.Is == Form::Restrict ? Root.Is == btf::TypeKind::Restrict
         : T.Is == Form::Typedef
             ? Root.Is == btf::TypeKind::Typedef && T.Name == Root.Name
-            : !T.isModifier() && (T.Name == Root.Name || T.Is == Form::Pointer);
+            : !T.isModifier() &&
+                  (T.Is == Form::Pointer ? Root.Is == btf::TypeKind::Pointer
+                                         : T.Name == Root.Name);
     if (IsSame)
       return Match{&R, Id, Site.Record.Root};
     if (!T.isModifier())
