@@ -27,6 +27,7 @@ include(cmake/Libraries.cmake)
 add_subdirectory(harness)
 add_subdirectory(generators)
 add_subdirectory(reducers)
+add_subdirectory(triage)
 add_subdirectory(fuzzers)
 add_subdirectory(cli)
 

@@ -1,7 +1,7 @@
 // The speed of the interpreter, on compiled C, and of the host reference.
 
-#include "harness/interpreter/Interpreter.h"
-#include "harness/oracles/code/Reference.h"
+#include "harness/artifacts/HostReference.h"
+#include "harness/machines/interpreter/Interpreter.h"
 
 #include <benchmark/benchmark.h>
 
@@ -63,7 +63,7 @@ static void recompute(benchmark::State &State) {
   for (auto Iteration : State) {
     Case C = workload("-O2", ++Rounds);
     Reference Host = Must(recomputeCalls(C));
-    if (Host.Is != Reference::Status::Known)
+    if (Host.Kind != Reference::Status::Known)
       return State.SkipWithError(Host.Reason.c_str());
   }
 }

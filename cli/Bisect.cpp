@@ -1,13 +1,13 @@
 #include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
 #include "fuzzers/store/Exhibits.h"
-#include "harness/process/Interrupt.h"
 #include "harness/support/Json.h"
 #include "harness/support/Text.h"
-#include "harness/toolchain/Invocation.h"
-#include "reducers/bisect/Locate.h"
-#include "reducers/bisect/Releases.h"
-#include "reducers/blame/Blame.h"
+#include "harness/toolchain/process/Interrupt.h"
+
+#include "triage/bisect/Locate.h"
+#include "triage/bisect/Releases.h"
+#include "triage/blame/Blame.h"
 
 namespace bpfhunt {
 
@@ -34,7 +34,7 @@ private:
 };
 
 /// What `git bisect run` makes of an exit code.
-enum GitAnswer { Old = 0, New = 1, Skip = 125, Abort = 255 };
+enum GitAnswer { Old = 0, New = 1, Untestable = 125, Abort = 255 };
 
 } // namespace
 
@@ -47,22 +47,19 @@ Expected<int> Bisect::answerGit() {
   // have every commit skipped.
   Expected<std::unique_ptr<Judge>> J = createBpfJudge(Input.ToolchainName);
   if (!J)
-    return Say(Skip, toString(J.takeError()));
+    return Say(Untestable, toString(J.takeError()));
   Expected<Reproduction> R =
       reproduce(**J, Input.Path, {*Input.Flags, "", /*TryOtherFlags=*/false});
   if (!R)
     return Say(Abort, toString(R.takeError()));
-  // A build without llc has compiled nothing, so it is not known to be good.
-  if (Error E = checkTools((*J)->toolchain(), R->Input))
-    return Say(Skip, toString(std::move(E)));
+
   const Verdict &V = R->Result;
   for (const Finding &F : V.Findings)
     if (matches(F, Input.Wanted))
-      return Say(FindsFix ? Old : New, "bad: " + F.Signature);
-  if (!V.Findings.empty() && isCompileFailure(V.Findings[0].Is))
-    return Say(Skip, "another failure hides it: " + V.Findings[0].Signature);
-  if (V.outcome() == Outcome::Invalid)
-    return Say(Skip, V.Reason);
+      return Say(FindsFix ? Old : New, "bad: " + F.signature());
+  // A commit is good only if the case was judged.
+  if (std::string Gap = V.gapFor(parseKind(Input.Wanted)); !Gap.empty())
+    return Say(Untestable, Gap);
   return Say(FindsFix ? New : Old, "good");
 }
 
@@ -81,8 +78,8 @@ Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
   raw_ostream &Out = llvm::outs();
   if (Json) {
     Out << llvm::json::Object{{"file", jsonText(Input.Path)},
-                              {"kind", nameOf(F.Is)},
-                              {"signature", jsonText(F.Signature)},
+                              {"kind", nameOf(F.Kind)},
+                              {"signature", jsonText(F.signature())},
                               {"cause", jsonText(Cause)},
                               {"release", J.toolchain().Release},
                               {"releases", Row},
@@ -93,11 +90,13 @@ Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
         << "\n";
     return Error::success();
   }
-  Out << nameOf(F.Is) << ": " << F.Signature << "\n  " << F.Detail << "\n\n";
+  Out << nameOf(F.Kind) << ": " << F.signature() << "\n  " << F.Detail
+      << "\n\n";
   for (const ReleaseVerdict &V : Row)
-    Out << StringRef(formatv("{0,4}  {1,-9} {2}", V.On.Release, nameOf(V.Is),
-                             V.Note == F.Signature ? "" : oneLine(V.Note, 100))
-                         .str())
+    Out << StringRef(
+               formatv("{0,4}  {1,-9} {2}", V.On.Release, nameOf(V.Kind),
+                       V.Note == F.signature() ? "" : oneLine(V.Note, 100))
+                   .str())
                .rtrim()
         << "\n";
   Out << formatv("\nhistory: {0}\nOn {1}:\n  stage: {2}\n  pass:  {3}\n"

@@ -1,11 +1,11 @@
 #include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
-#include "harness/case/Load.h"
-#include "harness/kernel/AskKernel.h"
-#include "harness/process/Interrupt.h"
+#include "harness/judge/AskKernel.h"
+#include "harness/readers/input/Load.h"
 #include "harness/support/Json.h"
 #include "harness/support/Text.h"
-#include "reducers/blame/Blame.h"
+#include "harness/toolchain/process/Interrupt.h"
+#include "triage/blame/Blame.h"
 
 #include "llvm/Support/Path.h"
 
@@ -30,6 +30,8 @@ public:
     O.toolchain(ToolchainName);
     O.flag("--json", Json, "Print one line of JSON for each file");
     O.flag("--blame", Blame, "Work out each finding's cause too");
+    O.flag("--strict", Strict,
+           "Exit with 3 if an oracle that applies to a file could not run");
     O.text("--expect", "SIGNATURE", Expect,
            "Exit with 0 only if every file shows this signature");
     O.kernel(KernelImage);
@@ -53,13 +55,45 @@ private:
   std::string KernelImage;
   bool Json = false;
   bool Blame = false;
+  bool Strict = false;
   std::vector<std::string> Files;
   const std::vector<std::string> *Flags = nullptr;
 };
 
 } // namespace
 
-/// The compiler knows the file only as a copy named "case".
+/// Takes in the oracles' reports on another way to compile a file. What tells
+/// more counts: a failure, then a gap, then a pass.
+static void mergeReports(std::vector<OracleReport> &Into,
+                         ArrayRef<OracleReport> Others) {
+  Into.resize(Others.size(), {.Skipped = Skip{.Applies = false}});
+  for (auto [Kept, Other] : llvm::zip(Into, Others)) {
+    bool Failed = Kept.Failed || Other.Failed;
+    if (Kept.Name.empty() || std::pair(Other.hasGap(), Other.applies()) >
+                                 std::pair(Kept.hasGap(), Kept.applies()))
+      Kept = Other;
+    Kept.Failed = Failed;
+  }
+}
+
+/// "checked: compile, object; skipped: calls (the reason)".
+static std::string describeCoverage(const Verdict &V) {
+  std::vector<std::string> Checked, Skipped, Idle;
+  for (const OracleReport &R : V.Oracles)
+    if (R.hasGap())
+      Skipped.push_back(R.Name + " (" + oneLine(R.Skipped->describe()) + ")");
+    else
+      (R.applies() ? Checked : Idle).push_back(R.Name);
+  std::vector<std::string> Parts;
+  for (auto [Heading, Names] : {std::pair("checked: ", Checked),
+                                {"skipped: ", Skipped},
+                                {"nothing to check: ", Idle}})
+    if (!Names.empty())
+      Parts.push_back(Heading + llvm::join(Names, ", "));
+  return llvm::join(Parts, "; ");
+}
+
+/// The compiler knows IR only as a copy named "case".
 static void nameTheFile(std::string &Reason, StringRef File) {
   std::string Copy = ("case" + llvm::sys::path::extension(File) + ":").str();
   if (size_t At = Reason.find(Copy); At != std::string::npos)
@@ -81,11 +115,12 @@ Expected<Judged> Check::judgeFile(Judge &J, StringRef File) {
     Expected<Verdict> V = J.judge(C);
     if (!V)
       return V.takeError();
+    mergeReports(Whole.Oracles, V->Oracles);
     Passed |= !V->Refusal;
     if (V->Refusal && !Whole.Refusal)
-      Whole.refuse(*V->Refusal, V->Reason);
+      std::tie(Whole.Refusal, Whole.Reason) = std::tie(V->Refusal, V->Reason);
     std::erase_if(V->Findings,
-                  [&](const Finding &F) { return Whole.find(F.Signature); });
+                  [&](const Finding &F) { return Whole.find(F.signature()); });
     if (Whole.Findings.empty() && !V->Findings.empty())
       One.Input = C;
     for (Finding &F : V->Findings) {
@@ -111,8 +146,10 @@ void Check::printText(const Judged &One) const {
   if (V.Findings.empty())
     Out << File << ": " << nameOf(V.outcome())
         << (V.Refusal ? ": " + V.Reason : "") << "\n";
+  if (V.outcome() == Outcome::Ok)
+    Out << "  " << describeCoverage(V) << "\n";
   for (const auto &[Index, F] : llvm::enumerate(V.Findings)) {
-    Out << File << ": " << nameOf(F.Is) << ": " << F.Signature << "\n  "
+    Out << File << ": " << nameOf(F.Kind) << ": " << F.signature() << "\n  "
         << F.Detail << "\n";
     if (Index < Runs.size())
       Out << "  run: " << Runs[Index] << "\n";
@@ -135,13 +172,22 @@ void Check::printJson(const Judged &One) const {
     Out.attributeArray("findings", [&] {
       for (const auto &[Index, F] : llvm::enumerate(V.Findings))
         Out.object([&] {
-          Out.attribute("kind", nameOf(F.Is));
-          Out.attribute("signature", jsonText(F.Signature));
+          Out.attribute("kind", nameOf(F.Kind));
+          Out.attribute("signature", jsonText(F.signature()));
           Out.attribute("detail", jsonText(F.Detail));
           if (Index < Runs.size())
             Out.attribute("run", jsonText(Runs[Index]));
           if (Blame)
             Out.attribute("cause", jsonText(F.Cause));
+        });
+    });
+    Out.attributeObject("oracles", [&] {
+      for (const OracleReport &R : V.Oracles)
+        Out.attributeObject(R.Name, [&] {
+          Out.attribute("result", R.result());
+          Out.attribute("reason",
+                        R.Skipped ? jsonText(R.Skipped->describe()) : "");
+          Out.attribute("applies", R.applies());
         });
     });
     if (Kernel)
@@ -197,6 +243,8 @@ Expected<int> Check::run() {
     const Verdict &V = One->Result;
     Found |= !V.Findings.empty();
     Refused |= V.Findings.empty() && V.Refusal;
+    Refused |=
+        Strict && llvm::any_of(V.Oracles, std::mem_fn(&OracleReport::hasGap));
     Missed |= !V.find(Expect);
     if (Machine)
       Waiting.push_back(std::move(*One));

@@ -2,10 +2,10 @@
 #include "fuzzers/corpus/Corpus.h"
 #include "fuzzers/coverage/CoverageReport.h"
 #include "fuzzers/coverage/Feedback.h"
-#include "fuzzers/triage/Evidence.h"
-#include "harness/process/Interrupt.h"
+#include "fuzzers/hits/Confirm.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Probes.h"
+#include "harness/toolchain/process/Interrupt.h"
 
 namespace bpfhunt {
 
@@ -26,14 +26,14 @@ private:
 
   bool Json = false;
   std::vector<std::string> Paths;
-  Capabilities Can;
+  Capabilities Supported;
   uint64_t Compiled = 0, Failed = 0;
 };
 
 } // namespace
 
 Error Coverage::compileFile(StringRef File, Compiler &Compile) {
-  Expected<std::optional<Candidate>> C = loadEntry(File, Can);
+  Expected<std::optional<Candidate>> C = loadEntry(File, Supported);
   if (!C || !*C)
     return C.takeError();
   Expected<Compilation> Result =
@@ -55,7 +55,7 @@ Expected<int> Coverage::run() {
   Expected<Toolchain> T = findToolchain("builtin");
   if (!T)
     return T.takeError();
-  if (Error E = probeAll(*T).moveInto(Can))
+  if (Error E = probeAll(*T).moveInto(Supported))
     return E;
   Expected<std::unique_ptr<Feedback>> Seen =
       Feedback::create(*T, /*Repeats=*/1);

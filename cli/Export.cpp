@@ -1,9 +1,9 @@
 #include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
 #include "harness/support/Files.h"
-#include "reducers/export/BugReport.h"
-#include "reducers/export/RegressionTest.h"
 #include "reducers/reduce/Reduce.h"
+#include "triage/export/BugReport.h"
+#include "triage/export/RegressionTest.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace bpfhunt {
@@ -48,7 +48,7 @@ Error Export::saveBoth(Judge &J, const Case &C, const Finding &F) const {
     return E;
   if (Error E = locate(J, C, F).moveInto(Facts.Where))
     return E;
-  Expected<Verdict> Stock = J.judgeStock(C, {.Only = F.Is});
+  Expected<Verdict> Stock = J.judgeStock(C, {.Only = F.Kind});
   if (!Stock)
     return Stock.takeError();
   Facts.Output = Stock->Output;

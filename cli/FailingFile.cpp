@@ -1,5 +1,5 @@
 #include "cli/FailingFile.h"
-#include "harness/case/Load.h"
+#include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
 #include "harness/toolchain/Probes.h"
 #include "llvm/Support/Path.h"

@@ -4,7 +4,7 @@
 #define BPFHUNT_CLI_FAILINGFILE_H
 
 #include "cli/Options.h"
-#include "harness/case/Reproduce.h"
+#include "harness/judge/Reproduce.h"
 
 namespace bpfhunt {
 

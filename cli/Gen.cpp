@@ -1,8 +1,8 @@
 #include "cli/Subcommands.h"
 #include "generators/Generator.h"
-#include "harness/process/Interrupt.h"
 #include "harness/support/Files.h"
 #include "harness/toolchain/Probes.h"
+#include "harness/toolchain/process/Interrupt.h"
 
 namespace bpfhunt {
 
@@ -35,10 +35,11 @@ Expected<int> Gen::run() {
   Expected<Toolchain> T = findToolchain(ToolchainName);
   if (!T)
     return T.takeError();
-  Expected<Capabilities> Can = probeAll(*T);
-  if (!Can)
-    return Can.takeError();
-  Expected<std::vector<const Family *>> Families = selectFamilies(Names, *Can);
+  Expected<Capabilities> Supported = probeAll(*T);
+  if (!Supported)
+    return Supported.takeError();
+  Expected<std::vector<const Family *>> Families =
+      selectFamilies(Names, *Supported);
   if (!Families)
     return Families.takeError();
   if (!Folder.empty())
@@ -49,7 +50,7 @@ Expected<int> Gen::run() {
     if (interrupted())
       return makeError("interrupted");
     Drawn Draw = drawCase(*Families, Seed.value_or(0), Number);
-    Expected<Generated> Made = Draw.From->Generate(Draw.Source, *Can);
+    Expected<Generated> Made = Draw.From->Generate(Draw.Source, *Supported);
     if (!Made)
       return Made.takeError();
     std::string Name = formatv("{0,0+6}-{1}{2}", Number, Draw.From->Name,

@@ -1,6 +1,6 @@
 #include "cli/Options.h"
 
-#include "harness/process/Interrupt.h"
+#include "harness/toolchain/process/Interrupt.h"
 
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"

@@ -1,16 +1,17 @@
 #include "reducers/reduce/Reduce.h"
 #include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
+#include "fuzzers/hits/Confirm.h"
 #include "fuzzers/store/Store.h"
-#include "fuzzers/triage/Evidence.h"
-#include "harness/case/Load.h"
-#include "harness/process/Interrupt.h"
+#include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
 #include "harness/support/Stopwatch.h"
 #include "harness/support/Text.h"
-#include "reducers/blame/Blame.h"
+#include "harness/toolchain/process/Interrupt.h"
 #include "reducers/reduce/OtherReducers.h"
 #include "reducers/reduce/Scripted.h"
+#include "triage/Identity.h"
+#include "triage/blame/Blame.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -137,16 +138,18 @@ Error Reduce::keepOthers(Judge &J, const Reduced &Main,
   constexpr double Seconds = 5;
   if (Others.empty())
     return Error::success();
-  Expected<std::string> Cause = blame(J, Main.Best, Main.Shown);
-  if (!Cause)
-    return Cause.takeError();
-  std::set<std::string> Causes{*Cause};
+  std::vector<Finding> Kept{Main.Shown};
+  if (Error E = blame(J, Main.Best, Main.Shown).moveInto(Kept[0].Cause))
+    return E;
   for (const Hit &Other : Others) {
     auto Record = reduceHit(J, Other, {{}, Seconds}, [](Hit) {});
     if (!Record)
       return Record.takeError();
-    if (!*Record || !Causes.insert((*Record)->What.Cause).second)
+    if (!*Record || llvm::any_of(Kept, [&](const Finding &F) {
+          return isSameDefect(F, (*Record)->What, Shared::Build);
+        }))
       continue;
+    Kept.push_back((*Record)->What);
     Expected<Store> Findings = Store::open(Output + ".others");
     if (!Findings)
       return Findings.takeError();
@@ -189,7 +192,7 @@ Expected<int> Reduce::run() {
           startOutput(isCxx(Input.Path) ? ".cpp" : extensionOf(R->Input.Lang),
                       R->Input.text()))
     return E;
-  llvm::errs() << "Holding " << nameOf(F.Is) << ": " << F.Signature << "\n";
+  llvm::errs() << "Holding " << nameOf(F.Kind) << ": " << F.signature() << "\n";
 
   std::vector<Hit> Others;
   Settings.OnOtherFinding = [&](const Case &C, const Finding &Other) {

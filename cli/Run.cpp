@@ -4,13 +4,13 @@
 #include "fuzzers/corpus/Corpus.h"
 #include "fuzzers/corpus/CorpusSource.h"
 #include "fuzzers/guided/GuidedSource.h"
+#include "fuzzers/hits/Exhibit.h"
 #include "fuzzers/report/Terminal.h"
-#include "fuzzers/triage/Exhibit.h"
-#include "harness/process/Interrupt.h"
+#include "harness/judge/SelfTest.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Probes.h"
-#include "harness/verdict/SelfTest.h"
+#include "harness/toolchain/process/Interrupt.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -130,11 +130,11 @@ Error Run::readOptions() {
 Error Run::prepareToolchain() {
   if (Error E = findToolchain(ToolchainName).moveInto(Request.Tools))
     return E;
-  if (Error E = probeAll(Request.Tools).moveInto(Request.Can))
+  if (Error E = probeAll(Request.Tools).moveInto(Request.Supported))
     return E;
-  Plan.Can = Request.Can;
-  if (Error E =
-          selectFamilies(Generators, Request.Can).moveInto(Request.Families))
+  Plan.Supported = Request.Supported;
+  if (Error E = selectFamilies(Generators, Request.Supported)
+                    .moveInto(Request.Families))
     return E;
   Expected<std::unique_ptr<Judge>> J = Judge::create(Request.Tools);
   return J ? selfTest(**J) : J.takeError();
@@ -143,16 +143,16 @@ Error Run::prepareToolchain() {
 Expected<std::unique_ptr<CaseSource>> Run::createSource() const {
   if (Guided)
     return GuidedSource::create(
-        Plan.Record, Request.Can,
+        Plan.Record, Request.Supported,
         Corpus.empty() ? joinPath(Folder, "corpus") : Corpus, Cases);
   std::unique_ptr<CaseSource> Seeded;
   if (Cases || Plan.Seconds)
     Seeded = std::make_unique<SeededSource>(Plan.Record, Request.Families,
-                                            Request.Can, Cases);
+                                            Request.Supported, Cases);
   if (Replayed.empty())
     return Seeded;
-  return std::make_unique<CorpusSource>(Replayed, Plan.Record, Request.Can,
-                                        std::move(Seeded));
+  return std::make_unique<CorpusSource>(Replayed, Plan.Record,
+                                        Request.Supported, std::move(Seeded));
 }
 
 Error Run::search(Store &Findings) {

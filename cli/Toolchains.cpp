@@ -17,7 +17,7 @@ public:
   Expected<int> run() override;
 
 private:
-  void print(const Toolchain &T, const Capabilities &Can) const;
+  void print(const Toolchain &T, const Capabilities &Supported) const;
 
   std::string Name;
   bool Json = false;
@@ -25,16 +25,18 @@ private:
 
 } // namespace
 
-void Toolchains::print(const Toolchain &T, const Capabilities &Can) const {
+void Toolchains::print(const Toolchain &T,
+                       const Capabilities &Supported) const {
   if (Json)
     llvm::outs() << llvm::json::Object{{"release", T.Release},
                                        {"clang", jsonText(T.Clang)},
                                        {"version", T.Version},
-                                       {"capabilities", namesOf(Can)}}
+                                       {"capabilities", namesOf(Supported)}}
                  << "\n";
   else
     llvm::outs() << formatv("{0,-3} {1}\n    {2}\n    {3}\n", T.Release,
-                            T.Clang, T.Version, llvm::join(namesOf(Can), " "));
+                            T.Clang, T.Version,
+                            llvm::join(namesOf(Supported), " "));
 }
 
 Expected<int> Toolchains::run() {
@@ -46,14 +48,14 @@ Expected<int> Toolchains::run() {
 
   bool Usable = false;
   for (const Toolchain &T : All) {
-    Expected<Capabilities> Can = probeAll(T);
-    if (!Can && !Name.empty())
-      return Can.takeError();
-    if (Can)
-      print(T, *Can);
+    Expected<Capabilities> Supported = probeAll(T);
+    if (!Supported && !Name.empty())
+      return Supported.takeError();
+    if (Supported)
+      print(T, *Supported);
     else
-      llvm::errs() << "bpfhunt: " << toString(Can.takeError()) << "\n";
-    Usable |= static_cast<bool>(Can);
+      llvm::errs() << "bpfhunt: " << toString(Supported.takeError()) << "\n";
+    Usable |= static_cast<bool>(Supported);
   }
   if (!Usable)
     return makeError("no clang with a BPF target is installed; "

@@ -1,6 +1,6 @@
 #include "cli/Subcommands.h"
-#include "harness/case/Load.h"
-#include "harness/failure/PastedLog.h"
+#include "harness/readers/input/Load.h"
+#include "harness/readers/log/PastedLog.h"
 #include "harness/support/Files.h"
 #include "harness/support/Json.h"
 #include "harness/support/Text.h"
@@ -35,16 +35,16 @@ private:
 void TriageLogs::print(const Group &G) const {
   if (Json) {
     llvm::outs()
-        << llvm::json::Object{{"kind", nameOf(G.What.Is)},
-                              {"signature", jsonText(G.What.Signature)},
+        << llvm::json::Object{{"kind", nameOf(G.What.Kind)},
+                              {"signature", jsonText(G.What.signature())},
                               {"detail", jsonText(G.What.Detail)},
                               {"logs", llvm::json::Array(
                                            llvm::map_range(G.Logs, jsonText))}}
         << "\n";
     return;
   }
-  llvm::outs() << formatv("{0}: {1} ({2})\n", nameOf(G.What.Is),
-                          oneLine(G.What.Signature),
+  llvm::outs() << formatv("{0}: {1} ({2})\n", nameOf(G.What.Kind),
+                          oneLine(G.What.signature()),
                           plural(G.Logs.size(), "log"));
   for (StringRef Log : G.Logs)
     llvm::outs() << "  " << Log << "\n";
@@ -68,7 +68,7 @@ Expected<int> TriageLogs::run() {
       Unreadable = true;
     } else if (std::optional<Finding> F = findingInLog(decodeText(*Bytes))) {
       auto Same = llvm::find_if(Groups, [&](const Group &G) {
-        return G.What.Signature == F->Signature;
+        return G.What.signature() == F->signature();
       });
       (Same == Groups.end() ? Groups.emplace_back(*F) : *Same)
           .Logs.push_back(Path);
@@ -77,8 +77,8 @@ Expected<int> TriageLogs::run() {
     }
   }
   llvm::sort(Groups, [](const Group &A, const Group &B) {
-    return std::pair(B.Logs.size(), A.What.Signature) <
-           std::pair(A.Logs.size(), B.What.Signature);
+    return std::pair(B.Logs.size(), A.What.signature()) <
+           std::pair(A.Logs.size(), B.What.signature());
   });
   for (const Group &G : Groups)
     print(G);

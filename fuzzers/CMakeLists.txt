@@ -1,5 +1,5 @@
 bpfhunt_library(bpfhunt-fuzzers EXCLUDE "^targets/"
-  LINKS bpfhunt-reducers LLVMFuzzMutate)
+  LINKS bpfhunt-triage LLVMFuzzMutate)
 
 add_library(bpfhunt-target OBJECT targets/Target.cpp)
 target_link_libraries(bpfhunt-target PUBLIC bpfhunt-fuzzers)

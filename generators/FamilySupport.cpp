@@ -13,9 +13,9 @@ std::vector<Feature> joinFeatures(ArrayRef<ArrayRef<Feature>> Tables) {
 
 std::vector<StringRef> allFeatureNames(ArrayRef<Feature> Table,
                                        const FlagPolicy &Policy,
-                                       const Capabilities &Can) {
-  std::vector<StringRef> Names = featureNames(Table, Can);
-  llvm::append_range(Names, flagFeatures(Policy, Can));
+                                       const Capabilities &Supported) {
+  std::vector<StringRef> Names = featureNames(Table, Supported);
+  llvm::append_range(Names, flagFeatures(Policy, Supported));
   return Names;
 }
 

@@ -18,7 +18,7 @@ std::vector<Feature> joinFeatures(ArrayRef<ArrayRef<Feature>> Tables);
 /// can compile.
 std::vector<StringRef> allFeatureNames(ArrayRef<Feature> Table,
                                        const FlagPolicy &Policy,
-                                       const Capabilities &Can);
+                                       const Capabilities &Supported);
 
 /// For Generated::Features: those that a case's text and its flags use.
 std::vector<StringRef> usedFeatureNames(const Swarm &Features,

@@ -26,7 +26,7 @@ static Error checkExists(StringRef Name) {
 }
 
 Expected<std::vector<const Family *>>
-selectFamilies(ArrayRef<std::string> Names, const Capabilities &Can) {
+selectFamilies(ArrayRef<std::string> Names, const Capabilities &Supported) {
   for (const std::string &Name : Names)
     if (Error E = checkExists(Name))
       return E;
@@ -36,7 +36,7 @@ selectFamilies(ArrayRef<std::string> Names, const Capabilities &Can) {
   for (const Family *F : allFamilies()) {
     if (!Names.empty() && !llvm::is_contained(Names, F->Name))
       continue;
-    std::string Lacking = F->Lacks(Can);
+    std::string Lacking = F->Lacks(Supported);
     if (Lacking.empty())
       Selected.push_back(F);
     else if (!Names.empty())

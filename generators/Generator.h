@@ -36,7 +36,7 @@ ArrayRef<const Family *> allFamilies();
 
 /// The families that \p Names name, or all that can be used if it is empty.
 Expected<std::vector<const Family *>>
-selectFamilies(ArrayRef<std::string> Names, const Capabilities &Can);
+selectFamilies(ArrayRef<std::string> Names, const Capabilities &Supported);
 
 struct Drawn {
   const Family *From;

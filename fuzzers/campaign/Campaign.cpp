@@ -1,6 +1,7 @@
 #include "fuzzers/campaign/Campaign.h"
 
-#include "harness/process/Interrupt.h"
+#include "harness/support/Json.h"
+#include "harness/toolchain/process/Interrupt.h"
 
 #include <thread>
 
@@ -24,7 +25,7 @@ static constexpr double MaxReductionSeconds = 60;
 Campaign::Campaign(CampaignPlan ThePlan, CaseSource &Source, Store &Findings,
                    Observer &Watcher)
     : Plan(std::move(ThePlan)), Source(Source), Watcher(Watcher),
-      Hits(Findings, Plan.Record.Id, Plan.Can,
+      Hits(Findings, Plan.Record.Id, Plan.Supported,
            [this](const StoredFinding &F) {
              std::lock_guard Guard(WatcherLock);
              this->Watcher.found(F);
@@ -44,7 +45,8 @@ void Campaign::commit(Tally &Count) {
   Record.Count.add(std::exchange(Count, {}));
 }
 
-Error Campaign::replayKnown(Judge &J) {
+Error Campaign::replayKnown(Judge &J, Tally &Count) {
+  std::vector<Hit> Others;
   std::unique_lock Guard(Lock);
   while (NextKnown < Plan.Known.size()) {
     const KnownCase &K = Plan.Known[NextKnown++];
@@ -55,30 +57,43 @@ Error Campaign::replayKnown(Judge &J) {
     for (const StoredFinding &F : Result->Findings)
       if (Error E = Hits.addKnown(F))
         return E;
+    for (const Finding &F : Result->Others)
+      Others.push_back({F, K.Input});
     Guard.lock();
     if (Result->Today.outcome() == Outcome::Invalid)
       llvm::errs() << "bpfhunt: warning: " << K.Path
                    << " holds a case that is invalid here: "
                    << Result->Today.Reason << "\n";
-    if (!K.Earlier && Result->Today.outcome() == Outcome::Ok)
+    if (!K.Earlier && Result->Today.Findings.empty() &&
+        Result->Today.gapFor(std::nullopt).empty())
       Record.PassingCases.push_back(K.Path);
     ++Replayed;
   }
   // Until all are replayed, a known defect could pass for new.
   Changed.notify_all();
   Changed.wait(Guard, [&] { return Replayed == Plan.Known.size() || Failed; });
+  Guard.unlock();
+  for (Hit &Other : Others)
+    if (Error E = Hits.report(J, std::move(Other), Count).takeError())
+      return E;
   return Error::success();
 }
 
-static void countCase(const Candidate &C, Outcome Is, double Seconds,
+static void countCase(const Candidate &C, const Verdict &V, double Seconds,
                       Tally &Count) {
+  for (const OracleReport &R : V.Oracles) {
+    Count.OracleCases[R.Name] += R.applies();
+    if (R.hasGap())
+      ++Count.OracleSkips[R.Name + ": " + jsonText(R.Skipped->Reason)];
+  }
+  Outcome Kind = V.outcome();
   std::string Family = (C.From ? C.From->Name : C.Origin).str();
   ++Count.Cases;
-  ++Count.Verdicts[nameOf(Is).str()];
+  ++Count.Verdicts[nameOf(Kind).str()];
   ++Count.Families[Family];
-  Count.FamilyHits[Family] += Is == Outcome::Finding;
+  Count.FamilyHits[Family] += Kind == Outcome::Finding;
   Count.FamilyRefusals[Family] +=
-      Is == Outcome::Unsupported || Is == Outcome::Invalid;
+      Kind == Outcome::Unsupported || Kind == Outcome::Invalid;
   Count.FamilySeconds[Family] += Seconds;
   for (StringRef Feature : C.Made.Features)
     ++Count.Features[(Family + "/" + Feature).str()];
@@ -116,7 +131,7 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
     if (Error E = reduceOnce(J, Novelty::Repeat, Count))
       return E;
 
-  countCase(C, V->outcome(), Seconds, Count);
+  countCase(C, *V, Seconds, Count);
   // In one step, so that a resumed run counts each case once.
   std::lock_guard Guard(Lock);
   Source.finished(C, Seconds, Stale);
@@ -158,10 +173,10 @@ Error Campaign::work() {
   if (!Made)
     return Made.takeError();
   Judge &J = **Made;
-  if (Error E = replayKnown(J))
-    return E;
-
   Tally Count;
+  if (Error E = replayKnown(J, Count))
+    return E;
+  commit(Count);
   uint64_t Counted = 0;
   for (bool More = true; !Failed && !interrupted();) {
     // Past the end, only what is stored unreduced is worth keeping the user

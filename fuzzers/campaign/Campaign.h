@@ -5,8 +5,8 @@
 #define BPFHUNT_FUZZERS_CAMPAIGN_CAMPAIGN_H
 
 #include "fuzzers/campaign/CaseSource.h"
-#include "fuzzers/triage/Known.h"
-#include "fuzzers/triage/Triage.h"
+#include "fuzzers/hits/HitQueue.h"
+#include "fuzzers/hits/Known.h"
 #include "harness/support/Stopwatch.h"
 
 #include <condition_variable>
@@ -34,7 +34,7 @@ public:
 struct CampaignPlan {
   /// A fresh record, or the one to resume.
   RunRecord Record;
-  Capabilities Can;
+  Capabilities Supported;
   unsigned Jobs = 1;
   /// Wall time, including Record.Seconds. Without it, the source must end.
   std::optional<double> Seconds;
@@ -54,7 +54,7 @@ public:
 
 private:
   Error work();
-  Error replayKnown(Judge &J);
+  Error replayKnown(Judge &J, Tally &Count);
   /// Returns whether there was a case.
   Expected<bool> searchOnce(Judge &J, Tally &Count);
   Error reduceOnce(Judge &J, Novelty Least, Tally &Count);
@@ -67,7 +67,7 @@ private:
   CaseSource &Source;
   Observer &Watcher;
   std::mutex WatcherLock;
-  Triage Hits;
+  HitQueue Hits;
   const Stopwatch Time;
   const double CpuSecondsBefore;
 

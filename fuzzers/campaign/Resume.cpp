@@ -13,13 +13,13 @@ static RunRecord freshRecord(const RunRequest &Request) {
   Record.Shard = Request.Shard;
   Record.Shards = Request.Shards;
   // What never occurs is listed with a count of 0.
-  for (Outcome Is :
+  for (Outcome Kind :
        {Outcome::Ok, Outcome::Finding, Outcome::Unsupported, Outcome::Invalid})
-    Record.Count.Verdicts[nameOf(Is).str()];
+    Record.Count.Verdicts[nameOf(Kind).str()];
   for (const Family *F : Request.Families) {
     Record.Generators.push_back(F->Name.str());
     Record.Count.Families[F->Name.str()];
-    for (StringRef Feature : F->Features(Request.Can))
+    for (StringRef Feature : F->Features(Request.Supported))
       Record.Count.Features[(F->Name + "/" + Feature).str()];
   }
   return Record;

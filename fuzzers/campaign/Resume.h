@@ -10,7 +10,7 @@ namespace bpfhunt {
 
 struct RunRequest {
   Toolchain Tools;
-  Capabilities Can;
+  Capabilities Supported;
   std::vector<const Family *> Families;
   /// Without one, that of the folder's last run, or else a random one.
   std::optional<uint64_t> Seed;

@@ -4,11 +4,12 @@ namespace bpfhunt {
 
 SeededSource::SeededSource(const RunRecord &Record,
                            std::vector<const Family *> Families,
-                           const Capabilities &Can,
+                           const Capabilities &Supported,
                            std::optional<uint64_t> Limit)
-    : Families(std::move(Families)), Can(Can), Limit(Limit), Seed(Record.Seed),
-      Stride(Record.Shards), Next(std::max(Record.NextCase, Record.Shard)),
-      Owed(Record.Unfinished), Steer(Record.Seed) {}
+    : Families(std::move(Families)), Supported(Supported), Limit(Limit),
+      Seed(Record.Seed), Stride(Record.Shards),
+      Next(std::max(Record.NextCase, Record.Shard)), Owed(Record.Unfinished),
+      Steer(Record.Seed) {}
 
 std::optional<uint64_t> SeededSource::takeNumber() {
   std::lock_guard Guard(Lock);
@@ -28,7 +29,7 @@ std::optional<uint64_t> SeededSource::takeNumber() {
 Expected<std::optional<Candidate>> SeededSource::next(Tally &Count) {
   while (std::optional<uint64_t> Number = takeNumber()) {
     Drawn Draw = drawCase(Families, Seed, *Number);
-    Expected<Generated> Made = Draw.From->Generate(Draw.Source, Can);
+    Expected<Generated> Made = Draw.From->Generate(Draw.Source, Supported);
     if (!Made)
       return Made.takeError();
     Candidate C{std::move(*Made), Draw.From, Draw.Source.values(), *Number};

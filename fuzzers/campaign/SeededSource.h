@@ -17,7 +17,7 @@ public:
   /// Goes on from where \p Record stopped. With a \p Limit, every case of the
   /// shard below it is given out. Without one, cases are steered.
   SeededSource(const RunRecord &Record, std::vector<const Family *> Families,
-               const Capabilities &Can, std::optional<uint64_t> Limit);
+               const Capabilities &Supported, std::optional<uint64_t> Limit);
 
   Expected<std::optional<Candidate>> next(Tally &Count) override;
   void finished(const Candidate &C, double Seconds, bool Stale) override;
@@ -27,7 +27,7 @@ private:
   std::optional<uint64_t> takeNumber();
 
   const std::vector<const Family *> Families;
-  const Capabilities Can;
+  const Capabilities Supported;
   const std::optional<uint64_t> Limit;
   const uint64_t Seed;
   const uint64_t Stride;

@@ -1,6 +1,6 @@
 #include "fuzzers/corpus/Corpus.h"
 
-#include "harness/case/Load.h"
+#include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -35,7 +35,7 @@ std::optional<ChoiceEntry> parseChoices(StringRef Entry) {
 }
 
 Expected<std::optional<Candidate>> decodeEntry(StringRef Entry,
-                                               const Capabilities &Can) {
+                                               const Capabilities &Supported) {
   Candidate C;
   std::optional<ChoiceEntry> Parsed = parseChoices(Entry);
   if (!Parsed) {
@@ -44,10 +44,10 @@ Expected<std::optional<Candidate>> decodeEntry(StringRef Entry,
     return C;
   }
   C.From = Parsed->From;
-  if (!C.From || !C.From->Lacks(Can).empty())
+  if (!C.From || !C.From->Lacks(Supported).empty())
     return std::nullopt;
   Choices Source = Choices::replay(std::move(Parsed->Values));
-  if (Error E = C.From->Generate(Source, Can).moveInto(C.Made))
+  if (Error E = C.From->Generate(Source, Supported).moveInto(C.Made))
     return E;
   C.Choices = Source.values();
   return C;
@@ -59,7 +59,7 @@ static bool isEntry(StringRef Path) {
 }
 
 Expected<std::optional<Candidate>> loadEntry(StringRef Path,
-                                             const Capabilities &Can) {
+                                             const Capabilities &Supported) {
   if (languageOf(Path)) {
     Expected<Case> Plain = loadCase(Path);
     if (!Plain)
@@ -69,7 +69,7 @@ Expected<std::optional<Candidate>> loadEntry(StringRef Path,
   Expected<std::string> Entry = readFile(Path);
   if (!Entry)
     return Entry.takeError();
-  Expected<std::optional<Candidate>> C = decodeEntry(*Entry, Can);
+  Expected<std::optional<Candidate>> C = decodeEntry(*Entry, Supported);
   if (!C)
     return makeError(Path + ": " + toString(C.takeError()));
   return C;

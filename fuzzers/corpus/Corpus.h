@@ -20,13 +20,14 @@ std::string printChoices(const Family &From, ArrayRef<uint64_t> Values);
 /// Nothing if \p Entry is of another kind.
 std::optional<ChoiceEntry> parseChoices(StringRef Entry);
 
-/// The case of \p Entry; nothing if its family cannot be used with \p Can.
+/// The case of \p Entry; nothing if its family cannot be used with \p
+/// Supported.
 Expected<std::optional<Candidate>> decodeEntry(StringRef Entry,
-                                               const Capabilities &Can);
+                                               const Capabilities &Supported);
 
 /// The same for a file, which may be a plain case too. An error names it.
 Expected<std::optional<Candidate>> loadEntry(StringRef Path,
-                                             const Capabilities &Can);
+                                             const Capabilities &Supported);
 
 /// \p Path itself, or the entries and cases anywhere below that folder, sorted.
 /// It is an error if there is none.

@@ -7,16 +7,16 @@ namespace bpfhunt {
 static constexpr uint64_t Replayed = UINT64_MAX;
 
 CorpusSource::CorpusSource(ArrayRef<std::string> All, const RunRecord &Record,
-                           const Capabilities &Can,
+                           const Capabilities &Supported,
                            std::unique_ptr<CaseSource> Then)
-    : Can(Can), Then(std::move(Then)) {
+    : Supported(Supported), Then(std::move(Then)) {
   for (size_t I = Record.Shard; I < All.size(); I += Record.Shards)
     Files.push_back(All[I]);
 }
 
 Expected<std::optional<Candidate>> CorpusSource::next(Tally &Count) {
   for (size_t Index; (Index = Next++) < Files.size(); ++Count.Skipped) {
-    Expected<std::optional<Candidate>> C = loadEntry(Files[Index], Can);
+    Expected<std::optional<Candidate>> C = loadEntry(Files[Index], Supported);
     // One bad file does not cost the night.
     if (!C) {
       llvm::errs() << "bpfhunt: warning: " + toString(C.takeError()) + "\n";

@@ -12,7 +12,7 @@ class CorpusSource : public CaseSource {
 public:
   /// Takes the shard's share of \p Files.
   CorpusSource(ArrayRef<std::string> Files, const RunRecord &Record,
-               const Capabilities &Can, std::unique_ptr<CaseSource> Then);
+               const Capabilities &Supported, std::unique_ptr<CaseSource> Then);
 
   Expected<std::optional<Candidate>> next(Tally &Count) override;
   void finished(const Candidate &C, double Seconds, bool Stale) override;
@@ -21,7 +21,7 @@ public:
 private:
   std::vector<std::string> Files;
   std::atomic<size_t> Next = 0;
-  Capabilities Can;
+  Capabilities Supported;
   std::unique_ptr<CaseSource> Then;
 };
 

@@ -1,8 +1,8 @@
 #include "fuzzers/coverage/Blocks.h"
 
-#include "harness/preload/CoverageMap.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
+#include "harness/toolchain/preload/CoverageMap.h"
 
 #include "llvm/ADT/StringExtras.h"
 

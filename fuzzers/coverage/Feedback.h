@@ -5,9 +5,9 @@
 #define BPFHUNT_FUZZERS_COVERAGE_FEEDBACK_H
 
 #include "fuzzers/coverage/Blocks.h"
-#include "harness/preload/CoverageMap.h"
 #include "harness/support/Files.h"
 #include "harness/toolchain/Compiler.h"
+#include "harness/toolchain/preload/CoverageMap.h"
 
 #include "llvm/Support/MemoryBuffer.h"
 

@@ -1,7 +1,7 @@
 #include "fuzzers/coverage/OutputFeatures.h"
 
-#include "harness/btf/Btf.h"
-#include "harness/object/Code.h"
+#include "harness/readers/btf/Btf.h"
+#include "harness/readers/object/Code.h"
 
 #include "llvm/ADT/StableHashing.h"
 
@@ -52,23 +52,24 @@ static void noteCode(const Code &Program, Noter Note) {
 static void noteTypes(const btf::Btf &Types, Noter Note) {
   for (const btf::Type &T : Types.Types) {
     const btf::Type &Next = Types[T.Target];
-    Note(feature(TypeChain, T.Is, Next.Is, Types[Next.Target].Is));
-    Note(feature(TypeForm, T.Is, T.KindFlag, T.Name.empty(),
+    Note(feature(TypeChain, T.Kind, Next.Kind, Types[Next.Target].Kind));
+    Note(feature(TypeForm, T.Kind, T.KindFlag, T.Name.empty(),
                  std::bit_width(T.Vlen), sizeClass(T.Size)));
     for (const btf::Entry &E : T.Entries)
-      Note(feature(Member, T.Is, Types[E.Type].Is, E.Name.empty(), !E.Size));
+      Note(
+          feature(Member, T.Kind, Types[E.Type].Kind, E.Name.empty(), !E.Size));
   }
 }
 
 static void noteRelocations(const btf::Btf &Types, const Code &Program,
                             Noter Note) {
   for (const btf::CoreRecord &R : Types.Relocations) {
-    Note(feature(CoreForm, R.Is, Types[R.Root].Is,
+    Note(feature(CoreForm, R.Kind, Types[R.Root].Kind,
                  std::bit_width(R.Access.count(':'))));
     const std::vector<Instruction> &Slots =
         Program.Sections[R.At.Section].Slots;
     if (size_t Slot = R.At.Offset / SlotBytes; Slot < Slots.size())
-      Note(feature(CoreForm, R.Is, Slots[Slot].Opcode));
+      Note(feature(CoreForm, R.Kind, Slots[Slot].Opcode));
   }
 }
 

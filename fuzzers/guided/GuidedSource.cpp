@@ -9,16 +9,16 @@ namespace bpfhunt {
 static constexpr double IRShare = 0.2;
 
 Expected<std::unique_ptr<GuidedSource>>
-GuidedSource::create(const RunRecord &Record, const Capabilities &Can,
+GuidedSource::create(const RunRecord &Record, const Capabilities &Supported,
                      StringRef Corpus, std::optional<uint64_t> Limit) {
   auto Source = std::make_unique<GuidedSource>();
-  Source->Can = Can;
+  Source->Supported = Supported;
   Source->Seeds =
       Choices::fromSeed(Record.Seed + Record.Shard + Record.Count.Cases);
   if (Limit)
     Source->Remaining = *Limit - std::min(*Limit, Record.Count.Cases);
   for (const Family *F : allFamilies()) {
-    std::vector<StringRef> Names = F->Features(Can);
+    std::vector<StringRef> Names = F->Features(Supported);
     Source->Families[F->Name.str()] = {F, {Names.begin(), Names.end()}};
   }
   if (Error E = ScratchFolder::create().moveInto(Source->Scratch))
@@ -65,10 +65,10 @@ GuidedSource::Lane &GuidedSource::nextLane() {
   });
 }
 
-Expected<Candidate> GuidedSource::candidateOf(Bulletin B) const {
+Expected<Candidate> GuidedSource::candidateOf(TargetReport B) const {
   std::optional<Candidate> C;
   if (!B.Entry.empty()) {
-    if (Error E = decodeEntry(B.Entry, Can).moveInto(C))
+    if (Error E = decodeEntry(B.Entry, Supported).moveInto(C))
       return E;
   } else if (auto Found = Families.find(B.Family); Found != Families.end()) {
     C.emplace().From = Found->second.From;
@@ -91,7 +91,7 @@ Expected<std::optional<Candidate>> GuidedSource::next(Tally &Count) {
     --*Remaining;
   Lane &Next = nextLane();
   Guard.unlock();
-  Expected<Bulletin> B = Next.Target.next();
+  Expected<TargetReport> B = Next.Target.next();
   if (!B)
     return B.takeError();
   Next.CpuSeconds += B->CpuSeconds;

@@ -18,8 +18,8 @@ public:
   /// \p Corpus is created if need be, and grows. Without a \p Limit on their
   /// number, the cases never end.
   static Expected<std::unique_ptr<GuidedSource>>
-  create(const RunRecord &Record, const Capabilities &Can, StringRef Corpus,
-         std::optional<uint64_t> Limit);
+  create(const RunRecord &Record, const Capabilities &Supported,
+         StringRef Corpus, std::optional<uint64_t> Limit);
 
   Expected<std::optional<Candidate>> next(Tally &Count) override;
   void leave() override;
@@ -40,9 +40,9 @@ private:
   };
 
   Lane &nextLane();
-  Expected<Candidate> candidateOf(Bulletin B) const;
+  Expected<Candidate> candidateOf(TargetReport B) const;
 
-  Capabilities Can;
+  Capabilities Supported;
   std::unique_ptr<ScratchFolder> Scratch;
   /// How to start each target, and its share of the time.
   std::vector<std::pair<ProcessSpec, double>> Plans;

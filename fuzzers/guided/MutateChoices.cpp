@@ -53,7 +53,7 @@ std::optional<ChoiceEntry> ChoiceMutator::parse(StringRef Entry) const {
 
 std::optional<Choices> ChoiceMutator::replay(const ChoiceEntry &Entry) const {
   Choices Source = Choices::replay(Entry.Values);
-  if (llvm::errorToBool(Entry.From->Generate(Source, Can).takeError()))
+  if (llvm::errorToBool(Entry.From->Generate(Source, Supported).takeError()))
     return std::nullopt;
   return Source;
 }
@@ -61,7 +61,7 @@ std::optional<Choices> ChoiceMutator::replay(const ChoiceEntry &Entry) const {
 Choices ChoiceMutator::draw(const Family &From, uint64_t Seed) const {
   Choices Source = Choices::fromSeed(Seed);
   // The target meets the same error, and reports it.
-  consumeError(From.Generate(Source, Can).takeError());
+  consumeError(From.Generate(Source, Supported).takeError());
   return Source;
 }
 

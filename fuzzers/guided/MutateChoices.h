@@ -10,8 +10,9 @@ namespace bpfhunt {
 
 class ChoiceMutator {
 public:
-  ChoiceMutator(std::vector<const Family *> Families, const Capabilities &Can)
-      : Families(std::move(Families)), Can(Can) {}
+  ChoiceMutator(std::vector<const Family *> Families,
+                const Capabilities &Supported)
+      : Families(std::move(Families)), Supported(Supported) {}
 
   /// A fresh entry now and then, and whenever \p Entry is none.
   std::string mutate(StringRef Entry, uint64_t Seed) const;
@@ -26,7 +27,7 @@ private:
   Choices draw(const Family &From, uint64_t Seed) const;
 
   std::vector<const Family *> Families;
-  Capabilities Can;
+  Capabilities Supported;
 };
 
 } // namespace bpfhunt

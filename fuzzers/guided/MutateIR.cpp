@@ -35,13 +35,14 @@ static llvm::IRMutator makeFuzzMutator() {
 }
 
 static bool mutateModule(llvm::Module &M, const Case &C,
-                         const Capabilities &Can, Choices &Dice) {
+                         const Capabilities &Supported, Choices &Dice) {
   if (hasCoreIntrinsics(M))
     return Dice.chance(50) ? mutateCoreIntrinsic(M, Dice)
                            : mutateDebugInfo(M, Dice);
   if (Dice.chance(60) && mutateDebugInfo(M, Dice))
     return true;
-  if (Can.has(Capability::Gotox) && C.hasFlag("-mcpu=v4") && Dice.chance(25))
+  if (Supported.has(Capability::Gotox) && C.options().Cpu == 4 &&
+      Dice.chance(25))
     return makeBranchIndirect(M, Dice);
   // FuzzMutate would invent a function, of any number of parameters.
   if (llvm::all_of(M, [](const llvm::Function &F) { return F.empty(); }))
@@ -51,7 +52,7 @@ static bool mutateModule(llvm::Module &M, const Case &C,
   return true;
 }
 
-static std::optional<std::string> mutant(Case C, const Capabilities &Can,
+static std::optional<std::string> mutant(Case C, const Capabilities &Supported,
                                          Choices &Dice) {
   llvm::LLVMContext Context;
   Context.setDiagnosticHandlerCallBack(
@@ -59,7 +60,7 @@ static std::optional<std::string> mutant(Case C, const Capabilities &Can,
   llvm::SMDiagnostic Ignored;
   std::unique_ptr<llvm::Module> M =
       llvm::parseAssemblyString(C.Source, Ignored, Context);
-  if (!M || llvm::verifyModule(*M) || !mutateModule(*M, C, Can, Dice) ||
+  if (!M || llvm::verifyModule(*M) || !mutateModule(*M, C, Supported, Dice) ||
       llvm::verifyModule(*M))
     return std::nullopt;
   C.Calls.clear();
@@ -68,17 +69,18 @@ static std::optional<std::string> mutant(Case C, const Capabilities &Can,
   return C.text();
 }
 
-std::string mutateIR(StringRef Entry, const Capabilities &Can, uint64_t Seed) {
+std::string mutateIR(StringRef Entry, const Capabilities &Supported,
+                     uint64_t Seed) {
   Choices Dice = Choices::fromSeed(Seed);
   std::optional<Case> Parent =
       llvm::expectedToOptional(parseCase(Entry, Language::IR));
   if (Parent && !Dice.chance(FreshPercent))
     for (unsigned I = 0; I < Attempts; ++I)
-      if (std::optional<std::string> Text = mutant(*Parent, Can, Dice))
+      if (std::optional<std::string> Text = mutant(*Parent, Supported, Dice))
         return *Text;
   const Family &IR = **llvm::find_if(
       allFamilies(), [](const Family *F) { return F->Name == "ir"; });
-  return llvm::cantFail(IR.Generate(Dice, Can)).Input.text();
+  return llvm::cantFail(IR.Generate(Dice, Supported)).Input.text();
 }
 
 } // namespace bpfhunt

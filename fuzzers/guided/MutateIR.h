@@ -9,7 +9,8 @@ namespace bpfhunt {
 
 /// A mutant of the case \p Entry, without its CALL lines. Now and then, and
 /// whenever \p Entry cannot be read, it is a fresh case of the `ir` family.
-std::string mutateIR(StringRef Entry, const Capabilities &Can, uint64_t Seed);
+std::string mutateIR(StringRef Entry, const Capabilities &Supported,
+                     uint64_t Seed);
 
 } // namespace bpfhunt
 

@@ -1,6 +1,6 @@
 #include "fuzzers/guided/SupervisedTarget.h"
-#include "harness/process/Interrupt.h"
 #include "harness/support/Text.h"
+#include "harness/toolchain/process/Interrupt.h"
 #include <poll.h>
 #include <sys/socket.h>
 
@@ -40,24 +40,25 @@ std::string SupervisedTarget::stop() {
   return Said.Stderr;
 }
 
-std::optional<Bulletin> SupervisedTarget::receive() {
+std::optional<TargetReport> SupervisedTarget::receive() {
   pollfd Wait = {Socket.get(), POLLIN, 0};
   for (unsigned Polls = 0; poll(&Wait, 1, PollMilliseconds) <= 0; ++Polls)
     if (interrupted() || Polls > PatiencePolls)
       return std::nullopt;
   static thread_local std::vector<char> Buffer(2 * MaxEntryBytes);
   ssize_t Size = recv(Socket.get(), Buffer.data(), Buffer.size(), 0);
-  return Bulletin::decode({Buffer.data(), size_t(std::max<ssize_t>(Size, 0))});
+  return TargetReport::decode(
+      {Buffer.data(), size_t(std::max<ssize_t>(Size, 0))});
 }
 
-Expected<Bulletin> SupervisedTarget::next() {
+Expected<TargetReport> SupervisedTarget::next() {
   std::string Said;
   for (unsigned I = 0; I < MaxFailuresInARow && !interrupted(); ++I) {
     if (Child)
       send(Socket.get(), "", 1, MSG_NOSIGNAL);
     else if (Error E = start())
       return E;
-    if (std::optional<Bulletin> B = receive()) {
+    if (std::optional<TargetReport> B = receive()) {
       countChildCpuSeconds(B->CpuSeconds);
       return std::move(*B);
     }

@@ -3,8 +3,8 @@
 #ifndef BPFHUNT_FUZZERS_GUIDED_SUPERVISEDTARGET_H
 #define BPFHUNT_FUZZERS_GUIDED_SUPERVISEDTARGET_H
 
-#include "fuzzers/guided/Bulletin.h"
-#include "harness/process/Child.h"
+#include "fuzzers/guided/TargetReport.h"
+#include "harness/toolchain/process/Child.h"
 
 namespace bpfhunt {
 
@@ -16,11 +16,11 @@ public:
   ~SupervisedTarget() { stop(); }
 
   /// A target that has died, or grown past its limit, is started again.
-  Expected<Bulletin> next();
+  Expected<TargetReport> next();
 
 private:
   Error start();
-  std::optional<Bulletin> receive();
+  std::optional<TargetReport> receive();
   /// Returns what it printed.
   std::string stop();
 

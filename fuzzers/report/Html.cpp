@@ -2,7 +2,7 @@
 #include "fuzzers/report/Plot.h"
 #include "fuzzers/report/Report.h"
 #include "harness/support/Text.h"
-#include "reducers/export/BugReport.h"
+#include "triage/export/BugReport.h"
 
 namespace bpfhunt {
 
@@ -31,7 +31,7 @@ static void printReleases(ArrayRef<ReleaseVerdict> Row, raw_ostream &Out) {
     Out << "<th>" << V.On.Release;
   Out << "<tr>";
   for (const ReleaseVerdict &V : Row)
-    Out << formatv(R"(<td class="{0}" title="{1}">{0})", nameOf(V.Is),
+    Out << formatv(R"(<td class="{0}" title="{1}">{0})", nameOf(V.Kind),
                    escapeMarkup(V.Note));
   Out << "</table></div>\n";
 }
@@ -42,7 +42,7 @@ static void printFinding(const StoredFinding &F, bool Open, raw_ostream &Out) {
 <summary><span class="tag {2}">{2}</span><span class="tag">{1}</span>{4}
 <small>{5}</small></summary><div>
 )",
-      F.name(), nameOf(F.What.Is), nameOf(F.State), Open ? " open" : "",
+      F.name(), nameOf(F.What.Kind), nameOf(F.State), Open ? " open" : "",
       escapeMarkup(F.What.Cause), plural(F.hits(), "hit"));
   printSentence("Note", F.Note, Out);
   if (StringRef Link = F.Link;
@@ -54,9 +54,10 @@ static void printFinding(const StoredFinding &F, bool Open, raw_ostream &Out) {
              Out);
   printSentence("Expected", expectationOf(F.What), Out);
   printSentence("Actual", F.What.Detail, Out);
-  if (isCompileFailure(F.What.Is))
+  if (isCompileFailure(F.What.Kind))
     printBlock("Compiler's output", F.Output, Out);
-  printBlock(F.What.Is == Kind::Btf ? "BTF" : "Assembly", F.Shown.Listing, Out);
+  printBlock(F.What.Kind == FindingKind::Btf ? "BTF" : "Assembly",
+             F.Shown.Listing, Out);
   printReleases(F.Shown.Releases, Out);
   if (F.Shown.Kernel)
     printBlock("Kernel",
@@ -140,7 +141,7 @@ std::string writeHtml(const RunFolder &Run) {
 
   std::set<StringRef> Kinds, States;
   for (const StoredFinding &F : Run.Findings) {
-    Kinds.insert(nameOf(F.What.Is));
+    Kinds.insert(nameOf(F.What.Kind));
     States.insert(nameOf(F.State));
   }
   Out << "<form>";

@@ -19,7 +19,7 @@ std::string writeMarkdown(const RunFolder &Run) {
          "|\n|---|---|--:|---|---|\n";
   for (const StoredFinding &F : Run.Findings)
     Out << formatv("| {0} | {1} | {2} | {3} | {4} |\n", nameOf(F.State),
-                   nameOf(F.What.Is), F.hits(), markdownText(F.What.Cause),
+                   nameOf(F.What.Kind), F.hits(), markdownText(F.What.Cause),
                    listReleases(F.Shown.Releases, Standing::Bad));
   for (const StoredFinding &F : Run.Findings) {
     if (!needsAttention(F.State))

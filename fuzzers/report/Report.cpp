@@ -43,4 +43,24 @@ std::string escapeMarkup(StringRef Text) {
   return Out;
 }
 
+std::vector<std::string> warningsOnSkips(const Tally &Count) {
+  constexpr uint64_t MaxPercent = 3;
+  std::vector<std::string> Warnings;
+  for (const auto &[Oracle, Cases] : Count.OracleCases) {
+    uint64_t Skips = 0;
+    std::pair<uint64_t, StringRef> Commonest;
+    for (const auto &[Key, Number] : Count.OracleSkips)
+      if (StringRef Reason = Key; Reason.consume_front(Oracle + ": ")) {
+        Skips += Number;
+        Commonest = std::max(Commonest, {Number, Reason});
+      }
+    if (Skips * 100 > Cases * MaxPercent)
+      Warnings.push_back(
+          formatv("the oracle '{0}' was skipped on {1} of the {2} that it "
+                  "applies to, most often because {3}",
+                  Oracle, Skips, plural(Cases, "case"), Commonest.second));
+  }
+  return Warnings;
+}
+
 } // namespace bpfhunt

@@ -22,6 +22,10 @@ std::vector<std::string> describeRun(const RunFolder &Run);
 /// \p Text as the content or an attribute of an HTML or XML element.
 std::string escapeMarkup(StringRef Text);
 
+/// A sentence for each oracle that was skipped on more than a few percent of
+/// the cases that it applies to.
+std::vector<std::string> warningsOnSkips(const Tally &Count);
+
 } // namespace bpfhunt
 
 #endif

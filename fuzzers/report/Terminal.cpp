@@ -1,5 +1,6 @@
 #include "fuzzers/report/Terminal.h"
 
+#include "fuzzers/report/Report.h"
 #include "harness/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -55,8 +56,8 @@ void TerminalObserver::progress(const Progress &Now) {
 
 void TerminalObserver::found(const StoredFinding &F) {
   clearLine();
-  llvm::errs() << formatv("{0} {1}: {2}\n", nameOf(F.State), nameOf(F.What.Is),
-                          oneLine(F.What.Cause))
+  llvm::errs() << formatv("{0} {1}: {2}\n", nameOf(F.State),
+                          nameOf(F.What.Kind), oneLine(F.What.Cause))
                       .str();
 }
 
@@ -69,7 +70,9 @@ void printFindings(Store &Findings, raw_ostream &Out) {
   for (const StoredFinding &F : All) {
     ++ByStatus[F.State];
     Out << formatv("{0,-10} {1,-10} {2,6}  {3}\n", nameOf(F.State),
-                   nameOf(F.What.Is), F.hits(), oneLine(F.What.Cause));
+                   nameOf(F.What.Kind), F.hits(), oneLine(F.What.Cause));
+    if (!F.Reason.empty())
+      Out.indent(30) << "not judged: " << oneLine(F.Reason) << "\n";
     if (F.State < Status::Known)
       Out.indent(30) << Findings.folderOf(F.name()) << "\n";
   }
@@ -90,6 +93,9 @@ void printFindings(Store &Findings, raw_ostream &Out) {
                  All.empty() ? "No findings"
                              : "Findings: " + llvm::join(Parts, ", ") + ",",
                  Findings.folder());
+  Out.flush();
+  for (const std::string &Warning : warningsOnSkips(Total))
+    llvm::errs() << "bpfhunt: warning: " << Warning << "\n";
 }
 
 } // namespace bpfhunt

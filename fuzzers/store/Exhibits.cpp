@@ -15,7 +15,7 @@ void Exhibits::complete(Exhibits Other) {
 
 json::Value toJSON(const ReleaseVerdict &V) {
   return json::Object{{"release", V.On.Release},
-                      {"standing", nameOf(V.Is)},
+                      {"standing", nameOf(V.Kind)},
                       {"note", jsonText(V.Note)}};
 }
 
@@ -28,7 +28,7 @@ bool fromJSON(const json::Value &Value, ReleaseVerdict &V, json::Path Where) {
   using enum Standing;
   for (Standing Each : {Bad, Good, Declined, Other, Unjudged})
     if (nameOf(Each) == Name)
-      V.Is = Each;
+      V.Kind = Each;
   return true;
 }
 

@@ -4,8 +4,8 @@
 #ifndef BPFHUNT_FUZZERS_STORE_EXHIBITS_H
 #define BPFHUNT_FUZZERS_STORE_EXHIBITS_H
 
-#include "harness/kernel/KernelVerdict.h"
-#include "reducers/bisect/Releases.h"
+#include "harness/machines/kernel/KernelVerdict.h"
+#include "triage/bisect/Releases.h"
 
 namespace bpfhunt {
 

@@ -1,5 +1,7 @@
 #include "fuzzers/store/Merge.h"
 
+#include "triage/Identity.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 namespace bpfhunt {
@@ -21,13 +23,15 @@ requireOneCompiler(ArrayRef<std::pair<StringRef, const Summary *>> Parts) {
 
 /// Removes what one shard had no time to reduce, if another did reduce it.
 static Error dropSuperseded(Store &Out) {
-  std::set<StringRef> Reduced;
-  for (const auto &[Name, F] : Out.findings())
-    if (F.isLiveCause())
-      Reduced.insert(F.What.Cause);
+
   std::vector<std::string> Superseded;
   for (const auto &[Name, F] : Out.findings())
-    if (!F.IsReduced && Reduced.count(F.What.Cause))
+    if (!F.IsReduced && llvm::any_of(llvm::make_second_range(Out.findings()),
+                                     [&](const StoredFinding &Other) {
+                                       return Other.isLiveCause() &&
+                                              isSameDefect(F.What, Other.What,
+                                                           Shared::Build);
+                                     }))
       Superseded.push_back(Name);
   for (const std::string &Name : Superseded)
     if (Error E = Out.remove(Name))

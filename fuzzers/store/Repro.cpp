@@ -1,9 +1,9 @@
 #include "fuzzers/store/Repro.h"
 
+#include "harness/judge/Judge.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Invocation.h"
-#include "harness/verdict/Judge.h"
 
 namespace bpfhunt {
 
@@ -12,8 +12,8 @@ static std::string quoted(const std::string &Word) { return joinWords(Word); }
 std::string reproScript(const Toolchain &T, const Case &C, const Finding &F) {
   std::string Input = ("reduced" + extensionOf(C.Lang)).str(), Script;
   llvm::raw_string_ostream Out(Script);
-  Out << "#!/bin/sh\n# " << nameOf(F.Is) << ": " << oneLine(F.Detail) << "\n# "
-      << oneLine(T.Version) << "\n"
+  Out << "#!/bin/sh\n# " << nameOf(F.Kind) << ": " << oneLine(F.Detail)
+      << "\n# " << oneLine(T.Version) << "\n"
       << "# This script fails for as long as the defect is there.\n"
       << "work=$(mktemp -d) || exit 2\n"
       << "trap 'rm -rf \"$work\"' EXIT\n"
@@ -22,9 +22,9 @@ std::string reproScript(const Toolchain &T, const Case &C, const Finding &F) {
       << "export TMPDIR=\"$work\"\n"
       << "ulimit -c 0\n"
       << "ulimit -s " << (Limits().StackBytes >> 10) << "\n";
-  if (F.Is == Kind::Hang)
+  if (F.Kind == FindingKind::Hang)
     Out << "ulimit -t " << static_cast<unsigned>(hangSecondsFor(C)) << "\n";
-  if (F.Is == Kind::Memory)
+  if (F.Kind == FindingKind::Memory)
     Out << "ulimit -d " << (Limits().MemoryBytes >> 10) << "\n";
 
   Expected<std::vector<Invocation>> Plan = planInvocations(T, C, Input);
@@ -37,7 +37,7 @@ std::string reproScript(const Toolchain &T, const Case &C, const Finding &F) {
       Step.Arguments.push_back("-fno-crash-diagnostics");
     Out << joinWords(Step.Arguments) << " || exit\n";
   }
-  if (!isCompileFailure(F.Is))
+  if (!isCompileFailure(F.Kind))
     Out << "# The compile succeeds: what is wrong is in the object.\n"
         << "bpfhunt=" << quoted(programPath()) << "\n"
         << "[ -x \"$bpfhunt\" ] || bpfhunt=bpfhunt\n"

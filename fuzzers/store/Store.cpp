@@ -2,6 +2,7 @@
 
 #include "fuzzers/store/Ranking.h"
 #include "harness/support/Files.h"
+#include "triage/Identity.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -111,7 +112,8 @@ std::string Store::nameFor(const StoredFinding &F) const {
   std::string Own = F.name();
   if (!Findings.count(Own) && F.isLiveCause())
     for (const auto &[Name, Other] : Findings)
-      if (Other.isLiveCause() && Other.What.Cause == F.What.Cause)
+      if (Other.isLiveCause() &&
+          isSameDefect(Other.What, F.What, Shared::Build))
         return Name;
   return Own;
 }

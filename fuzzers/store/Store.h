@@ -6,7 +6,7 @@
 
 #include "fuzzers/store/StoredFinding.h"
 #include "fuzzers/store/Summary.h"
-#include "harness/process/Child.h"
+#include "harness/toolchain/process/Child.h"
 
 namespace bpfhunt {
 

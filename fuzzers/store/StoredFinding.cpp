@@ -1,5 +1,6 @@
 #include "fuzzers/store/StoredFinding.h"
 
+#include "fuzzers/store/FindingJson.h"
 #include "fuzzers/store/Format.h"
 #include "harness/support/Files.h"
 
@@ -19,9 +20,9 @@ StringRef nameOf(Status S) { return StatusNames[static_cast<size_t>(S)]; }
 
 std::string StoredFinding::name() const {
   constexpr size_t MaxSlug = 48;
-  std::string Slug = nameOf(What.Is).str() + "-";
+  std::string Slug = nameOf(What.Kind).str() + "-";
   StringRef Words = What.Cause;
-  Words.consume_front(nameOf(What.Is));
+  Words.consume_front(nameOf(What.Kind));
   for (char C : Words) {
     if (Slug.size() >= MaxSlug)
       break;
@@ -43,13 +44,10 @@ uint64_t StoredFinding::hits() const {
 }
 
 std::string describeAsJson(const StoredFinding &F) {
-  return printJson(json::Object{
+  json::Object Keys{
       {"format", StoreFormat},
-      {"kind", nameOf(F.What.Is)},
-      {"signature", jsonText(F.What.Signature)},
-      {"cause", jsonText(F.What.Cause)},
-      {"detail", jsonText(F.What.Detail)},
       {"status", nameOf(F.State)},
+      {"reason", jsonText(F.Reason)},
       {"carried", F.Carried},
       {"reduced", F.IsReduced},
       {"hits", F.hits()},
@@ -62,7 +60,10 @@ std::string describeAsJson(const StoredFinding &F) {
       {"releases", F.Shown.Releases},
       {"kernel", F.Shown.Kernel},
       {"note", jsonText(F.Note)},
-      {"link", jsonText(F.Link)}});
+      {"link", jsonText(F.Link)}};
+  for (auto &[Name, Value] : keysOf(F.What))
+    Keys[Name] = std::move(Value);
+  return printJson(std::move(Keys));
 }
 
 Error writeFinding(const StoredFinding &F, StringRef Folder) {
@@ -86,11 +87,9 @@ Error writeFinding(const StoredFinding &F, StringRef Folder) {
 static Error readKeys(const json::Value &Value, StoredFinding &F) {
   json::Path::Root Root;
   json::ObjectMapper Keys(Value, Root);
-  std::string KindName, StatusName = "new";
+  std::string StatusName = "new";
   std::vector<std::string> SeenAs;
-  if (!Keys.map("kind", KindName) || !Keys.map("signature", F.What.Signature) ||
-      !Keys.map("cause", F.What.Cause) ||
-      !Keys.mapOptional("detail", F.What.Detail) ||
+  if (!fromJSON(Value, F.What, Root) || !Keys.mapOptional("reason", F.Reason) ||
       !Keys.mapOptional("status", StatusName) ||
       !Keys.mapOptional("carried", F.Carried) ||
       !Keys.mapOptional("reduced", F.IsReduced) ||
@@ -104,12 +103,10 @@ static Error readKeys(const json::Value &Value, StoredFinding &F) {
       !Keys.mapOptional("kernel", F.Shown.Kernel) ||
       !Keys.mapOptional("note", F.Note) || !Keys.mapOptional("link", F.Link))
     return Root.getError();
-  std::optional<Kind> Is = parseKind(KindName);
+
   const StringRef *State = llvm::find(StatusNames, StatusName);
-  if (!Is || State == std::end(StatusNames))
-    return makeError(Is ? "there is no status '" + StatusName + "'"
-                        : "there is no kind '" + KindName + "'");
-  F.What.Is = *Is;
+  if (State == std::end(StatusNames))
+    return makeError("there is no status '" + StatusName + "'");
   F.State = static_cast<Status>(State - StatusNames);
   F.SeenAs.insert(SeenAs.begin(), SeenAs.end());
   return Error::success();
@@ -152,15 +149,16 @@ static Status combinedStatus(const StoredFinding &A, const StoredFinding &B) {
 
 /// Lower is better: a case that fails, always, in C, and is small.
 static auto qualityOf(const StoredFinding &F) {
-  return std::tuple(F.State == Status::Fixed, F.State == Status::Flaky, F.Lang,
-                    F.Reduced.size(), StringRef(F.Reduced));
+  return std::tuple(F.State == Status::Fixed, !F.Reason.empty(),
+                    F.State == Status::Flaky, F.Lang, F.Reduced.size(),
+                    StringRef(F.Reduced));
 }
 
 bool absorb(StoredFinding &Into, StoredFinding Other) {
   Status State = combinedStatus(Into, Other);
   // The kind is part of the folder's name, which stays.
   bool Better =
-      Other.What.Is == Into.What.Is && qualityOf(Other) < qualityOf(Into);
+      Other.What.Kind == Into.What.Kind && qualityOf(Other) < qualityOf(Into);
   if (Better)
     std::swap(Into, Other);
   if (Into.Reduced == Other.Reduced)

@@ -27,6 +27,8 @@ struct StoredFinding {
   /// Its Cause is never empty, and is its identity within a store.
   Finding What;
   Status State = Status::New;
+  /// Why a known case that no longer shows it is not called fixed.
+  std::string Reason;
   /// Whether it was replayed from what --known named.
   bool Carried = false;
   /// False while it waits for reduction; Reduced is then the original.

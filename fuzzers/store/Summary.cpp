@@ -19,6 +19,8 @@ static constexpr std::pair<llvm::StringLiteral, Counts Tally::*> Tables[] = {
     {"features", &Tally::Features},
     {"family_hits", &Tally::FamilyHits},
     {"family_refusals", &Tally::FamilyRefusals},
+    {"oracle_cases", &Tally::OracleCases},
+    {"oracle_skips", &Tally::OracleSkips},
     {"unconfirmed", &Tally::Unconfirmed}};
 
 void Tally::add(const Tally &Other) {

@@ -29,6 +29,10 @@ struct Tally {
   std::map<std::string, double> FamilySeconds;
   /// By signature: hits that the stock compiler or the host did not bear out.
   Counts Unconfirmed;
+  /// By oracle, the cases that it applies to; and by "oracle: reason", those of
+  /// them that it did not judge in full.
+  Counts OracleCases;
+  Counts OracleSkips;
 
   void add(const Tally &Other);
 };

@@ -6,7 +6,7 @@
 using namespace bpfhunt;
 
 static ChoiceMutator mutator() {
-  return {targetSettings().Families, targetSettings().Can};
+  return {targetSettings().Families, targetSettings().Supported};
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {

@@ -11,6 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size,
                                           size_t MaxSize, unsigned Seed) {
-  return giveEntry(mutateIR(textOf(Data, Size), targetSettings().Can, Seed),
-                   Data, MaxSize);
+  return giveEntry(
+      mutateIR(textOf(Data, Size), targetSettings().Supported, Seed), Data,
+      MaxSize);
 }

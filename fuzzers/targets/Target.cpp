@@ -1,12 +1,12 @@
 #include "fuzzers/targets/Target.h"
 #include "fuzzers/corpus/Corpus.h"
 #include "fuzzers/coverage/Feedback.h"
-#include "fuzzers/guided/Bulletin.h"
-#include "fuzzers/triage/Evidence.h"
-#include "fuzzers/triage/Known.h"
-#include "harness/preload/CoverageMap.h"
-#include "harness/preload/Protocol.h"
+#include "fuzzers/guided/TargetReport.h"
+#include "fuzzers/hits/Confirm.h"
+#include "fuzzers/hits/Known.h"
 #include "harness/toolchain/Probes.h"
+#include "harness/toolchain/preload/CoverageMap.h"
+#include "harness/toolchain/preload/Protocol.h"
 #include "llvm/Support/Errno.h"
 #include <sys/socket.h>
 
@@ -51,9 +51,9 @@ static std::vector<std::string> listIn(const char *Variable, char Separator) {
 Target::Target() {
   StringRef Name = std::getenv("BPFHUNT_TOOLCHAIN");
   Toolchain T = Must(findToolchain(Name.empty() ? "builtin" : Name));
-  Settings.Can = Must(probeAll(T));
-  Settings.Families =
-      Must(selectFamilies(listIn("BPFHUNT_GENERATORS", ','), Settings.Can));
+  Settings.Supported = Must(probeAll(T));
+  Settings.Families = Must(
+      selectFamilies(listIn("BPFHUNT_GENERATORS", ','), Settings.Supported));
   // Csmith's choices are only a seed, so no mutant is near its parent.
   if (Settings.Families.size() > 1)
     std::erase_if(Settings.Families,
@@ -64,7 +64,7 @@ Target::Target() {
     for (const KnownCase &K : Must(loadKnown(Path)))
       for (const Finding &F :
            Must(Plain->judge(K.Input, {.CpuSeconds = SearchSeconds})).Findings)
-        Known.insert(F.Signature);
+        Known.insert(F.signature());
 
   Seen = Must(Feedback::create(T, BreakpointRepeats));
   J = Must(Judge::create(Must(Seen->createCompiler())));
@@ -72,10 +72,10 @@ Target::Target() {
 }
 
 void Target::tellCampaign(StringRef Entry, const Candidate &C, Verdict V) {
-  Bulletin B{V.Findings.empty() ? "" : Entry.str(),
-             C.From ? C.From->Name.str() : "",
-             {C.Made.Features.begin(), C.Made.Features.end()},
-             std::move(V)};
+  TargetReport B{V.Findings.empty() ? "" : Entry.str(),
+                 C.From ? C.From->Name.str() : "",
+                 {C.Made.Features.begin(), C.Made.Features.end()},
+                 std::move(V)};
   B.CpuSeconds = totalCpuSeconds() - ToldSeconds;
   ToldSeconds += B.CpuSeconds;
   B.Compiles = J->compiles() - std::exchange(ToldCompiles, J->compiles());
@@ -98,10 +98,10 @@ void Target::tellCampaign(StringRef Entry, const Candidate &C, Verdict V) {
 
 void Target::stopIfNew(const Case &C, const Verdict &V) {
   for (const Finding &F : V.Findings) {
-    if (Known.count(F.Signature) || !Must(confirmHit(*J, {F, C})))
+    if (Known.count(F.signature()) || !Must(confirmHit(*J, {F, C})))
       continue;
-    llvm::errs() << C.text() << "\nbpfhunt: " << nameOf(F.Is) << ": "
-                 << F.Signature << "\n  " << F.Detail << "\n";
+    llvm::errs() << C.text() << "\nbpfhunt: " << nameOf(F.Kind) << ": "
+                 << F.signature() << "\n  " << F.Detail << "\n";
     std::abort();
   }
 }
@@ -109,7 +109,7 @@ void Target::stopIfNew(const Case &C, const Verdict &V) {
 int Target::test(StringRef Entry) {
   constexpr int Unwanted = -1;
   std::optional<Candidate> C =
-      llvm::expectedToOptional(decodeEntry(Entry, Settings.Can))
+      llvm::expectedToOptional(decodeEntry(Entry, Settings.Supported))
           .value_or(std::nullopt);
   if (!C || Entry.empty())
     return Unwanted;
@@ -121,7 +121,7 @@ int Target::test(StringRef Entry) {
   llvm::copy(Seen->output(), Counters + CodeCounters);
   // The mutants of a case that does not compile would not either.
   bool Compiled =
-      V.Findings.empty() ? !V.Refusal : !isCompileFailure(V.Findings[0].Is);
+      V.Findings.empty() ? !V.Refusal : !isCompileFailure(V.Findings[0].Kind);
   if (std::getenv(SupervisedVariable))
     tellCampaign(Entry, *C, std::move(V));
   else

@@ -10,7 +10,7 @@
 namespace bpfhunt {
 
 struct TargetSettings {
-  Capabilities Can;
+  Capabilities Supported;
   std::vector<const Family *> Families;
 };
 

@@ -34,12 +34,12 @@ unsigned cpuNumber(StringRef Flag) { return Flag.back() - '0'; }
 
 /// The weight of an option of any table; 0 if it cannot be used.
 unsigned weightOf(const Option &O, const FlagPolicy &Policy,
-                  const Capabilities &Can) {
+                  const Capabilities &Supported) {
   bool Allowed = true;
   if (O.Flag.starts_with("-mcpu")) {
-    unsigned Newest = Can.has(Capability::CpuV4)   ? 4
-                      : Can.has(Capability::CpuV3) ? 3
-                                                   : 2;
+    unsigned Newest = Supported.has(Capability::CpuV4)   ? 4
+                      : Supported.has(Capability::CpuV3) ? 3
+                                                         : 2;
     unsigned Cpu = cpuNumber(O.Flag);
     Allowed = Cpu <= Newest && Cpu >= std::min(Policy.LeastCpu, Newest);
   } else if (O.Flag.starts_with("-O")) {
@@ -56,12 +56,12 @@ unsigned weightOf(const Option &O, const FlagPolicy &Policy,
 } // namespace
 
 Flags chooseFlags(Choices &Source, const FlagPolicy &Policy,
-                  const Capabilities &Can) {
+                  const Capabilities &Supported) {
   Choices::Scope All(Source, "flags");
   auto Choose = [&](ArrayRef<Option> Table) {
     SmallVector<unsigned> Weights;
     for (const Option &O : Table)
-      Weights.push_back(weightOf(O, Policy, Can));
+      Weights.push_back(weightOf(O, Policy, Supported));
     return Table[Source.weighted(Weights)].Flag;
   };
   Flags F;
@@ -77,14 +77,14 @@ Flags chooseFlags(Choices &Source, const FlagPolicy &Policy,
 }
 
 std::vector<StringRef> flagFeatures(const FlagPolicy &Policy,
-                                    const Capabilities &Can) {
+                                    const Capabilities &Supported) {
   std::vector<StringRef> Names = {"machine-verifier", "function-sections",
                                   "big-endian"};
   if (Policy.LeastCpu < 3)
     Names.push_back("alu32");
   for (const Option &O :
        llvm::concat<const Option>(Cpus, Optimizations, DebugLevels))
-    if (!O.Feature.empty() && weightOf(O, Policy, Can))
+    if (!O.Feature.empty() && weightOf(O, Policy, Supported))
       Names.push_back(O.Feature);
   return Names;
 }

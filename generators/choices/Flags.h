@@ -54,11 +54,11 @@ struct Flags {
 
 /// Always takes the same number of choices.
 Flags chooseFlags(Choices &Source, const FlagPolicy &Policy,
-                  const Capabilities &Can);
+                  const Capabilities &Supported);
 
 /// Every feature that chooseFlags() can use.
 std::vector<StringRef> flagFeatures(const FlagPolicy &Policy,
-                                    const Capabilities &Can);
+                                    const Capabilities &Supported);
 
 } // namespace bpfhunt
 

@@ -7,24 +7,25 @@ namespace bpfhunt {
 /// A defect that needs two constructs to meet shows only where both are dense.
 constexpr unsigned StressedPercent = 15, StressFactor = 8;
 
-static bool isAvailable(const Feature &F, const Capabilities &Can) {
-  return !F.Needs || Can.has(*F.Needs);
+static bool isAvailable(const Feature &F, const Capabilities &Supported) {
+  return !F.Needs || Supported.has(*F.Needs);
 }
 
 std::vector<StringRef> featureNames(ArrayRef<Feature> Table,
-                                    const Capabilities &Can) {
+                                    const Capabilities &Supported) {
   std::vector<StringRef> Names;
   for (const Feature &F : Table)
-    if (isAvailable(F, Can))
+    if (isAvailable(F, Supported))
       Names.push_back(F.Name);
   return Names;
 }
 
-Swarm::Swarm(Choices &Source, ArrayRef<Feature> Table, const Capabilities &Can)
+Swarm::Swarm(Choices &Source, ArrayRef<Feature> Table,
+             const Capabilities &Supported)
     : Source(Source) {
   Choices::Scope All(Source, "features");
   for (const Feature &F : Table) {
-    unsigned Percent = isAvailable(F, Can) ? F.Percent : 0;
+    unsigned Percent = isAvailable(F, Supported) ? F.Percent : 0;
     size_t Level = Source.weighted({(100 - Percent) * 100,
                                     Percent * (100 - StressedPercent),
                                     Percent * StressedPercent});

@@ -22,13 +22,14 @@ struct Feature {
 
 /// The names of the features in \p Table that the toolchain can compile.
 std::vector<StringRef> featureNames(ArrayRef<Feature> Table,
-                                    const Capabilities &Can);
+                                    const Capabilities &Supported);
 
 class Swarm {
 public:
   /// Takes one choice for each feature, available or not, so that turning off
   /// an unused feature changes nothing else.
-  Swarm(Choices &Source, ArrayRef<Feature> Table, const Capabilities &Can);
+  Swarm(Choices &Source, ArrayRef<Feature> Table,
+        const Capabilities &Supported);
 
   /// A name that is not in the table is off.
   bool on(StringRef Name) const { return On.contains(Name); }

@@ -10,16 +10,16 @@ static void collect(const AccessPath &Path, bool Touched, AccessUses &Uses) {
     Uses.Touched.push_back(&Path);
   for (const AccessPath::Step &S : Path.Steps) {
     Uses.Input |= S.Variable;
-    if (S.Is == AccessPath::Step::Form::Cast)
+    if (S.Kind == AccessPath::Step::Form::Cast)
       Uses.Types.push_back(S.To);
   }
 }
 
 static void collect(const AccessValue &V, AccessUses &Uses) {
   using Form = AccessValue::Form;
-  collect(V.Path, V.Is == Form::Load || V.Is == Form::Address, Uses);
-  Uses.Input |= V.Is == Form::Input || V.Is == Form::Select;
-  Uses.FieldReads |= V.Is == Form::FieldRead;
+  collect(V.Path, V.Kind == Form::Load || V.Kind == Form::Address, Uses);
+  Uses.Input |= V.Kind == Form::Input || V.Kind == Form::Select;
+  Uses.FieldReads |= V.Kind == Form::FieldRead;
   if (V.Ty)
     Uses.Types.push_back(V.Ty);
   for (const AccessValue &Part : V.Parts)
@@ -30,14 +30,14 @@ static void collect(ArrayRef<AccessStatement> Body, AccessUses &Uses) {
   using Form = AccessStatement::Form;
   for (const AccessStatement &S : Body) {
     collect(S.Path, /*Touched=*/true, Uses);
-    if (S.Is == Form::If || S.Is == Form::Loop) {
+    if (S.Kind == Form::If || S.Kind == Form::Loop) {
       Uses.Input = true;
       collect(S.Body, Uses);
       collect(S.Otherwise, Uses);
-    } else if (S.Is == Form::Pass || S.Is == Form::Copy) {
+    } else if (S.Kind == Form::Pass || S.Kind == Form::Copy) {
       Uses.Passes = true;
     } else {
-      Uses.Stores |= S.Is != Form::Add && S.Is != Form::Drop;
+      Uses.Stores |= S.Kind != Form::Add && S.Kind != Form::Drop;
       collect(S.Value, Uses);
     }
   }

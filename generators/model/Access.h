@@ -22,7 +22,7 @@ struct AccessPath {
       Cast, ///< The object's address, as a pointer to another type.
       Keep, ///< The object's address, by way of a variable.
     };
-    Form Is;
+    Form Kind;
     const Type *From;
     const Type *To;
     uint64_t Index = 0;
@@ -39,8 +39,8 @@ struct AccessPath {
   const Type *type() const { return Steps.back().To; }
   /// The width, if it ends at a bitfield.
   std::optional<unsigned> bits() const {
-    return Steps.back().Is == Step::Form::Member ? Steps.back().member().Bits
-                                                 : std::nullopt;
+    return Steps.back().Kind == Step::Form::Member ? Steps.back().member().Bits
+                                                   : std::nullopt;
   }
 };
 
@@ -80,7 +80,7 @@ struct AccessValue {
     ShiftRight,
     ShiftSigned,
   };
-  Form Is = Form::Input;
+  Form Kind = Form::Input;
   AccessPath Path = {};
   const Type *Ty = nullptr;
   unsigned Query = 0;
@@ -103,7 +103,7 @@ struct AccessStatement {
     If,        ///< Body if bit 0 of n is set, else Otherwise.
     Loop,      ///< Body, n & 3 times.
   };
-  Form Is = Form::Add;
+  Form Kind = Form::Add;
   AccessPath Path = {};
   AccessValue Value = {};
   std::vector<AccessStatement> Body = {};

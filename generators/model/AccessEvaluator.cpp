@@ -70,17 +70,17 @@ uint64_t AccessEvaluator::locate(const AccessPath &Path) {
   bool HoldsAddress = true;
   for (const Step &S : Path.Steps) {
     bool OfPointer = S.From->is(TypeKind::Pointer);
-    if (S.Is == Step::Form::Member) {
+    if (S.Kind == Step::Form::Member) {
       Bit += S.member().BitOffset;
-    } else if (S.Is == Step::Form::Dereference ||
-               S.Is == Step::Form::Subscript) {
+    } else if (S.Kind == Step::Form::Dereference ||
+               S.Kind == Step::Form::Subscript) {
       // A pointer that comes from memory leads nowhere.
       if (OfPointer && (!HoldsAddress || Bit / 8 % S.To->align()))
         return unknown();
       Bit += (S.Variable ? Input & S.Index : S.Index) * S.To->size() * 8;
       Extent = std::max(Extent, Bit / 8 + S.To->size());
     }
-    HoldsAddress = S.Is == Step::Form::Cast || S.Is == Step::Form::Keep;
+    HoldsAddress = S.Kind == Step::Form::Cast || S.Kind == Step::Form::Keep;
   }
   return Extent > MaxBytes ? unknown() : Bit;
 }
@@ -160,11 +160,11 @@ uint64_t AccessEvaluator::enumInfo(const AccessValue &V) {
 
 uint64_t AccessEvaluator::combine(const AccessValue &V) {
   using Form = AccessValue::Form;
-  if (V.Is == Form::Select)
+  if (V.Kind == Form::Select)
     return value(V.Parts[Input & 1 ? 0 : 1]);
   uint64_t Left = value(V.Parts[0]);
   uint64_t Right = value(V.Parts[1]);
-  switch (V.Is) {
+  switch (V.Kind) {
   case Form::Add:
     return Left + Right;
   case Form::Multiply:
@@ -182,7 +182,7 @@ uint64_t AccessEvaluator::combine(const AccessValue &V) {
 
 uint64_t AccessEvaluator::value(const AccessValue &V) {
   using Form = AccessValue::Form;
-  switch (V.Is) {
+  switch (V.Kind) {
   case Form::Input:
     return Input;
   case Form::Constant:
@@ -220,9 +220,9 @@ uint64_t AccessEvaluator::value(const AccessValue &V) {
 void AccessEvaluator::store(const AccessStatement &S) {
   uint64_t Value = value(S.Value);
   Field To = fieldAt(S.Path);
-  if (S.Is == AccessStatement::Form::Update)
+  if (S.Kind == AccessStatement::Form::Update)
     Value ^= load(S.Path);
-  if (S.Is == AccessStatement::Form::AtomicAdd)
+  if (S.Kind == AccessStatement::Form::AtomicAdd)
     Value += To.BitOffset % To.Width ? unknown() : load(S.Path);
   write(To, S.Path.type()->is(TypeKind::Bool) ? Value != 0 : Value);
 }
@@ -230,7 +230,7 @@ void AccessEvaluator::store(const AccessStatement &S) {
 void AccessEvaluator::run(ArrayRef<AccessStatement> Body) {
   using Form = AccessStatement::Form;
   for (const AccessStatement &S : Body) {
-    switch (S.Is) {
+    switch (S.Kind) {
     case Form::Add:
       Sum += value(S.Value);
       break;
@@ -270,7 +270,7 @@ std::optional<Call> evaluateAccesses(const AccessFunction &F, uint64_t Input,
   Call Result = {F.Name, {}, Machine.Sum};
   if (!F.OnGlobal)
     Result.Arguments.push_back(
-        {.Is = Argument::Form::Bytes, .Memory = Initial.substr(0, Bytes)});
+        {.Kind = Argument::Form::Bytes, .Memory = Initial.substr(0, Bytes)});
   if (usesOf(F).Input)
     Result.Arguments.push_back({.Value = Input, .Memory = ""});
   return Result;

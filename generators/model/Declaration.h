@@ -36,7 +36,7 @@ struct Declaration {
       Trap,
       Unreachable,
     };
-    Form Is;
+    Form Kind;
     const Declaration *Target = nullptr;
     size_t Parameter = 0;
     /// Types that the block of a Declare defines.

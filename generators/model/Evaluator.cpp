@@ -3,7 +3,7 @@
 #include "generators/model/Arithmetic.h"
 #include "generators/model/Flow.h"
 #include "generators/model/Store.h"
-#include "harness/interpreter/StandIn.h"
+#include "harness/machines/interpreter/StandIn.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -373,7 +373,7 @@ Evaluation Machine::run(const Call &C) {
   Function *F = P.function(C.Function);
   SmallVector<Word, 5> Arguments;
   for (auto [V, A] : llvm::zip_equal(F->Parameters, C.Arguments))
-    Arguments.push_back(A.Is == Argument::Form::Integer
+    Arguments.push_back(A.Kind == Argument::Form::Integer
                             ? fit(A.Value, V->Ty)
                             : Objects.allocate(A.Memory));
   Word Returned = invoke(F, Arguments);
@@ -381,7 +381,7 @@ Evaluation Machine::run(const Call &C) {
     Result.Result = extend(Returned, F->Result->width(), false);
   for (auto [A, Address] : llvm::zip_equal(C.Arguments, Arguments))
     Result.Reached.push_back(
-        A.Is == Argument::Form::Integer ? 0 : Objects.reached(Address));
+        A.Kind == Argument::Form::Integer ? 0 : Objects.reached(Address));
   return Result;
 }
 

@@ -26,7 +26,7 @@ struct Variable {
 
   std::string Name;
   const Type *Ty = nullptr;
-  Storage Is = Storage::Global;
+  Storage Kind = Storage::Global;
   /// Without one, a Local's value is unknown and any other's is zero.
   Expr *Initial = nullptr;
   /// What goes in `__attribute__((...))`, such as `section(".data.x")`.
@@ -35,7 +35,7 @@ struct Variable {
   unsigned Extent = 1;
 
   bool isAutomatic() const {
-    return Is == Storage::Parameter || Is == Storage::Local;
+    return Kind == Storage::Parameter || Kind == Storage::Local;
   }
 };
 

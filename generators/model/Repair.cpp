@@ -108,7 +108,7 @@ static bool repair(Program &P, const Evaluation &Run) {
 static void trimMemory(const Program &P, Call &C, const Evaluation &Run) {
   const Function *F = P.function(C.Function);
   for (auto [I, A] : llvm::enumerate(C.Arguments)) {
-    if (A.Is == Argument::Form::Integer)
+    if (A.Kind == Argument::Form::Integer)
       continue;
     uint64_t Element = F->Parameters[I]->Ty->element()->size();
     if (Element)

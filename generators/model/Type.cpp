@@ -67,7 +67,7 @@ static void layOutRecord(Type &Record) {
   uint64_t Next = 0;
   Record.Align = std::max<uint64_t>(Record.Attrs.Aligned, 1);
   for (Member &M : Record.Members) {
-    if (M.Is == Member::Role::Static || M.Is == Member::Role::Method)
+    if (M.Kind == Member::Role::Static || M.Kind == Member::Role::Method)
       continue;
     uint64_t Natural = M.Ty->align();
     uint64_t Align = std::max(Record.Attrs.Packed ? 1 : Natural, M.Aligned);

@@ -63,7 +63,7 @@ struct Member {
   std::vector<std::string> Tags = {};
   /// From the start of the record. TypeTable::define() sets it.
   uint64_t BitOffset = 0;
-  Role Is = Role::Field;
+  Role Kind = Role::Field;
 };
 
 struct Enumerator {

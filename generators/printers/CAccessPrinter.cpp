@@ -63,7 +63,7 @@ std::string AccessPrinter::object(const AccessPath &Path) const {
     return std::exchange(Indirect, false) ? "*" + Text : Text;
   };
   for (const AccessPath::Step &S : llvm::drop_begin(Path.Steps, F.OnGlobal)) {
-    switch (S.Is) {
+    switch (S.Kind) {
     case Form::Dereference:
       Text = Indirect ? "(" + Plain() + ")" : Text;
       Indirect = true;
@@ -98,7 +98,7 @@ std::string AccessPrinter::query(const AccessPath &Path, unsigned Query) const {
 }
 
 std::string AccessPrinter::operand(const AccessValue &V) const {
-  if (V.Is == AccessValue::Form::Input)
+  if (V.Kind == AccessValue::Form::Input)
     return "n";
   return "(unsigned long)(" + value(V) + ")";
 }
@@ -108,7 +108,7 @@ std::string AccessPrinter::value(const AccessValue &V) const {
   auto Binary = [&](const char *Operator) {
     return operand(V.Parts[0]) + Operator + operand(V.Parts[1]);
   };
-  switch (V.Is) {
+  switch (V.Kind) {
   case Form::Input:
     return "n";
   case Form::Constant:
@@ -174,7 +174,7 @@ std::string AccessPrinter::statement(const AccessStatement &S) const {
       return "{ unsigned long w = " + Value + "; " + With("w") + " }";
     return With(Value);
   };
-  switch (S.Is) {
+  switch (S.Kind) {
   case Form::Add:
     return "r += " + value(S.Value) + ";";
   case Form::Drop:
@@ -214,7 +214,7 @@ std::string AccessPrinter::body(const AccessUses &Uses) const {
             pointerDeclaration(F.Root, "p") + " = v;\n";
 
   auto IsAdd = [](const AccessStatement &S) {
-    return S.Is == AccessStatement::Form::Add;
+    return S.Kind == AccessStatement::Form::Add;
   };
   if (F.Body.size() == 1 && IsAdd(F.Body.front()))
     return Text + "  return " + value(F.Body.front().Value) + ";\n}\n";

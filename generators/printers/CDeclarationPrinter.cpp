@@ -69,7 +69,7 @@ static std::string keepAlive(const Twine &Value) {
 
 std::string DeclarationPrinter::statement(const Action &A,
                                           const Declaration &Function) {
-  switch (A.Is) {
+  switch (A.Kind) {
   case Action::Form::TakeAddress:
     return keepAlive("&" + A.Target->Name);
   case Action::Form::NameInAsm:

@@ -81,8 +81,8 @@ void CPrinter::line(const Twine &Text, unsigned Outdent) {
 }
 
 std::string CPrinter::declaration(const Variable &V) {
-  bool Static = V.Is == Variable::Storage::StaticGlobal ||
-                V.Is == Variable::Storage::StaticLocal;
+  bool Static = V.Kind == Variable::Storage::StaticGlobal ||
+                V.Kind == Variable::Storage::StaticLocal;
   std::string Text = (Static ? "static " : "") + attributes(V.Attributes) +
                      declarationOf(V.Ty, V.Name);
   return V.Initial ? Text + " = " + Exprs.printConverted(V.Initial) : Text;

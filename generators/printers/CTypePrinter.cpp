@@ -202,12 +202,12 @@ void Expander::expandBody(const Type &T, unsigned Level) {
     return add(" { " + llvm::join(Values, ", ") + " }");
   }
   ArrayRef<Member> Members = T.Members;
-  if (!Members.empty() && Members.front().Is == Member::Role::Base)
+  if (!Members.empty() && Members.front().Kind == Member::Role::Base)
     add(" : " + Members.consume_front().Ty->Name);
   add(" {");
   for (const Member &M : Members) {
     newLine(Level + 1);
-    if (M.Is == Member::Role::Static)
+    if (M.Kind == Member::Role::Static)
       add("static ");
     Expansion.push_back({M.Name, M.Ty, Level + 1});
     if (M.Bits)

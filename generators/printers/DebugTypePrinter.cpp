@@ -174,15 +174,15 @@ std::string DebugInfoPrinter::prototype(const Type &T) {
 
 std::string DebugInfoPrinter::member(const Member &M, const Type &Record) {
   Fields F;
-  if (M.Is == Member::Role::Method) {
+  if (M.Kind == Member::Role::Method) {
     F.quote("name", M.Name).add("scope", type(&Record)).add("type", type(M.Ty));
     return add(F.add("spFlags", "0").node("DISubprogram"));
   }
   F.add("tag",
-        M.Is == Member::Role::Base ? "DW_TAG_inheritance" : "DW_TAG_member");
+        M.Kind == Member::Role::Base ? "DW_TAG_inheritance" : "DW_TAG_member");
   F.quote("name", M.Name).add("scope", type(&Record));
   F.add("baseType", type(M.Ty));
-  if (M.Is == Member::Role::Static)
+  if (M.Kind == Member::Role::Static)
     return add(F.add("flags", "DIFlagStaticMember").node("DIDerivedType"));
   F.add("size", M.Bits ? *M.Bits : M.Ty->size() * 8);
   if (M.BitOffset)

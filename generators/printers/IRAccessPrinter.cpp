@@ -84,20 +84,20 @@ IRValue AccessPrinter::address(const AccessPath &Path) {
   bool InMemory = false;
   for (const Step &S : Path.Steps) {
     bool Follows =
-        S.Is == Step::Form::Dereference || S.Is == Step::Form::Subscript;
+        S.Kind == Step::Form::Dereference || S.Kind == Step::Form::Subscript;
     bool OfPointer = Follows && S.From->is(TypeKind::Pointer);
     if (OfPointer && InMemory)
       At = Body.load(At.Ty, At, 8);
-    InMemory = S.Is != Step::Form::Cast && S.Is != Step::Form::Keep;
+    InMemory = S.Kind != Step::Form::Cast && S.Kind != Step::Form::Keep;
 
     if (S.Variable) {
       IRValue Index = Body.binary("and", Input, integerConstant(64, S.Index));
       At = Body.displace(
           At, Body.binary("mul", Index, integerConstant(64, S.To->size())));
-    } else if (S.Is == Step::Form::Subscript) {
+    } else if (S.Kind == Step::Form::Subscript) {
       At = preserve("array", S, At, OfPointer ? S.To : S.From,
                     {!OfPointer, S.Index});
-    } else if (S.Is == Step::Form::Member) {
+    } else if (S.Kind == Step::Form::Member) {
       At = S.From->is(TypeKind::Union)
                ? preserve("union", S, At, S.From, {S.Index})
                : preserve("struct", S, At, S.From, {S.Index, S.Index});
@@ -117,7 +117,7 @@ IRValue AccessPrinter::query(const AccessValue &V) {
   IRValue Query = integerConstant(64, V.Query);
   // A number of its own keeps a call from being merged with another.
   IRValue Serial = integerConstant(32, Body.Text.size());
-  switch (V.Is) {
+  switch (V.Kind) {
   case AccessValue::Form::FieldInfo:
     return Body.callDeclared("llvm.bpf.preserve.field.info.p0", "i32",
                              {address(V.Path), Query});
@@ -144,7 +144,7 @@ IRValue AccessPrinter::combination(const AccessValue &V) {
   using Form = AccessValue::Form;
   IRValue Left = value(V.Parts[0]);
   IRValue Right = value(V.Parts[1]);
-  switch (V.Is) {
+  switch (V.Kind) {
   case Form::Select:
     return Body.select(inputIsOdd(), Left, Right);
   case Form::Less:
@@ -164,7 +164,7 @@ IRValue AccessPrinter::combination(const AccessValue &V) {
 
 IRValue AccessPrinter::value(const AccessValue &V) {
   using Form = AccessValue::Form;
-  switch (V.Is) {
+  switch (V.Kind) {
   case Form::Input:
     return Input;
   case Form::Constant:
@@ -195,12 +195,12 @@ void AccessPrinter::store(const AccessStatement &S) {
   const Type *T = S.Path.type();
   IRValue V = value(S.Value);
   IRValue Address = address(S.Path);
-  if (S.Is == AccessStatement::Form::Update)
+  if (S.Kind == AccessStatement::Form::Update)
     V = Body.binary("xor", V, load(S.Path, Address));
   if (T->is(TypeKind::Bool))
     V = Body.isNonzero(V);
   V = Body.convert(V, Module.valueType(T));
-  if (S.Is != AccessStatement::Form::AtomicAdd)
+  if (S.Kind != AccessStatement::Form::AtomicAdd)
     return Body.store(V, Address, T->align(), T->has(TypeKind::Volatile));
   Address = Body.pointing(Address, V.Ty);
   Body.compute(V.Ty, "atomicrmw add " + Address.typed() + ", " + V.typed() +
@@ -239,7 +239,7 @@ void AccessPrinter::loop(const AccessStatement &S) {
 void AccessPrinter::block(ArrayRef<AccessStatement> Statements) {
   using Form = AccessStatement::Form;
   for (const AccessStatement &S : Statements) {
-    switch (S.Is) {
+    switch (S.Kind) {
     case Form::Add: {
       IRValue V = value(S.Value);
       IRValue Before = Blocks.get(Sum);

@@ -112,7 +112,7 @@ void DeclarationPrinter::act(const Action &A, const Declaration &Function,
   auto KeepAlive = [&](const IRValue &V) {
     Body.perform("call void asm sideeffect \"\", \"r\"(" + V.typed() + ")");
   };
-  switch (A.Is) {
+  switch (A.Kind) {
   case Action::Form::TakeAddress:
   case Action::Form::NameInAsm:
   case Action::Form::Update:
@@ -178,7 +178,8 @@ void DeclarationPrinter::function(const Declaration &D) {
   for (auto [Index, A] : llvm::enumerate(D.Body)) {
     MoveTo(A);
     act(A, D, Debug.Node, Body);
-    Returns = A.Is != Action::Form::Trap && A.Is != Action::Form::Unreachable;
+    Returns =
+        A.Kind != Action::Form::Trap && A.Kind != Action::Form::Unreachable;
     if (Debug.Parameters.empty() || !Module.Style.take("debug-values"))
       continue;
     size_t Which = Index % Debug.Parameters.size();

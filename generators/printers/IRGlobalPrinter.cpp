@@ -130,7 +130,7 @@ IRValue IRGlobalPrinter::constant(const Type *T, const Expr *Initial,
 void IRGlobalPrinter::define(const Variable &V, const Function *Owner) {
   std::string Name = Owner ? Owner->Name + "." + V.Name : V.Name;
   IRValue Initial = constant(V.Ty, V.Initial, Owner);
-  bool Static = V.Is != Variable::Storage::Global;
+  bool Static = V.Kind != Variable::Storage::Global;
   bool InArena = V.Ty->has(TypeKind::Arena);
   std::string Text =
       formatv("@{0} = {1}{2}{3} {4}, align {5}", Name,

@@ -58,7 +58,7 @@ static void chooseBackendOptions(Author &A) {
   auto Add = [&](StringRef Option) {
     llvm::append_values(A.Out.ExtraFlags, "-mllvm", Option.str());
   };
-  bool HasOption = A.Can.has(Capability::StackSizeOption);
+  bool HasOption = A.Supported.has(Capability::StackSizeOption);
   if (A.Source.chance(HasOption ? LargeStackPercent : 0) || A.NeedsLargeStack)
     Add("-bpf-stack-size=65536");
   if (A.Features.chance("small-jump-tables", 100))
@@ -102,16 +102,16 @@ static void giveNames(Program &Code, std::vector<Call> &Calls) {
 }
 
 Written writeProgram(Choices &Source, const Policy &Rules,
-                     const Capabilities &Can) {
+                     const Capabilities &Supported) {
   Written Out;
   FlagPolicy ForFlags = Rules.ForFlags;
-  if (Source.chance(Can.has(Capability::Gotox) ? Rules.GotoxPercent : 0))
+  if (Source.chance(Supported.has(Capability::Gotox) ? Rules.GotoxPercent : 0))
     ForFlags.LeastCpu = 4;
-  Out.Compile = chooseFlags(Source, ForFlags, Can);
-  Swarm Features(Source, Rules.Features, Can);
+  Out.Compile = chooseFlags(Source, ForFlags, Supported);
+  Swarm Features(Source, Rules.Features, Supported);
   suitFeaturesToFlags(Features, Out.Compile);
 
-  Author A(Source, Features, Can, Out);
+  Author A(Source, Features, Supported, Out);
   declareRecordsAndGlobals(A);
   unsigned Average = Features.on("local-calls") ? AverageFunctions : 1;
   Source.repeat("function", 1, Average, Rules.MaxFunctions,

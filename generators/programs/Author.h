@@ -36,7 +36,7 @@ struct Written {
 };
 
 Written writeProgram(Choices &Source, const Policy &Rules,
-                     const Capabilities &Can);
+                     const Capabilities &Supported);
 Generated asCCase(const Written &W);
 
 /// The function that is being written.
@@ -69,14 +69,14 @@ struct Draft {
 };
 
 struct Author {
-  Author(Choices &Source, Swarm &Features, const Capabilities &Can,
+  Author(Choices &Source, Swarm &Features, const Capabilities &Supported,
          Written &Out)
-      : Source(Source), Features(Features), Can(Can), Out(Out),
+      : Source(Source), Features(Features), Supported(Supported), Out(Out),
         Compile(Out.Compile), Code(Out.Code), Types(Code.Types), B(Code) {}
 
   Choices &Source;
   Swarm &Features;
-  const Capabilities &Can;
+  const Capabilities &Supported;
   Written &Out;
   const Flags &Compile;
   Program &Code;

@@ -3,8 +3,8 @@
 
 #include "generators/programs/ProgramFamilies.h"
 #include "generators/programs/csmith/Runtime.h"
-#include "harness/process/Process.h"
 #include "harness/support/Files.h"
+#include "harness/toolchain/process/Process.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Program.h"
@@ -44,8 +44,8 @@ static std::string lacks(const Capabilities &) {
              : "";
 }
 
-static std::vector<StringRef> features(const Capabilities &Can) {
-  return allFeatureNames(CsmithFeatures, {}, Can);
+static std::vector<StringRef> features(const Capabilities &Supported) {
+  return allFeatureNames(CsmithFeatures, {}, Supported);
 }
 
 static Expected<std::string> runCsmith(std::vector<std::string> Options,
@@ -69,15 +69,16 @@ static Expected<std::string> runCsmith(std::vector<std::string> Options,
               csmithPath(), MaxAttempts, joinWords(Options)));
 }
 
-static Expected<Generated> generate(Choices &Source, const Capabilities &Can) {
-  Flags Compile = chooseFlags(Source, {}, Can);
-  Swarm Features(Source, CsmithFeatures, Can);
+static Expected<Generated> generate(Choices &Source,
+                                    const Capabilities &Supported) {
+  Flags Compile = chooseFlags(Source, {}, Supported);
+  Swarm Features(Source, CsmithFeatures, Supported);
   // The host cannot check what depends on the other byte order.
   if (Compile.BigEndian)
     Features.turnOff("byte-order");
 
   // Without a larger stack, only the smallest programs fit.
-  bool LargeStack = Can.has(Capability::StackSizeOption);
+  bool LargeStack = Supported.has(Capability::StackSizeOption);
   std::vector<std::string> Options = splitWords(FixedOptions);
   llvm::append_values(
       Options, "--max-funcs",

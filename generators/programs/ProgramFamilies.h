@@ -16,11 +16,12 @@ extern const Family CsmithFamily;
 template <const Policy &Rules>
 constexpr Family familyInC(StringRef Name, unsigned Weight) {
   return {Name, Weight, lacksNothing,
-          [](const Capabilities &Can) {
-            return allFeatureNames(Rules.Features, Rules.ForFlags, Can);
+          [](const Capabilities &Supported) {
+            return allFeatureNames(Rules.Features, Rules.ForFlags, Supported);
           },
-          [](Choices &Source, const Capabilities &Can) -> Expected<Generated> {
-            return asCCase(writeProgram(Source, Rules, Can));
+          [](Choices &Source,
+             const Capabilities &Supported) -> Expected<Generated> {
+            return asCCase(writeProgram(Source, Rules, Supported));
           }};
 }
 

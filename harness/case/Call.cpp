@@ -4,9 +4,6 @@
 
 namespace bpfhunt {
 
-/// BPF passes arguments in r1 to r5.
-static constexpr size_t MaxArguments = 5;
-
 static Expected<uint64_t> parseInteger(StringRef Text) {
   StringRef Digits = Text;
   bool Negative = Digits.consume_front("-");
@@ -19,10 +16,10 @@ static Expected<uint64_t> parseInteger(StringRef Text) {
 static Expected<Argument> parseArgument(StringRef Text) {
   Argument A;
   if (Text.consume_front("bytes:"))
-    A.Is = Argument::Form::Bytes;
+    A.Kind = Argument::Form::Bytes;
   else if (Text.consume_front("arena:"))
-    A.Is = Argument::Form::Arena;
-  if (A.Is == Argument::Form::Integer) {
+    A.Kind = Argument::Form::Arena;
+  if (A.Kind == Argument::Form::Integer) {
     if (Error E = parseInteger(Text).moveInto(A.Value))
       return E;
   } else if (Text.size() % 2 || !llvm::tryGetFromHex(Text, A.Memory)) {
@@ -48,7 +45,8 @@ Expected<Call> parseCall(StringRef Text) {
               parseArgument(Item.trim()).moveInto(C.Arguments.emplace_back()))
         return E;
   if (C.Arguments.size() > MaxArguments)
-    return makeError("a BPF function takes at most five arguments");
+    return makeError("a BPF function takes at most " + Twine(MaxArguments) +
+                     " arguments");
   if (Stated)
     if (Error E = parseInteger(Rest.trim()).moveInto(C.Result))
       return E;
@@ -67,16 +65,37 @@ std::string printCall(const Call &C) {
   llvm::ListSeparator Comma;
   for (const Argument &A : C.Arguments) {
     Text += Comma;
-    if (A.Is == Argument::Form::Integer)
+    if (A.Kind == Argument::Form::Integer)
       Text += printInteger(A.Value);
     else
-      Text += (A.Is == Argument::Form::Bytes ? "bytes:" : "arena:") +
+      Text += (A.Kind == Argument::Form::Bytes ? "bytes:" : "arena:") +
               llvm::toHex(A.Memory, /*LowerCase=*/true);
   }
   Text += ")";
   if (C.Result)
     Text += " == " + printInteger(*C.Result);
   return Text;
+}
+
+std::string misuseOf(const Call &C, const Prototype &Type) {
+  if (C.Arguments.size() != Type.Parameters.size())
+    return formatv("{0} takes {1} argument(s)", C.Function,
+                   Type.Parameters.size());
+  if (C.Result && Type.Result.Kind == ValueType::Form::Void)
+    return C.Function + " returns nothing";
+  for (auto [Index, A, Parameter] :
+       llvm::enumerate(C.Arguments, Type.Parameters)) {
+    if (A.Kind == Argument::Form::Integer)
+      continue;
+    bool WantsArena = Parameter.Kind == ValueType::Form::ArenaPointer;
+    if (Parameter.Bits < 64)
+      return formatv("argument {0} must be an integer", Index + 1);
+    if (Parameter.isPointer() &&
+        WantsArena != (A.Kind == Argument::Form::Arena))
+      return formatv("argument {0} must be {1}:HEX", Index + 1,
+                     WantsArena ? "arena" : "bytes");
+  }
+  return "";
 }
 
 } // namespace bpfhunt

@@ -3,6 +3,7 @@
 #ifndef BPFHUNT_HARNESS_CASE_CALL_H
 #define BPFHUNT_HARNESS_CASE_CALL_H
 
+#include "harness/case/Prototype.h"
 #include "harness/support/LLVM.h"
 
 #include <optional>
@@ -17,7 +18,7 @@ struct Argument {
     Bytes, ///< `bytes:HEX`: a pointer to a copy of Memory.
     Arena, ///< `arena:HEX`: the same, in address space 1.
   };
-  Form Is = Form::Integer;
+  Form Kind = Form::Integer;
   uint64_t Value = 0;
   std::string Memory;
 
@@ -37,6 +38,9 @@ struct Call {
 Expected<Call> parseCall(StringRef Text);
 
 std::string printCall(const Call &C);
+
+/// Why \p C cannot be a call of a function of this \p Type; empty if it can.
+std::string misuseOf(const Call &C, const Prototype &Type);
 
 } // namespace bpfhunt
 

@@ -1,9 +1,11 @@
 #include "harness/case/Case.h"
 
 #include "harness/case/FlagPolicy.h"
-#include "harness/case/Load.h"
+
 #include "harness/case/RunLines.h"
 #include "harness/support/Text.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -12,6 +14,27 @@ namespace bpfhunt {
 StringRef extensionOf(Language Lang) {
   static constexpr StringRef Extensions[] = {".c", ".ll", ".mir"};
   return Extensions[static_cast<size_t>(Lang)];
+}
+
+StringRef extensionOfPath(StringRef Path) {
+  Path.consume_back(".txt");
+  return llvm::sys::path::extension(Path);
+}
+
+bool isCxx(StringRef Path) {
+  return llvm::is_contained(
+      {".cpp", ".cc", ".cxx", ".c++", ".C", ".ii", ".hpp"},
+      extensionOfPath(Path));
+}
+
+std::optional<Language> languageOf(StringRef Path) {
+  if (isCxx(Path))
+    return Language::C;
+  return llvm::StringSwitch<std::optional<Language>>(extensionOfPath(Path))
+      .Cases({".c", ".i", ".h"}, Language::C)
+      .Cases({".ll", ".bc"}, Language::IR)
+      .Case(".mir", Language::MIR)
+      .Default(std::nullopt);
 }
 
 StringRef commentOf(Language Lang) {
@@ -55,29 +78,6 @@ std::string Case::text() const {
   for (const Call &C : Calls)
     Text += Comment + " CALL: " + printCall(C) + "\n";
   return Text + body();
-}
-
-std::optional<StringRef> Case::flagValue(StringRef Prefix) const {
-  std::optional<StringRef> Value;
-  for (const Command &Stage : Pipeline)
-    for (auto [I, Word] : llvm::enumerate(Stage.Flags)) {
-      // llc and opt take two dashes as well as one, and a space for the `=`.
-      StringRef Flag = Word;
-      if (Flag.starts_with("--") && !Prefix.starts_with("--"))
-        Flag = Flag.drop_front();
-      if (Flag.consume_front(Prefix))
-        Value = Flag;
-      else if (Stage.Program != Tool::Clang && Flag.str() + "=" == Prefix &&
-               I + 1 < Stage.Flags.size())
-        Value = Stage.Flags[I + 1];
-    }
-  return Value;
-}
-
-bool Case::hasFlag(StringRef Flag) const {
-  return llvm::any_of(Pipeline, [&](const Command &Stage) {
-    return llvm::is_contained(Stage.Flags, Flag);
-  });
 }
 
 bool hasRunLine(StringRef Text, Language Lang) {

@@ -5,7 +5,7 @@
 #define BPFHUNT_HARNESS_CASE_CASE_H
 
 #include "harness/case/Call.h"
-#include "harness/case/Command.h"
+#include "harness/case/CompileOptions.h"
 
 #include <optional>
 #include <string>
@@ -18,6 +18,12 @@ enum class Language { C, IR, MIR };
 
 /// ".c", ".ll" or ".mir".
 StringRef extensionOf(Language Lang);
+
+/// The language that the name of \p Path implies, if any.
+std::optional<Language> languageOf(StringRef Path);
+bool isCxx(StringRef Path);
+/// Trackers take an attachment only with ".txt" added, so that is left out.
+StringRef extensionOfPath(StringRef Path);
 
 /// What starts a line comment.
 StringRef commentOf(Language Lang);
@@ -35,21 +41,21 @@ struct Case {
   std::vector<std::string> Relocate;
   /// The folder of the file that the case came from, for `#include "..."`.
   std::string Folder;
+  /// That file as the user named it, for `__FILE__`.
+  std::string FileName;
+
+  CompileOptions options() const { return CompileOptions(Pipeline); }
+  Case withSource(std::string Text) const {
+    return {Lang, std::move(Text), Pipeline, Calls, Relocate, Folder, FileName};
+  }
 
   /// The case as a file: its directives, then body().
   std::string text() const;
   /// The case with text() as its source, so that lines are numbered as they
   /// will be in a file.
-  Case asSaved() const {
-    return {Lang, text(), Pipeline, Calls, Relocate, Folder};
-  }
+  Case asSaved() const { return withSource(text()); }
   /// Source without directive lines.
   std::string body() const;
-
-  /// The value of the last flag of any stage that starts with \p Prefix, as in
-  /// flagValue("-mcpu=").
-  std::optional<StringRef> flagValue(StringRef Prefix) const;
-  bool hasFlag(StringRef Flag) const;
 };
 
 /// Reads the directives of \p Text. An error names the line at fault.

@@ -1,7 +1,7 @@
 #include "harness/case/RunLines.h"
 
+#include "harness/case/Case.h"
 #include "harness/case/FlagGroups.h"
-#include "harness/case/Load.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"

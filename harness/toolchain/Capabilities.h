@@ -32,6 +32,8 @@ enum class Capability {
   TypeTag,
   Freeze,         ///< The instruction of IR.
   OpaquePointers, ///< IR spells pointers `ptr`.
+  StackArguments, ///< The sixth argument and later ones go through r11.
+  TwoWordResults, ///< A result of up to 16 bytes comes back in r0 and r2.
   Llc,
   Opt,
   Last = Opt

@@ -1,13 +1,13 @@
 #include "harness/toolchain/Compiler.h"
 
-#include "harness/builtin/Tools.h"
 #include "harness/case/FlagGroups.h"
-#include "harness/preload/CoverageMap.h"
-#include "harness/process/ForkServer.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Covered.h"
 #include "harness/toolchain/Invocation.h"
+#include "harness/toolchain/builtin/Tools.h"
+#include "harness/toolchain/preload/CoverageMap.h"
+#include "harness/toolchain/process/ForkServer.h"
 #include "llvm/Support/FileSystem.h"
 
 #include <map>
@@ -95,13 +95,23 @@ Error StockCompiler::run(const Invocation &Step, const Limits &Limit,
       .moveInto(Result.Process);
 }
 
+/// The compiler reads a copy, whose name does not change from case to case. A
+/// line marker gives __FILE__ and its kin the name of the user's file.
+static std::string markedSource(const Case &C) {
+  if (C.Lang != Language::C || C.FileName.empty())
+    return C.Source;
+  std::string Text = "#line 1 \"";
+  llvm::raw_string_ostream(Text).write_escaped(C.FileName);
+  return Text + "\"\n" + C.Source;
+}
+
 Expected<Compilation> StockCompiler::compile(const Case &C,
                                              const Limits &Limit) {
   std::string Input = ("case" + extensionOf(C.Lang)).str();
   Expected<std::vector<Invocation>> Plan = planInvocations(T, C, Input);
   if (!Plan)
     return Plan.takeError();
-  if (Error E = writeFile(Scratch->file(Input), C.Source))
+  if (Error E = writeFile(Scratch->file(Input), markedSource(C)))
     return E;
 
   ++Compiles;

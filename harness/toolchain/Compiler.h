@@ -4,9 +4,9 @@
 #define BPFHUNT_HARNESS_TOOLCHAIN_COMPILER_H
 
 #include "harness/case/Case.h"
-#include "harness/process/Process.h"
-#include "harness/process/Stack.h"
 #include "harness/toolchain/Toolchain.h"
+#include "harness/toolchain/process/Process.h"
+#include "harness/toolchain/process/Stack.h"
 
 #include <memory>
 

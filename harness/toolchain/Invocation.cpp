@@ -1,4 +1,7 @@
 #include "harness/toolchain/Invocation.h"
+#include "harness/readers/ir/Outline.h"
+#include "harness/support/Files.h"
+#include "harness/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -38,9 +41,10 @@ asClangFlags(const Command &Stage) {
   return Flags;
 }
 
-static bool hasFlag(const Command &Stage, StringRef Prefix) {
-  return llvm::any_of(Stage.Flags, [&](StringRef Flag) {
-    return Flag.ltrim('-').starts_with(Prefix);
+static bool namesTarget(StringRef IR) {
+  return llvm::any_of(splitLines(IR), [](StringRef Line) {
+    std::vector<StringRef> Tokens = ir::tokensOf(Line);
+    return Tokens.size() > 1 && Tokens[0] == "target" && Tokens[1] == "triple";
   });
 }
 
@@ -62,7 +66,7 @@ planInvocations(const Toolchain &T, const Case &C, StringRef Input) {
     if (!Words[0].empty()) {
       llvm::append_range(Words, Stage.Flags);
       Step.Program = Stage.Program;
-      Step.IsDriver = Stage.Program == Tool::Clang && !hasFlag(Stage, "cc1");
+      Step.IsDriver = Stage.Program == Tool::Clang && !isCc1(Stage);
     } else if (auto Flags = asClangFlags(Stage);
                Flags && C.Lang != Language::MIR) {
       Words[0] = T.Clang;
@@ -75,12 +79,14 @@ planInvocations(const Toolchain &T, const Case &C, StringRef Input) {
 
     // Left to itself, llc would compile for this machine.
     if (!Step.IsDriver && Stage.Program == Tool::Llc && Plan.empty() &&
-        !hasFlag(Stage, "mtriple") && !hasFlag(Stage, "march") &&
-        !StringRef(C.Source).contains("target triple"))
+        !CompileOptions(Stage).TargetsBpf && !namesTarget(C.Source))
       Words.push_back("-mtriple=bpfel");
-    if (C.Lang == Language::C && Plan.empty() && !C.Folder.empty() &&
-        StringRef(C.Source).contains("include"))
+    if (C.Lang == Language::C && Plan.empty() && !C.Folder.empty())
       llvm::append_values(Words, "-iquote", C.Folder);
+    // BTF quotes the lines of the file that debug info names.
+    if (C.Lang == Language::C && Plan.empty() && !C.FileName.empty())
+      Words.insert(Words.begin() + 1 + isCc1(Stage),
+                   {"-fdebug-compilation-dir", absolutePath("")});
     llvm::append_values(Words, Plan.empty() ? Input.str() : Plan.back().Output,
                         "-o", Step.Output);
     Plan.push_back(std::move(Step));

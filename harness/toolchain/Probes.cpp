@@ -1,6 +1,6 @@
 #include "harness/toolchain/Probes.h"
 
-#include "harness/object/BpfObject.h"
+#include "harness/readers/object/BpfObject.h"
 #include "harness/support/Text.h"
 
 #include <map>
@@ -71,6 +71,10 @@ static constexpr Probe Probes[] = {
      "define i8 @f(i8 %a) { %b = freeze i8 %a ret i8 %b }", Language::IR},
     {Capability::OpaquePointers, "opaque-pointers", "-Wno-override-module",
      "@a = global i8 0 @g = global ptr @a", Language::IR},
+    {Capability::StackArguments, "stack-arguments", "",
+     "long f(long a, long b, long c, long d, long e, long g) { return g; }"},
+    {Capability::TwoWordResults, "two-word-results", "",
+     "__int128 f(long a) { return a; }"},
     // These two are programs, and need only be there.
     {Capability::Llc, "llc"},
     {Capability::Opt, "opt"},
@@ -124,20 +128,20 @@ Expected<Capabilities> probeAll(const Toolchain &T) {
     return E;
   if (Error E = requireBpf(*Compile))
     return E;
-  Capabilities Can;
+  Capabilities Supported;
   for (const Probe &P : Probes) {
     Expected<bool> Present = probe(*Compile, P.For);
     if (!Present)
       return Present.takeError();
-    Can.set(P.For, *Present);
+    Supported.set(P.For, *Present);
   }
-  return Can;
+  return Supported;
 }
 
-std::vector<StringRef> namesOf(const Capabilities &Can) {
+std::vector<StringRef> namesOf(const Capabilities &Supported) {
   std::vector<StringRef> Names;
   for (const Probe &P : Probes)
-    if (Can.has(P.For))
+    if (Supported.has(P.For))
       Names.push_back(P.Name);
   return Names;
 }

@@ -17,7 +17,7 @@ Expected<Capabilities> probeAll(const Toolchain &T);
 /// An error that says so, if the toolchain cannot compile for BPF.
 Error requireBpf(Compiler &Compile);
 
-std::vector<StringRef> namesOf(const Capabilities &Can);
+std::vector<StringRef> namesOf(const Capabilities &Supported);
 
 } // namespace bpfhunt
 

@@ -1,8 +1,8 @@
 #include "harness/toolchain/Toolchain.h"
 
-#include "harness/process/Process.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
+#include "harness/toolchain/process/Process.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"

@@ -1,21 +1,6 @@
 #include "harness/verdict/Verdict.h"
 
-#include "llvm/ADT/STLExtras.h"
-
 namespace bpfhunt {
-
-static constexpr StringRef KindNames[] = {"crash", "hang",     "memory",
-                                          "fatal", "verifier", "object",
-                                          "btf",   "core",     "wrong-code"};
-
-StringRef nameOf(Kind K) { return KindNames[static_cast<size_t>(K)]; }
-
-std::optional<Kind> parseKind(StringRef Name) {
-  const StringRef *Found = llvm::find(KindNames, Name);
-  if (Found == std::end(KindNames))
-    return std::nullopt;
-  return static_cast<Kind>(Found - KindNames);
-}
 
 StringRef nameOf(Outcome O) {
   static constexpr StringRef Names[] = {"ok", "finding", "unsupported",
@@ -23,36 +8,88 @@ StringRef nameOf(Outcome O) {
   return Names[static_cast<size_t>(O)];
 }
 
+void OracleResult::add(Finding F) {
+  auto Same = llvm::find_if(Findings, [&](const Finding &Old) {
+    return Old.Cause == F.Cause && Old.signature() == F.signature();
+  });
+  if (Same == Findings.end())
+    Findings.push_back(std::move(F));
+  else
+    llvm::append_range(Same->Symbols, F.Symbols);
+}
+
+void OracleResult::skip(Skip Why) {
+  if (!Skipped || (Why.Refusal && !Skipped->Refusal))
+    Skipped = std::move(Why);
+}
+
 Outcome Verdict::outcome() const {
   return Findings.empty() ? Refusal.value_or(Outcome::Ok) : Outcome::Finding;
 }
 
-void Verdict::add(Finding F) {
-  if (llvm::none_of(Findings, [&](const Finding &Old) {
-        return Old.Signature == F.Signature && Old.Cause == F.Cause;
-      }))
-    Findings.push_back(std::move(F));
+void Verdict::record(StringRef Oracle, ArrayRef<FindingKind> Kinds,
+                     OracleResult R) {
+  if (R.Skipped && R.Skipped->Refusal && !Refusal) {
+    Refusal = R.Skipped->Refusal;
+    Reason = R.Skipped->Detail.empty() ? R.Skipped->Reason : R.Skipped->Detail;
+  }
+  Oracles.push_back(
+      {Oracle.str(), Kinds, !R.Findings.empty(), std::move(R.Skipped)});
+  llvm::move(R.Findings, std::back_inserter(Findings));
 }
 
-void Verdict::refuse(Outcome As, const Twine &Why) {
-  Refusal = As;
-  Reason = Why.str();
+template <typename Predicate>
+static const Finding *findIf(ArrayRef<Finding> Findings, Predicate Holds) {
+  const Finding *Found = llvm::find_if(Findings, Holds);
+  return Found == Findings.end() ? nullptr : Found;
 }
 
 const Finding *Verdict::find(StringRef Signature) const {
-  auto Found = llvm::find_if(
-      Findings, [&](const Finding &F) { return F.Signature == Signature; });
-  return Found == Findings.end() ? nullptr : &*Found;
+  return findIf(Findings,
+                [&](const Finding &F) { return F.signature() == Signature; });
+}
+
+const Finding *Verdict::find(FindingKind Kind) const {
+  return findIf(Findings, [&](const Finding &F) { return F.Kind == Kind; });
+}
+
+const Finding *Verdict::compileFailure() const {
+  return findIf(Findings,
+                [](const Finding &F) { return isCompileFailure(F.Kind); });
 }
 
 const Finding *Verdict::explanationOf(const Finding &F) const {
-  if (F.Is != Kind::WrongCode || F.Cause.empty())
+  if (F.Kind != FindingKind::WrongCode || !F.Mend.Fault.empty())
     return nullptr;
-  for (const Finding &Other : Findings)
-    if (Other.Is == Kind::Core &&
-        (F.Cause == Other.Signature || F.Cause == Other.Cause))
-      return &Other;
-  return nullptr;
+  return findIf(Findings, [&](const Finding &Other) {
+    return Other.Kind == FindingKind::Core &&
+           llvm::any_of(Other.Symbols, [&](const std::string &Holder) {
+             return llvm::is_contained(F.Symbols, Holder);
+           });
+  });
+}
+
+std::string Verdict::gapFor(std::optional<FindingKind> Kind) const {
+  if (const Finding *Failure = compileFailure())
+    return "another failure hides it: " + Failure->signature();
+  std::string NothingToJudge;
+  bool Judged = false;
+  for (const OracleReport &R : Oracles) {
+    bool IsForKind = !Kind || llvm::is_contained(R.Kinds, *Kind);
+    if (R.hasGap() && (IsForKind || &R == &Oracles.front()))
+      return R.Skipped->describe();
+    if (IsForKind && !R.applies() && NothingToJudge.empty())
+      NothingToJudge = R.Skipped->Reason;
+    Judged |= IsForKind && R.applies();
+  }
+  return Judged                   ? ""
+         : NothingToJudge.empty() ? "no oracle ran"
+                                  : NothingToJudge;
+}
+
+bool Verdict::isBackendLimit() const {
+  return !Oracles.empty() && Oracles.front().Skipped &&
+         Oracles.front().Skipped->IsBackendLimit;
 }
 
 } // namespace bpfhunt

@@ -1,56 +1,72 @@
-// What the harness concludes about a case.
+// What the harness concludes about a case, and what that conclusion covers.
 
 #ifndef BPFHUNT_HARNESS_VERDICT_VERDICT_H
 #define BPFHUNT_HARNESS_VERDICT_VERDICT_H
 
-#include "harness/support/LLVM.h"
-
-#include <optional>
-#include <string>
-#include <vector>
+#include "harness/verdict/Finding.h"
 
 namespace bpfhunt {
-
-enum class Kind {
-  Crash,
-  Hang,
-  Memory,
-  Fatal,
-  Verifier,
-  Object,
-  Btf,
-  Core,
-  WrongCode,
-};
-
-StringRef nameOf(Kind K);
-std::optional<Kind> parseKind(StringRef Name);
-
-/// Whether findings of this kind are failures to compile, as opposed to faults
-/// in an object.
-inline bool isCompileFailure(Kind K) { return K <= Kind::Verifier; }
-
-struct Finding {
-  Kind Is = Kind::Crash;
-  /// One readable line that stays the same while the case is reduced: no names,
-  /// numbers or line numbers from the case.
-  std::string Signature;
-  /// Where, what was expected and what happened, in the case's own terms.
-  std::string Detail;
-  /// What is to blame, if the oracle can tell without compiling again. It is
-  /// read from reduced cases, so it may describe shapes that reduction changes.
-  /// Two causes differ when they need separate fixes. Empty means the
-  /// signature, or for wrong code whatever blame works out.
-  std::string Cause;
-};
 
 enum class Outcome { Ok, Finding, Unsupported, Invalid };
 
 StringRef nameOf(Outcome O);
 
-struct Verdict {
-  /// At most one for each pair of signature and cause.
+/// Why an oracle did not judge a case, or did not judge all of it.
+struct Skip {
+  /// A phrase with no name or number from the case, so that it can be counted.
+  std::string Reason;
+  std::string Detail;
+  /// Set if the case as a whole has then not been judged.
+  std::optional<Outcome> Refusal;
+  /// False if the case has nothing for the oracle, such as no CALL line.
+  bool Applies = true;
+  /// Whether the front end took the case, and the backend rightly declined it.
+  bool IsBackendLimit = false;
+
+  std::string describe() const {
+    return Detail.empty() ? Reason : Reason + ": " + Detail;
+  }
+};
+
+/// What one oracle makes of a case. With no finding and no skip, it passed.
+struct OracleResult {
   std::vector<Finding> Findings;
+  std::optional<Skip> Skipped;
+
+  OracleResult() = default;
+  OracleResult(Finding F) { add(std::move(F)); }
+  OracleResult(Skip Why) : Skipped(std::move(Why)) {}
+  static OracleResult notApplicable(StringRef Why) {
+    return Skip{.Reason = Why.str(), .Applies = false};
+  }
+
+  /// Keeps one finding for each pair of signature and cause.
+  void add(Finding F);
+  /// Keeps the first reason, or the first that refuses the case.
+  void skip(Skip Why);
+};
+
+/// What one oracle did.
+struct OracleReport {
+  std::string Name;
+  /// The kinds that it can report.
+  std::vector<FindingKind> Kinds;
+  bool Failed = false;
+  std::optional<Skip> Skipped;
+
+  bool applies() const { return !Skipped || Skipped->Applies; }
+  /// Whether it left unjudged something that it applies to.
+  bool hasGap() const { return Skipped && Skipped->Applies; }
+  /// "passed", "failed" or "skipped".
+  StringRef result() const {
+    return Failed ? "failed" : Skipped ? "skipped" : "passed";
+  }
+};
+
+struct Verdict {
+  std::vector<Finding> Findings;
+  /// In the order in which they ran. The first judges the compile itself.
+  std::vector<OracleReport> Oracles;
   /// Unsupported or Invalid if the case could not be judged, and why.
   std::optional<Outcome> Refusal;
   std::string Reason;
@@ -58,11 +74,20 @@ struct Verdict {
   std::string Output;
 
   Outcome outcome() const;
-  void add(Finding F);
-  void refuse(Outcome As, const Twine &Why);
+  void record(StringRef Oracle, ArrayRef<FindingKind> Kinds, OracleResult R);
+
   const Finding *find(StringRef Signature) const;
+  const Finding *find(FindingKind Kind) const;
+  /// The finding that stopped the compile, if any.
+  const Finding *compileFailure() const;
   /// The faulty relocation of which the wrong code \p F is a symptom, if any.
   const Finding *explanationOf(const Finding &F) const;
+
+  /// Why a defect of this kind, or of any, might be there although no finding
+  /// says so. Empty if the oracles for it judged all of the case.
+  std::string gapFor(std::optional<FindingKind> Kind) const;
+  /// Whether the backend rightly declined what the front end took.
+  bool isBackendLimit() const;
 };
 
 } // namespace bpfhunt

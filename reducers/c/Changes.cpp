@@ -90,7 +90,7 @@ Proposal Changes::propose() {
   size_t Units = List.size();
   return {Units, [&C = Input, S = Outline, List = std::move(List)](size_t Begin,
                                                                    size_t End) {
-            Case Result = withSource(C, "");
+            Case Result = C.withSource("");
             std::vector<bool> Taken(S->T.size());
             std::vector<Edit> Edits;
             for (size_t I = End; I-- > Begin;) {

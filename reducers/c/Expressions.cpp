@@ -9,7 +9,7 @@ namespace bpfhunt::c {
 
 static bool isSmallLiteral(const Tokens &T, Range R) {
   StringRef Text = T[R.Begin].Text;
-  return R.size() == 1 && T[R.Begin].Is == Token::Literal &&
+  return R.size() == 1 && T[R.Begin].Kind == Token::Literal &&
          (Text.size() == 1 || Text.ends_with("\""));
 }
 
@@ -17,12 +17,12 @@ Proposal replaceWithConstants(const Case &C) {
   Changes All(C);
   const Tokens &T = All.syntax().T;
   for (const Expression &E : All.syntax().Expressions) {
-    if (E.For != Expression::Value || E.Is == Expression::Parenthesized ||
+    if (E.For != Expression::Value || E.Kind == Expression::Parenthesized ||
         isSmallLiteral(T, E.Whole))
       continue;
     // An index is safest as 0; a bound or a divisor cannot be.
     bool IsNumber =
-        E.Whole.size() == 1 && T[E.Whole.Begin].Is == Token::Literal;
+        E.Whole.size() == 1 && T[E.Whole.Begin].Kind == Token::Literal;
     bool Divides = T.isAny(E.Whole.Begin - 1, {"/", "%", "/=", "%="});
     if (IsNumber || Divides)
       All.replace(E.Whole, "1");
@@ -49,11 +49,11 @@ Proposal hoistOperands(const Case &C) {
   const Tokens &T = All.syntax().T;
   for (const Expression &E : All.syntax().Expressions) {
     ArrayRef<Range> Operands = E.Operands;
-    if (Operands.empty() || E.Is == Expression::Parenthesized)
+    if (Operands.empty() || E.Kind == Expression::Parenthesized)
       continue;
-    if (E.Is == Expression::Prefixed) {
+    if (E.Kind == Expression::Prefixed) {
       dropPrefixes(All, E);
-    } else if (E.Is == Expression::Chain && Operands.size() > 2) {
+    } else if (E.Kind == Expression::Chain && Operands.size() > 2) {
       for (size_t I = 0; I < Operands.size(); ++I)
         All.remove(withSeparator(Operands, I));
     } else {
@@ -76,22 +76,23 @@ Proposal dropParentheses(const Case &C) {
   const Tokens &T = S.T;
   std::map<std::pair<unsigned, unsigned>, Expression::Form> Forms;
   for (const Expression &E : S.Expressions)
-    Forms[{E.Whole.Begin, E.Whole.End}] = E.Is;
+    Forms[{E.Whole.Begin, E.Whole.End}] = E.Kind;
 
   for (const Expression &E : S.Expressions) {
-    if (E.Is != Expression::Parenthesized || E.Operands.empty())
+    if (E.Kind != Expression::Parenthesized || E.Operands.empty())
       continue;
     Range Inside = E.Operands[0];
-    Expression::Form Is = Forms[{Inside.Begin, Inside.End}];
-    bool HasOperators = Is == Expression::Chain || Is == Expression::Choice ||
-                        Is == Expression::Assignment;
+    Expression::Form Kind = Forms[{Inside.Begin, Inside.End}];
+    bool HasOperators = Kind == Expression::Chain ||
+                        Kind == Expression::Choice ||
+                        Kind == Expression::Assignment;
     bool Delimited = T.isAny(E.Whole.Begin - 1,
                              {"(", "[", "{", "}", ",", ";", "=", "return"}) &&
                      T.isAny(E.Whole.End, {")", "]", "}", ",", ";"}) &&
                      T.find(Inside, {","}) == Inside.End;
     bool HasPostfix = T.isAny(E.Whole.End, {"(", "[", ".", "->", "++", "--"});
     if (Delimited ||
-        !(HasOperators || (Is == Expression::Prefixed && HasPostfix)))
+        !(HasOperators || (Kind == Expression::Prefixed && HasPostfix)))
       All.keepOnly(E.Whole, Inside);
   }
   for (const Declaration &D : S.Declarations)

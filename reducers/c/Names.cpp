@@ -64,13 +64,13 @@ void resolveNames(Syntax &S, std::vector<Binding> Bindings) {
   for (unsigned I = 0; I < T.size(); ++I) {
     for (; !Rest.empty() && Rest.front().Scope.Begin <= I; Rest.consume_front())
       Visible.enter(Rest.front());
-    if (T[I].Is == Token::Directive) {
+    if (T[I].Kind == Token::Directive) {
       for (StringRef Word : wordsOf(T[I].Text))
         for (auto In : {Symbol::Ordinary, Symbol::Tag, Symbol::Member})
           Visible.use(In, Word, I);
-    } else if (T[I].Is == Token::Name && S.Declares[I] == NoToken) {
+    } else if (T[I].Kind == Token::Name && S.Declares[I] == NoToken) {
       Symbol::Space Likely = T.isAny(I - 1, {".", "->"}) ? Symbol::Member
-                             : T[I - 1].Is == Token::RecordWord
+                             : T[I - 1].Kind == Token::RecordWord
                                  ? Symbol::Tag
                                  : Symbol::Ordinary;
       // C++, macros and offsetof name tags and members without a sign of it.

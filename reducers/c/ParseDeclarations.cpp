@@ -16,20 +16,20 @@ void Parser::parse() {
 }
 
 void Parser::parseRegion() {
-  if (Current.Is == Place::Parameters) {
+  if (Current.Kind == Place::Parameters) {
     for (Range Parameter : T.split(Current.Within, ","))
       parseDeclaration(Parameter);
     return;
   }
   for (Range Rest = Current.Within; Rest.Begin < Rest.End;) {
     unsigned I = Rest.Begin, Next = I + 1;
-    if (T[I].Is == Token::Directive) {
+    if (T[I].Kind == Token::Directive) {
       std::vector<StringRef> Words = wordsOf(T[I].Text);
       if (Words.size() > 1 && Words[0] == "define") {
         Bindings.push_back({Symbol::Ordinary, Words[1], I, {0, T.size()}});
         S.Declarations.push_back({Place::File, {I, Next}, {I, I}, {I, I}});
       }
-    } else if (Current.Is == Place::Block && !startsDeclaration(I)) {
+    } else if (Current.Kind == Place::Block && !startsDeclaration(I)) {
       Next = parseStatement(Rest);
     } else {
       Next = parseDeclaration(Rest);
@@ -41,16 +41,16 @@ void Parser::parseRegion() {
 bool Parser::startsType(unsigned I) const {
   return llvm::is_contained({Token::TypeWord, Token::TypeCall, Token::Qualifier,
                              Token::RecordWord, Token::Attribute},
-                            T[I].Is) ||
-         (T[I].Is == Token::Name && Typedefs.contains(T[I].Text));
+                            T[I].Kind) ||
+         (T[I].Kind == Token::Name && Typedefs.contains(T[I].Text));
 }
 
 bool Parser::startsDeclaration(unsigned I) const {
-  if (T[I].Is != Token::Name || startsType(I))
+  if (T[I].Kind != Token::Name || startsType(I))
     return startsType(I);
   // A type from a header: `T x` or `T *x =`.
-  return T[I + 1].Is == Token::Name ||
-         (T.is(I + 1, "*") && T[I + 2].Is == Token::Name &&
+  return T[I + 1].Kind == Token::Name ||
+         (T.is(I + 1, "*") && T[I + 2].Kind == Token::Name &&
           T.isAny(I + 3, {"=", ";", ","}));
 }
 
@@ -63,12 +63,12 @@ unsigned Parser::parseRecord(Range Rest, Declaration &D) {
   bool IsEnum = T.is(Rest.Begin, "enum");
   unsigned I = Rest.Begin + 1;
   while (I < Rest.End &&
-         (T[I].Is == Token::Attribute || T[I].Is == Token::RecordWord))
-    I = T[I].Is == Token::Attribute ? T.after(I + 1) : I + 1;
-  if (I < Rest.End && T[I].Is == Token::Name)
+         (T[I].Kind == Token::Attribute || T[I].Kind == Token::RecordWord))
+    I = T[I].Kind == Token::Attribute ? T.after(I + 1) : I + 1;
+  if (I < Rest.End && T[I].Kind == Token::Name)
     D.Tag = I++;
   // An underlying type or a base class, unless this is a bit width.
-  if (T.is(I, ":") && T[I + 1].Is != Token::Literal)
+  if (T.is(I, ":") && T[I + 1].Kind != Token::Literal)
     I = T.find({I, Rest.End}, {"{", ";"});
   if (T.isAny(I, {"{", ";"}))
     bind(Symbol::Tag, D.Tag, Current.Scope);
@@ -91,22 +91,23 @@ unsigned Parser::parseSpecifiers(Range Rest, Declaration &D) {
   unsigned I = Rest.Begin;
   D.Type = {I, I};
   while (I < Rest.End) {
-    Token::Role Is = T[I].Is;
+    Token::Role Kind = T[I].Kind;
     bool HasGroup = T.is(I + 1, "(");
     unsigned Next = HasGroup ? T.after(I + 1) : I + 1;
     // A macro such as SEC("name") stands where an attribute would.
-    bool IsMacro = Is == Token::Name && !startsType(I) && !D.Type.size() &&
-                   startsType(Next) && T[Next].Is != Token::Attribute;
-    if (Is == Token::Attribute || IsMacro) {
+    bool IsMacro = Kind == Token::Name && !startsType(I) && !D.Type.size() &&
+                   startsType(Next) && T[Next].Kind != Token::Attribute;
+    if (Kind == Token::Attribute || IsMacro) {
       I = Next;
       continue;
     }
-    if (Is == Token::RecordWord) {
+    if (Kind == Token::RecordWord) {
       Next = parseRecord({I, Rest.End}, D);
-    } else if (Is == Token::TypeWord || (Is == Token::Name && !D.Type.size())) {
+    } else if (Kind == Token::TypeWord ||
+               (Kind == Token::Name && !D.Type.size())) {
       Next = I + 1;
-    } else if (Is != Token::TypeCall && !(T.is(I, "_Atomic") && HasGroup)) {
-      if (Is != Token::Qualifier)
+    } else if (Kind != Token::TypeCall && !(T.is(I, "_Atomic") && HasGroup)) {
+      if (Kind != Token::Qualifier)
         break;
       D.IsTypedef |= T.is(I++, "typedef");
       continue;
@@ -125,7 +126,7 @@ Declarator Parser::parseDeclarator(Range Whole, unsigned Body) {
     parseInitializer({End + 1, Whole.End});
   }
   for (unsigned I = Whole.Begin; I < End;) {
-    if (T[I].Is == Token::Attribute || T[I].Is == Token::OtherKeyword) {
+    if (T[I].Kind == Token::Attribute || T[I].Kind == Token::OtherKeyword) {
       I = T.after(I + 1);
     } else if (T.is(I, "[")) {
       parseExpression(T.inside(I), Expression::Value);
@@ -139,7 +140,7 @@ Declarator Parser::parseDeclarator(Range Whole, unsigned Body) {
       D.Parameters = std::min(D.Parameters, I);
       I = T.after(I);
     } else {
-      if (T[I].Is == Token::Name && D.Name == NoToken)
+      if (T[I].Kind == Token::Name && D.Name == NoToken)
         D.Name = I;
       ++I;
     }
@@ -148,7 +149,7 @@ Declarator Parser::parseDeclarator(Range Whole, unsigned Body) {
 }
 
 unsigned Parser::parseDeclaration(Range Rest) {
-  Declaration D{Current.Is};
+  Declaration D{Current.Kind};
   D.Specifiers = {Rest.Begin, parseSpecifiers(Rest, D)};
   unsigned End = T.find({D.Specifiers.End, Rest.End}, {";", "=", "{"});
   if (End < Rest.End && T.is(End, "="))

@@ -40,28 +40,28 @@ void Parser::addOperand(Expression &E, Range Whole, Expression::Use For) {
   E.Operands.push_back(Whole);
   Pending.push_back(
       {Whole, For,
-       E.Is == Expression::Parenthesized ||
-           (E.Is == Expression::Choice && E.Operands.size() == 2)});
+       E.Kind == Expression::Parenthesized ||
+           (E.Kind == Expression::Choice && E.Operands.size() == 2)});
 }
 
 /// Binary operators are not ranked: dropping an operand does not need that.
 void Parser::splitOperators(const Operand &O, Expression &E) {
   auto [Begin, End] = E.Whole;
   if (O.MayHaveCommas && T.find(E.Whole, {","}) < End) {
-    E.Is = Expression::Chain;
+    E.Kind = Expression::Chain;
     for (Range Part : T.split(E.Whole, ","))
       addOperand(E, Part, Part.End == End ? E.For : Expression::Discarded);
   } else if (unsigned At = T.find(E.Whole, AssignOrChoose); At == End) {
     if (skipOperand(E.Whole) >= End)
       return;
-    E.Is = Expression::Chain;
+    E.Kind = Expression::Chain;
     for (unsigned I = Begin; I < End;) {
       unsigned Next = std::min(skipOperand({I, End}), End);
       addOperand(E, {I, Next}, Expression::Value);
       I = T.after(Next);
     }
   } else if (!T.is(At, "?")) {
-    E.Is = Expression::Assignment;
+    E.Kind = Expression::Assignment;
     addOperand(E, {Begin, At}, Expression::Location);
     addOperand(E, {At + 1, End}, Expression::Value);
   } else {
@@ -70,7 +70,7 @@ void Parser::splitOperators(const Operand &O, Expression &E) {
       Colon = T.find({Colon + 1, End}, {"?", ":"});
       Open = T.is(Colon, "?") ? Open + 1 : Open - 1;
     }
-    E.Is = Expression::Choice;
+    E.Kind = Expression::Choice;
     addOperand(E, {Begin, At}, Expression::Value);
     addOperand(E, {At + 1, Colon}, E.For);
     addOperand(E, {Colon + 1, End}, E.For);
@@ -80,11 +80,11 @@ void Parser::splitOperators(const Operand &O, Expression &E) {
 bool Parser::isCast(unsigned I, unsigned End) const {
   unsigned Next = T.after(I);
   if (!T.is(I, "(") || Next >= End || T.is(Next, "{") ||
-      (T.is(I - 1, "sizeof") && T[Next].Is == Token::Punctuator))
+      (T.is(I - 1, "sizeof") && T[Next].Kind == Token::Punctuator))
     return false;
   // What follows tells a type from a header.
-  return startsType(I + 1) || T[Next].Is == Token::Name ||
-         T[Next].Is == Token::Literal || T.is(Next - 2, "*");
+  return startsType(I + 1) || T[Next].Kind == Token::Name ||
+         T[Next].Kind == Token::Literal || T.is(Next - 2, "*");
 }
 
 bool Parser::isPrefix(unsigned I, unsigned End) const {
@@ -101,7 +101,7 @@ unsigned Parser::skipOperand(Range Rest) const {
     if (T.isAny(I, {".", "->"}))
       I += 2;
     else if (T.isAny(I, {"(", "[", "{", "++", "--"}) ||
-             T[I].Is == Token::Literal)
+             T[I].Kind == Token::Literal)
       I = T.after(I);
     else
       break;
@@ -116,7 +116,7 @@ void Parser::splitOperand(Expression &E) {
     unsigned Last = Begin;
     while (isPrefix(T.after(Last), End))
       Last = T.after(Last);
-    E.Is = Expression::Prefixed;
+    E.Kind = Expression::Prefixed;
     bool Locates = T.isAny(Last, {"*", "&", "&&", "++", "--"});
     addOperand(E, {T.after(Last), End},
                Locates ? Expression::Location : Expression::Value);
@@ -127,14 +127,14 @@ void Parser::splitOperand(Expression &E) {
   } else if (T.is(Begin, "(") && T.after(Begin) == End) {
     if (startsType(Begin + 1))
       return;
-    E.Is = Expression::Parenthesized;
+    E.Kind = Expression::Parenthesized;
     addOperand(E, T.inside(Begin), E.For);
     return;
   } else if (T.is(Begin, "(")) {
     Pending.push_back({{Begin, T.after(Begin)}, Expression::Location, false});
   }
   for (unsigned I = T.after(Begin); I < End; I = T.after(I)) {
-    E.Is = T.is(I, "(") ? Expression::Call : Expression::Access;
+    E.Kind = T.is(I, "(") ? Expression::Call : Expression::Access;
     if (T.is(I, "["))
       Pending.push_back({T.inside(I), Expression::Value, true});
     else if (T.is(I, "{"))

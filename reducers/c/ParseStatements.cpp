@@ -6,7 +6,7 @@ unsigned Parser::parseLabel(Range Rest) {
   unsigned I = Rest.Begin;
   if (T.isAny(I, {"case", "default"}))
     return std::min(T.find(Rest, {":"}) + 1, Rest.End);
-  if (T[I].Is != Token::Name || !T.is(I + 1, ":"))
+  if (T[I].Kind != Token::Name || !T.is(I + 1, ":"))
     return I;
   bind(Symbol::Ordinary, I, Current.Function);
   return I + 2;
@@ -43,7 +43,7 @@ unsigned Parser::parseSimpleStatement(Range Rest) {
     parseExpression({I + 1, End}, Expression::Value);
   else if (T.is(I, "goto") && T.is(I + 1, "*"))
     parseExpression({I + 2, End}, Expression::Location);
-  else if (T[I].Is != Token::OtherKeyword)
+  else if (T[I].Kind != Token::OtherKeyword)
     parseExpression({I, End}, Expression::Discarded);
   return std::min(End + 1, Rest.End);
 }

@@ -19,7 +19,7 @@ public:
 private:
   /// A sequence of declarations or statements.
   struct Region {
-    Place Is;
+    Place Kind;
     Range Within;
     /// What names declared in it reach, and what labels do.
     Range Scope;

@@ -15,7 +15,7 @@ Proposal dropComments(const Case &C) {
               Out.append(From, Comment.begin()).append(" ");
               From = Comment.end();
             }
-            return withSource(C, Out.append(From, S->T.source().end()));
+            return C.withSource(Out.append(From, S->T.source().end()));
           }};
 }
 
@@ -28,7 +28,7 @@ Proposal dropDirectives(const Case &C) {
   const Tokens &T = All.syntax().T;
   std::vector<Range> Pushes;
   for (unsigned I = 0; I < T.size(); ++I) {
-    if (T[I].Is != Token::Directive)
+    if (T[I].Kind != Token::Directive)
       continue;
     StringRef Name = directiveName(T[I].Text);
     Range Line{I, I + 1};
@@ -53,7 +53,7 @@ Proposal resolveConditionals(const Case &C) {
   const Tokens &T = All.syntax().T;
   std::vector<std::vector<unsigned>> Open;
   for (unsigned I = 0; I < T.size(); ++I) {
-    if (T[I].Is != Token::Directive)
+    if (T[I].Kind != Token::Directive)
       continue;
     StringRef Name = directiveName(T[I].Text);
     if (Name.starts_with("if"))

@@ -23,9 +23,9 @@ Proposal dropTokens(const Case &C) {
     else if (T.isAny(I, {".", "->"}))
       All.remove({I, I + 2});
     else if (T.isAny(I, {"*", "&", "++", "--"}) ||
-             (T[I].Is == Token::Literal && T[I + 1].Is == Token::Literal))
+             (T[I].Kind == Token::Literal && T[I + 1].Kind == Token::Literal))
       All.remove({I, I + 1});
-    else if (T[I].Is == Token::Name && S.Used[I].empty() &&
+    else if (T[I].Kind == Token::Name && S.Used[I].empty() &&
              S.Declares[I] == NoToken)
       All.remove({I, T.isAny(I + 1, {"(", ":"}) ? T.after(I + 1) : I + 1});
 
@@ -55,7 +55,7 @@ Proposal shortenNames(const Case &C) {
     Spelled[T[I].Text].push_back(I);
     for (StringRef Word : wordsOf(T[I].Text)) {
       Taken.insert(Word);
-      if (T[I].Is != Token::Name)
+      if (T[I].Kind != Token::Name)
         Fixed.insert(Word);
     }
   }

@@ -62,7 +62,7 @@ struct Expression {
     Discarded,
     Location, ///< Assigned, dereferenced or called.
   };
-  Form Is = Atom;
+  Form Kind = Atom;
   Use For = Value;
   Range Whole;
   std::vector<Range> Operands;

@@ -68,7 +68,7 @@ void Tokens::pairBrackets() {
   constexpr StringRef Openers = "([{", Closers = ")]}";
   std::vector<unsigned> Open;
   for (unsigned I = 0; I < size(); ++I) {
-    if (List[I].Is != Token::Punctuator)
+    if (List[I].Kind != Token::Punctuator)
       continue;
     char First = List[I].Text.front();
     if (Openers.contains(First)) {

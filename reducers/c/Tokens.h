@@ -35,7 +35,7 @@ struct Token {
     Attribute,   ///< __attribute__, _Alignas: followed by parentheses.
     OtherKeyword ///< if, return, sizeof, asm.
   };
-  Role Is = Punctuator;
+  Role Kind = Punctuator;
   StringRef Text;
   /// The bracket that closes this one.
   unsigned Closer = NoToken;

@@ -12,15 +12,17 @@ Proposal dropSpecifiers(const Case &C) {
   const Tokens &T = All.syntax().T;
   for (unsigned I = 0; I < T.size(); ++I) {
     bool HasGroup = T.is(I + 1, "(");
-    if (T[I].Is == Token::Attribute && HasGroup) {
+    if (T[I].Kind == Token::Attribute && HasGroup) {
       All.remove({I, T.after(I + 1)});
       if (T.is(I + 2, "("))
         All.removeEachItem(I + 2);
-    } else if (HasGroup && (T.is(I, "_Atomic") || T[I].Is == Token::TypeCall)) {
+    } else if (HasGroup &&
+               (T.is(I, "_Atomic") || T[I].Kind == Token::TypeCall)) {
       All.keepOnly({I, T.after(I + 1)}, T.inside(I + 1));
-    } else if (T[I].Is == Token::Qualifier && !T.is(I, "typedef")) {
+    } else if (T[I].Kind == Token::Qualifier && !T.is(I, "typedef")) {
       All.remove({I, I + 1});
-    } else if (T[I].Is == Token::TypeWord && T[I - 1].Is == Token::TypeWord &&
+    } else if (T[I].Kind == Token::TypeWord &&
+               T[I - 1].Kind == Token::TypeWord &&
                T.isAny(I, {"int", T[I - 1].Text})) {
       All.remove({I, I + 1});
     }
@@ -36,7 +38,7 @@ static void simplifyDeclarator(Changes &All, const Declarator &One) {
   for (unsigned I = One.Whole.Begin; I < End; ++I) {
     if (I == One.Parameters)
       I = T.after(I) - 1;
-    else if (T[I].Is == Token::Attribute)
+    else if (T[I].Kind == Token::Attribute)
       I = T.after(I + 1) - 1;
     else if (T.is(I, "[") || T.is(I, "*"))
       All.remove({I, T.after(I)});
@@ -54,7 +56,8 @@ Proposal simplifyTypes(const Case &C) {
     ArrayRef<unsigned> Uses = S.declaredAt(One.Name).Uses;
     bool IsOpened = llvm::any_of(
         Uses, [&](unsigned Use) { return T.isAny(Use + 1, {".", "->"}); });
-    bool IsPlain = D.Type.size() == 1 && T[D.Type.Begin].Is == Token::TypeWord;
+    bool IsPlain =
+        D.Type.size() == 1 && T[D.Type.Begin].Kind == Token::TypeWord;
     bool IsCallable = D.In == Place::File && One.Parameters != NoToken;
     if (!IsOpened && !IsPlain && S.declaredAt(D.Tag).Uses.empty())
       All.replace(D.Type, "int");
@@ -93,8 +96,8 @@ static void expand(Changes &All, const Declaration &D, const Symbol &Name,
     return;
   Change Expand{D.Whole, {{D.Whole}}};
   for (unsigned Use : Name.Uses) {
-    if (D.Whole.contains(Use) || T[Use].Is == Token::Directive ||
-        (Prefix && T[Use - 1].Is != Token::RecordWord))
+    if (D.Whole.contains(Use) || T[Use].Kind == Token::Directive ||
+        (Prefix && T[Use - 1].Kind != Token::RecordWord))
       return;
     Expand.Edits.push_back({{Use - Prefix, Use + 1}, Type});
   }

@@ -42,7 +42,7 @@ static std::optional<Case> withoutUnused(const Case &C, const Syntax &S,
       Edits.push_back({Unit});
   if (Edits.empty())
     return std::nullopt;
-  return withSource(C, applyEdits(S.T, std::move(Edits)));
+  return C.withSource(applyEdits(S.T, std::move(Edits)));
 }
 
 static Proposal dropUnused(const Case &C, Place In) {

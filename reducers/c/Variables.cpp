@@ -85,7 +85,7 @@ Proposal inlineVariables(const Case &C) {
     if (T.is(Value.Begin, "{") ||
         (Uses.size() > 1 && Value.size() > ShortValue) ||
         llvm::any_of(Uses, [&](unsigned Use) {
-          return isWritten(T, Use) || T[Use].Is == Token::Directive;
+          return isWritten(T, Use) || T[Use].Kind == Token::Directive;
         }))
       continue;
     std::string Text = T.text(Value).str();

@@ -182,11 +182,12 @@ static bool runPasses(Shrinker &S) {
   return S.best().Text != Before && !S.stopped();
 }
 
-Expected<Shrunk> shrinkChoices(const Family &From, const Capabilities &Can,
+Expected<Shrunk> shrinkChoices(const Family &From,
+                               const Capabilities &Supported,
                                std::vector<uint64_t> Values,
                                function_ref<bool(const Case &)> StillFails,
                                function_ref<bool()> Stop) {
-  Shrinker S(From, Can, StillFails, Stop);
+  Shrinker S(From, Supported, StillFails, Stop);
   if (Error E = S.start(std::move(Values)))
     return E;
   for (bool Derailing : {false, true}) {

@@ -17,7 +17,8 @@ struct Shrunk {
 /// does. No text is tested twice, and the best so far is returned as soon as
 /// \p Stop says so. A depth is lowered to within a few percent of the least
 /// that fails.
-Expected<Shrunk> shrinkChoices(const Family &From, const Capabilities &Can,
+Expected<Shrunk> shrinkChoices(const Family &From,
+                               const Capabilities &Supported,
                                std::vector<uint64_t> Values,
                                function_ref<bool(const Case &)> StillFails,
                                function_ref<bool()> Stop);

@@ -6,7 +6,7 @@ namespace bpfhunt {
 
 Expected<Attempt> Shrinker::replay(Values Given) const {
   Choices Source = Choices::replay(std::move(Given));
-  Expected<Generated> Result = From.Generate(Source, Can);
+  Expected<Generated> Result = From.Generate(Source, Supported);
   if (!Result)
     return Result.takeError();
   Attempt Made{Source.values(), Source.spans(), std::move(*Result)};

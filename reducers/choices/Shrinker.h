@@ -31,10 +31,10 @@ enum class Gain {
 
 class Shrinker {
 public:
-  Shrinker(const Family &From, const Capabilities &Can,
+  Shrinker(const Family &From, const Capabilities &Supported,
            function_ref<bool(const Case &)> StillFails,
            function_ref<bool()> Stop)
-      : From(From), Can(Can), StillFails(StillFails), Stop(Stop) {}
+      : From(From), Supported(Supported), StillFails(StillFails), Stop(Stop) {}
 
   Error start(Values Failing);
   const Attempt &best() const { return Best; }
@@ -59,7 +59,7 @@ private:
   std::optional<Attempt> tryReplay(Values Given) const;
 
   const Family &From;
-  const Capabilities &Can;
+  const Capabilities &Supported;
   function_ref<bool(const Case &)> StillFails;
   function_ref<bool()> Stop;
   Attempt Best;

@@ -42,14 +42,10 @@ struct Pass {
   Pace Goes;
 };
 
-inline Case withSource(const Case &C, std::string Source) {
-  return {C.Lang, std::move(Source), C.Pipeline, C.Calls, C.Relocate, C.Folder};
-}
-
 /// A proposal of one unit.
 inline Proposal proposeSource(const Case &C, std::string Source) {
   return {Source != C.Source, [&C, Source = std::move(Source)](size_t, size_t) {
-            return withSource(C, Source);
+            return C.withSource(Source);
           }};
 }
 

@@ -49,8 +49,9 @@ struct Cursor {
 } // namespace
 
 static uint64_t keyOf(const Case &C) {
-  Case Directives = withSource(C, "");
-  return llvm::xxh3_64bits(C.Source) ^ llvm::xxh3_64bits(Directives.text());
+  Case Directives = C.withSource("");
+  return llvm::xxh3_64bits(C.Source) ^
+         llvm::xxh3_64bits(Directives.text() + C.FileName);
 }
 
 Search::Search(Case Start, CandidateTest Holds, unsigned Jobs,

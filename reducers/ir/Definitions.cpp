@@ -36,7 +36,7 @@ static std::optional<Case> withoutUnused(const Case &C, Outline Module,
   for (size_t Index : Units)
     if (!Live[Index])
       Module.Items[Index] = {};
-  return withSource(C, Module.print());
+  return C.withSource(Module.print());
 }
 
 Proposal ir::dropUnusedItems(const Case &C) {

@@ -107,7 +107,7 @@ Proposal ir::proposeEdits(const Case &C, Outline Module,
             for (size_t Index : Changed)
               if (!Copy.Items[Index].Blocks.empty())
                 repair(Copy.Items[Index], Module.Items[Index]);
-            return withSource(C, Copy.print());
+            return C.withSource(Copy.print());
           }};
 }
 

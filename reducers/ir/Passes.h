@@ -3,8 +3,8 @@
 #ifndef BPFHUNT_REDUCERS_IR_PASSES_H
 #define BPFHUNT_REDUCERS_IR_PASSES_H
 
+#include "harness/readers/ir/Outline.h"
 #include "reducers/engine/Pass.h"
-#include "reducers/ir/Outline.h"
 
 namespace bpfhunt {
 

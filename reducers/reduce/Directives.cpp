@@ -1,6 +1,6 @@
 #include "reducers/reduce/Directives.h"
+#include "harness/artifacts/HostCompiler.h"
 #include "harness/case/FlagGroups.h"
-#include "harness/host/Host.h"
 
 namespace bpfhunt {
 
@@ -51,7 +51,7 @@ Proposal simplifyFlags(const Case &C) {
   if (!C.Calls.empty())
     std::erase_if(Changes, [&](const FlagChange &One) {
       return languageFlags(One.Changed) != languageFlags(C) ||
-             StringRef(One.Flag).contains("bpfeb");
+             One.Changed.options().IsBigEndian != C.options().IsBigEndian;
     });
   size_t Units = Changes.size();
   return {Units, [Changes = std::move(Changes)](size_t, size_t End) {

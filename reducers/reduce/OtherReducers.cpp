@@ -17,7 +17,7 @@ static Expected<std::string> runReducer(ProcessSpec Spec, const Toolchain &T,
   if (!Scratch)
     return Scratch.takeError();
   std::string Name = ("case" + extensionOf(C.Lang)).str();
-  Case Directives = withSource(C, "");
+  Case Directives = C.withSource("");
   if (!C.Folder.empty() && C.Lang == Language::C)
     llvm::append_values(Directives.Pipeline[0].Flags, "-iquote", C.Folder);
   std::string Script = "#!/bin/sh\n{ printf %s " +
@@ -25,7 +25,7 @@ static Expected<std::string> runReducer(ProcessSpec Spec, const Toolchain &T,
                        Name + "}\"; } > $$" + Name + "\nexec " +
                        joinWords({programPath(), "check", "--toolchain",
                                   T.Worker.empty() ? T.Clang : "builtin",
-                                  "--expect=" + F.Signature}) +
+                                  "--expect=" + F.signature()}) +
                        " $$" + Name + "\n";
   if (Error E = replaceFile((*Scratch)->file("test.sh"), Script,
                             /*Executable=*/true))

@@ -4,7 +4,7 @@
 #ifndef BPFHUNT_REDUCERS_REDUCE_OTHERREDUCERS_H
 #define BPFHUNT_REDUCERS_REDUCE_OTHERREDUCERS_H
 
-#include "harness/verdict/Judge.h"
+#include "harness/judge/Judge.h"
 
 namespace bpfhunt {
 

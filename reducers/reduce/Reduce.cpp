@@ -1,10 +1,10 @@
 #include "reducers/reduce/Reduce.h"
-#include "harness/failure/Signatures.h"
-#include "harness/oracles/code/Reference.h"
-#include "harness/support/Text.h"
-#include "harness/toolchain/InlineHeaders.h"
+
+#include "harness/artifacts/HostReference.h"
+#include "harness/artifacts/SelfContained.h"
+#include "harness/readers/ir/Outline.h"
 #include "reducers/reduce/Directives.h"
-#include "reducers/reduce/Holder.h"
+#include "reducers/reduce/FindingTest.h"
 #include "reducers/reduce/OtherReducers.h"
 #include "reducers/reduce/Source.h"
 
@@ -45,7 +45,7 @@ private:
   Judge &J;
   unsigned Jobs;
   const ReduceOptions &Options;
-  Holder Hold;
+  FindingTest Hold;
   Search S;
   std::string Restriction;
 };
@@ -54,10 +54,10 @@ private:
 /// Drops the calls that the finding does not need, and decides who vouches for
 /// the values of the rest.
 Error Reduction::settleCalls() {
-  Case Bare = withSource(S.best(), S.best().body());
+  Case Bare = S.best().withSource(S.best().body());
   if (Error E = S.attempt(Bare, "directives").takeError())
     return E;
-  if (F.Is != Kind::WrongCode)
+  if (F.Kind != FindingKind::WrongCode)
     Bare.Calls.clear();
   Bare.Relocate.clear();
   if (Error E = S.attempt(Bare, "directives").takeError())
@@ -66,13 +66,16 @@ Error Reduction::settleCalls() {
     return E;
 
   Restriction = "its CALL lines are compared after relocation";
-  if (containsAny(S.best().Source, {"__bpf__", "__BPF__"})) {
+  Expected<bool> HasTwin = hasHostTwin(J.compiler(), S.best());
+  if (!HasTwin)
+    return HasTwin.takeError();
+  if (*HasTwin) {
     Restriction = "the host compiles other lines than BPF does";
-  } else if (F.Is == Kind::WrongCode) {
+  } else if (F.Kind == FindingKind::WrongCode) {
     Expected<HostOpinion> Host = confirmOnHost(S.best());
     if (!Host)
       return Host.takeError();
-    Restriction = Host->Is == HostOpinion::View::Agrees ? "" : Host->Reason;
+    Restriction = Host->Kind == HostOpinion::View::Agrees ? "" : Host->Reason;
   }
   if (Restriction.empty())
     Hold.askHost();
@@ -83,25 +86,29 @@ Error Reduction::settleCalls() {
 
 /// A reduced case should need no other file.
 Error Reduction::inlineHeaders() {
-  Expected<Case> Whole = withHeadersInlined(J.compiler(), S.best());
+  Expected<Case> Whole = selfContained(J.compiler(), S.best());
   return Whole ? S.attempt(std::move(*Whole), "headers").takeError()
                : Whole.takeError();
 }
 
 Error Reduction::runOtherReducers() {
   Case Before = S.best();
-  bool HasCode = Before.Lang == Language::IR && Options.Thorough &&
-                 StringRef(Before.Source).contains("\n  %");
+  bool HasCode =
+      Before.Lang == Language::IR && Options.Thorough &&
+      llvm::any_of(ir::Outline(Before.Source).Items, [](const ir::Item &I) {
+        return I.Blocks.size() > 1 ||
+               (!I.Blocks.empty() && I.Blocks[0].Instructions.size() > 1);
+      });
   // They cannot recompute a value, and would run into every hang at length.
   if (!(HasCode || Options.UsesCvise) || !Before.Calls.empty() ||
-      F.Is == Kind::Hang || S.stopped())
+      F.Kind == FindingKind::Hang || S.stopped())
     return Error::success();
   Expected<std::string> Source = Options.UsesCvise
                                      ? runCvise(J.toolchain(), Before, F, Jobs)
                                      : runLlvmReduce(J.toolchain(), Before, F);
   if (!Source)
     return Source.takeError();
-  if (Error E = S.attempt(withSource(Before, *Source),
+  if (Error E = S.attempt(Before.withSource(*Source),
                           Options.UsesCvise ? "C-Vise" : "llvm-reduce")
                     .takeError())
     return E;
@@ -112,7 +119,7 @@ Error Reduction::runOtherReducers() {
 }
 
 Expected<std::optional<Reduced>> Reduction::run() {
-  if (StringRef(F.Signature).starts_with(StackOverflow))
+  if (F.Site.OverflowsStack)
     S.sampleUnits();
   const std::function<Error()> Steps[] = {
       [&] { return settleCalls(); },      [&] { return inlineHeaders(); },
@@ -127,10 +134,11 @@ Expected<std::optional<Reduced>> Reduction::run() {
   if (!Saved)
     return Saved.takeError();
   Saved->Folder = S.best().Folder;
-  Expected<Verdict> V = J.judge(*Saved, {.Only = F.Is, .TrustsCalls = true});
+  Saved->FileName = S.best().FileName;
+  Expected<Verdict> V = J.judge(*Saved, {.Only = F.Kind, .TrustsCalls = true});
   if (!V)
     return V.takeError();
-  if (const Finding *Shown = V->find(F.Signature))
+  if (const Finding *Shown = V->find(F.signature()))
     return Reduced{std::move(*Saved), *Shown, Restriction};
   return std::nullopt;
 }
@@ -139,7 +147,8 @@ Expected<Reduced> reduceCase(const Case &C, const Finding &F,
                              ArrayRef<Judge *> Judges,
                              const ReduceOptions &Options) {
   ArrayRef<double> Limits = HangLimits;
-  for (double Limit : F.Is == Kind::Hang ? Limits : Limits.take_back()) {
+  for (double Limit :
+       F.Kind == FindingKind::Hang ? Limits : Limits.take_back()) {
     Expected<std::optional<Reduced>> Result =
         Reduction(C, F, Judges, Limit, Options).run();
     if (!Result)

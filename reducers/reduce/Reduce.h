@@ -3,7 +3,7 @@
 #ifndef BPFHUNT_REDUCERS_REDUCE_REDUCE_H
 #define BPFHUNT_REDUCERS_REDUCE_REDUCE_H
 
-#include "harness/verdict/Judge.h"
+#include "harness/judge/Judge.h"
 #include "reducers/engine/Search.h"
 
 namespace bpfhunt {

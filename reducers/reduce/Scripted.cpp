@@ -1,7 +1,7 @@
 #include "reducers/reduce/Scripted.h"
-#include "harness/case/Load.h"
-#include "harness/process/Process.h"
+#include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
+#include "harness/toolchain/process/Process.h"
 #include "reducers/reduce/Source.h"
 
 namespace bpfhunt {

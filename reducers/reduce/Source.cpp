@@ -6,7 +6,7 @@
 namespace bpfhunt {
 
 static Error attemptSource(Search &S, std::string Source, StringRef Name) {
-  return S.attempt(withSource(S.best(), std::move(Source)), Name).takeError();
+  return S.attempt(S.best().withSource(std::move(Source)), Name).takeError();
 }
 
 Error reduceSource(Search &S) {
@@ -21,6 +21,18 @@ Error reduceSource(Search &S) {
     return S.repeat(passesOverText());
   }
   llvm_unreachable("every language is handled");
+}
+
+Expected<Case> withoutUnusedDefinitions(const Case &C, CandidateTest Holds) {
+  if (C.Lang == Language::MIR)
+    return C;
+  Search S(C, std::move(Holds), /*Jobs=*/1, {.Thorough = true});
+  if (Error E = S.repeat(Pass{"definitions",
+                              C.Lang == Language::C ? c::dropUnusedDefinitions
+                                                    : ir::dropUnusedItems,
+                              Effect::KeepsMeaning, Pace::Bulk}))
+    return E;
+  return S.best();
 }
 
 Error polishSource(Search &S) {

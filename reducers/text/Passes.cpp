@@ -16,7 +16,7 @@ static Proposal dropParts(const Case &C, std::vector<StringRef> Parts) {
                 Rest = Rest.take_front(Parts[I].begin() - Rest.begin());
               }
             Kept.push_back(Rest);
-            return withSource(C, llvm::join(llvm::reverse(Kept), ""));
+            return C.withSource(llvm::join(llvm::reverse(Kept), ""));
           }};
 }
 

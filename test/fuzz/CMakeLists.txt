@@ -1,10 +1,11 @@
 # fuzz-readers, with its own instrumented copy of the code that reads objects.
 # It is not built by default; scripts/fuzz-readers builds and runs it.
 set(harness ${PROJECT_SOURCE_DIR}/harness)
-file(GLOB readers CONFIGURE_DEPENDS ${harness}/btf/*.cpp ${harness}/dwarf/*.cpp
-     ${harness}/object/*.cpp ${harness}/listing/*.cpp ${harness}/interpreter/*.cpp
+file(GLOB_RECURSE readers CONFIGURE_DEPENDS ${harness}/readers/btf/*.cpp
+     ${harness}/readers/dwarf/*.cpp ${harness}/readers/object/*.cpp
+     ${harness}/readers/listing/*.cpp ${harness}/machines/interpreter/*.cpp
      ${harness}/oracles/btf/*.cpp ${harness}/oracles/core/*.cpp
-     ${harness}/oracles/code/*Rules.cpp)
+     ${harness}/oracles/object/*.cpp)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 
 add_library(sanitized-readers OBJECT EXCLUDE_FROM_ALL ${readers})

@@ -1,9 +1,9 @@
 // Gives any bytes, as an object, to the readers, the oracles and the
 // interpreter.
 
-#include "harness/interpreter/Interpreter.h"
-#include "harness/listing/Listing.h"
-#include "harness/oracles/Oracles.h"
+#include "harness/machines/interpreter/Interpreter.h"
+#include "harness/oracles/Oracle.h"
+#include "harness/readers/listing/Listing.h"
 #include "harness/toolchain/Compiler.h"
 
 using namespace bpfhunt;

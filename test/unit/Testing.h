@@ -3,8 +3,8 @@
 #ifndef BPFHUNT_TEST_UNIT_TESTING_H
 #define BPFHUNT_TEST_UNIT_TESTING_H
 
+#include "harness/judge/Judge.h"
 #include "harness/support/Files.h"
-#include "harness/verdict/Judge.h"
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"

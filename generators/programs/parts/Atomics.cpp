@@ -65,7 +65,7 @@ static std::string spellUpdate(const Update &U, StringRef Ordering,
 Stmt *writeAtomicUpdate(Author &A) {
   // Before v3 only an addition whose result is dropped is sure to compile. The
   // rest must then be refused or right.
-  bool HasFetch = A.Can.has(Capability::FetchAtomics);
+  bool HasFetch = A.Supported.has(Capability::FetchAtomics);
   bool Early = A.Features.chance("atomics-before-v3",
                                  HasFetch && A.Compile.Cpu < 3 ? 100 : 0);
   bool Fetches = Early || (HasFetch && A.Compile.Cpu >= 3);

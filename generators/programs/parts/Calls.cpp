@@ -7,7 +7,6 @@
 
 namespace bpfhunt {
 
-constexpr unsigned MaxArguments = 5;
 constexpr unsigned MaxHelper = 200;
 
 static Expr *writeArgument(Author &A, const Variable &Parameter) {
@@ -85,7 +84,7 @@ Stmt *writeExternCall(Author &A) {
     ++Helper;
   std::vector<const Type *> Parameters;
   std::vector<Expr *> Arguments;
-  A.Source.repeat("argument", 0, 2, MaxArguments, [&] {
+  A.Source.repeat("argument", 0, 2, RegisterArguments, [&] {
     bool Pointer = A.Source.chance(30);
     Parameters.push_back(Pointer ? A.Types.pointerTo(A.Types.voidType())
                                  : chooseInteger(A));

@@ -64,8 +64,8 @@ static int64_t chooseArgument(Author &A) {
 static Argument writeMemoryArgument(Author &A, const Variable &Pointer) {
   const Type *Element = Pointer.Ty->element();
   Argument Given;
-  Given.Is = hasQualifier(Element, TypeKind::Arena) ? Argument::Form::Arena
-                                                    : Argument::Form::Bytes;
+  Given.Kind = hasQualifier(Element, TypeKind::Arena) ? Argument::Form::Arena
+                                                      : Argument::Form::Bytes;
   uint64_t Size = Element->size() * Pointer.Extent;
   uint64_t Piece = Element->isRecord() ? 4 : Element->size();
   while (Given.Memory.size() < Size) {

@@ -171,7 +171,7 @@ static void declareGlobal(Author &A) {
   if (Const)
     V.Ty = qualify(A, V.Ty, TypeKind::Const);
   if (Static)
-    V.Is = Variable::Storage::StaticGlobal;
+    V.Kind = Variable::Storage::StaticGlobal;
   if (Placed && !Const)
     V.Attributes = {"section(\".data.more\")"};
   A.Code.Globals.push_back(A.Code.add(std::move(V)));

@@ -190,7 +190,7 @@ static Stmt *writeClobber(Author &A) {
 }
 
 static bool assemblesFetches(const Author &A) {
-  return A.Compile.Cpu >= 3 && A.Can.has(Capability::CpuV4);
+  return A.Compile.Cpu >= 3 && A.Supported.has(Capability::CpuV4);
 }
 
 constexpr Form Instructions[] = {

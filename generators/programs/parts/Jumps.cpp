@@ -47,7 +47,7 @@ static void declareTable(Author &A) {
   const Type *T = A.Types.arrayOf(Entry, Entries.size());
   Variable *Table = addLocal(A, T, A.B.list(T, std::move(Entries)));
   if (Static)
-    Table->Is = Variable::Storage::StaticLocal;
+    Table->Kind = Variable::Storage::StaticLocal;
   A.Now.LabelHolders.push_back(Table);
 }
 

@@ -81,7 +81,8 @@ static Expr *writeMember(Author &A, Expr *Record, const Needs &For) {
 
 static Expr *writePointee(Author &A, Expr *Pointer, const Needs &For) {
   unsigned Extent = Pointer->Var ? Pointer->Var->Extent : 1;
-  bool Given = Pointer->Var && Pointer->Var->Is == Variable::Storage::Parameter;
+  bool Given =
+      Pointer->Var && Pointer->Var->Kind == Variable::Storage::Parameter;
   A.Features.use(Given ? "pointer-parameters" : "pointers");
   const Type *Element = Pointer->Ty->element();
   if (hasQualifier(Element, TypeKind::Arena) && A.Source.chance(15))
@@ -132,7 +133,7 @@ static Variable *chooseVariable(Author &A, const Needs &For) {
   Variable *V = Scope[*Index];
   if (!V->isAutomatic())
     A.Features.use("globals");
-  if (V->Is == Variable::Storage::StaticGlobal)
+  if (V->Kind == Variable::Storage::StaticGlobal)
     A.Features.use("static-globals");
   return V;
 }

@@ -63,8 +63,8 @@ static bool attributeReaches(const AccessPath &Path) {
   const Step *Previous = nullptr;
   for (const Step &S : Path.Steps) {
     bool Reached =
-        Previous ? Previous->Is == Step::Form::Member : S.To->isRecord();
-    if (S.Is == Step::Form::Subscript && !Reached)
+        Previous ? Previous->Kind == Step::Form::Member : S.To->isRecord();
+    if (S.Kind == Step::Form::Subscript && !Reached)
       return false;
     Previous = &S;
   }
@@ -87,9 +87,9 @@ std::optional<AccessPath> AccessBuilder::path(PathUse Use) {
 }
 
 // Where no path is found, n stands in for the value.
-AccessValue AccessBuilder::ofPath(Value Is, PathUse Use) {
+AccessValue AccessBuilder::ofPath(Value Kind, PathUse Use) {
   std::optional<AccessPath> Path = path(Use);
-  return Path ? AccessValue{Is, std::move(*Path)} : AccessValue{};
+  return Path ? AccessValue{Kind, std::move(*Path)} : AccessValue{};
 }
 
 /// Whether LLVM has an answer to \p Query.
@@ -105,17 +105,17 @@ static bool isAnswered(const AccessPath &Path, unsigned Query) {
 AccessValue AccessBuilder::fieldInfo(ArrayRef<unsigned> Queries) {
   unsigned Query = Source.pick(Queries);
   AccessValue V = ofPath(Value::FieldInfo, PathUse::Query);
-  if (V.Is != Value::FieldInfo)
-    return {.Is = Value::Constant};
+  if (V.Kind != Value::FieldInfo)
+    return {.Kind = Value::Constant};
   V.Query = isAnswered(V.Path, Query) ? Query : FieldExists;
   return V;
 }
 
 AccessValue AccessBuilder::fieldRead() {
   AccessValue V = ofPath(Value::FieldRead, PathUse::Query);
-  if (V.Is == Value::FieldRead && !(isAnswered(V.Path, FieldSigned) &&
-                                    isAnswered(V.Path, FieldLeftShift))) {
-    V.Is = Value::FieldInfo;
+  if (V.Kind == Value::FieldRead && !(isAnswered(V.Path, FieldSigned) &&
+                                      isAnswered(V.Path, FieldLeftShift))) {
+    V.Kind = Value::FieldInfo;
     V.Query = FieldExists;
   }
   return V;
@@ -126,18 +126,18 @@ AccessValue AccessBuilder::typeInfo() {
   if (Features.chance("type-matches", 30))
     Query = TypeMatches;
   const Type *T = Build.namedType(Features.chance("incomplete-queries", 60));
-  return {.Is = Value::TypeInfo, .Ty = T, .Query = Query};
+  return {.Kind = Value::TypeInfo, .Ty = T, .Query = Query};
 }
 
 AccessValue AccessBuilder::typeId() {
   bool MayBeIncomplete = Features.chance("incomplete-queries", 60);
   // A loader finds a type by its name.
   if (Source.chance(50))
-    return {.Is = Value::TypeId,
+    return {.Kind = Value::TypeId,
             .Ty = Build.namedType(MayBeIncomplete),
             .Query = TypeIdTarget};
   const Type *T = Build.type({MayBeIncomplete, /*Spellable=*/true});
-  return {.Is = Value::TypeId,
+  return {.Kind = Value::TypeId,
           .Ty = Features.chance("qualifiers", 30) ? Build.qualified(T) : T};
 }
 
@@ -145,7 +145,7 @@ AccessValue AccessBuilder::enumInfo() {
   const Type *T = Features.chance("typedefs", 30)
                       ? Build.typedefOf(Build.enumeration())
                       : Build.enumeration({.Spellable = true});
-  return {.Is = Value::EnumInfo,
+  return {.Kind = Value::EnumInfo,
           .Ty = T,
           .Query = Source.chance(25) ? EnumeratorExists : EnumeratorValue,
           .Number = Source.below(T->Plain->Enumerators.size())};
@@ -169,7 +169,7 @@ AccessValue AccessBuilder::peek() {
     Offset = fieldInfo({FieldByteSize, FieldRightShift});
   }
   uint64_t Bytes = uint64_t(1) << Source.below(Portable ? 1 : 4);
-  return {.Is = Value::Peek,
+  return {.Kind = Value::Peek,
           .Ty = Build.Types.integer(Bytes * 8, false),
           .Number = Bytes,
           .Parts = {std::move(Offset)}};
@@ -185,7 +185,7 @@ AccessValue AccessBuilder::combination(unsigned Depth) {
   V.Parts.push_back(value(Depth + 1));
   // These answers are all below 64.
   V.Parts.push_back(
-      V.Is >= Value::ShiftLeft
+      V.Kind >= Value::ShiftLeft
           ? fieldInfo({FieldRightShift, FieldLeftShift, FieldSigned})
           : value(Depth + 1));
   return V;
@@ -228,21 +228,21 @@ AccessValue AccessBuilder::value(unsigned Depth) {
   return Forms[Features.choose(Options)].Make(*this, Depth);
 }
 
-AccessStatement AccessBuilder::store(Statement Is) {
+AccessStatement AccessBuilder::store(Statement Kind) {
   std::optional<AccessPath> Path = path(PathUse::Store);
   if (!Path)
     return {};
   const Type *T = Path->type();
   bool Addable = T->is(TypeKind::Integer) && !Path->bits() &&
                  (T->size() == 4 || T->size() == 8);
-  if (Is == Statement::AtomicAdd ? !Addable : !T->is(TypeKind::Integer))
-    Is = Statement::Store;
-  AccessStatement S = {Is, std::move(*Path)};
+  if (Kind == Statement::AtomicAdd ? !Addable : !T->is(TypeKind::Integer))
+    Kind = Statement::Store;
+  AccessStatement S = {Kind, std::move(*Path)};
   switch (Source.below(3)) {
   case 0:
     break;
   case 1:
-    S.Value = {.Is = Value::Constant,
+    S.Value = {.Kind = Value::Constant,
                .Number = uint64_t(Source.pick(Constants))};
     break;
   default:
@@ -251,14 +251,14 @@ AccessStatement AccessBuilder::store(Statement Is) {
   return S;
 }
 
-AccessStatement AccessBuilder::pass(Statement Is) {
+AccessStatement AccessBuilder::pass(Statement Kind) {
   std::optional<AccessPath> Path = path(PathUse::Address);
   if (!Path)
     return {};
   const Type *T = Path->type();
   if (!T->isRecord() || T->has(TypeKind::Atomic) || T->size() > MaxCopySize)
-    Is = Statement::Pass;
-  return {Is, std::move(*Path)};
+    Kind = Statement::Pass;
+  return {Kind, std::move(*Path)};
 }
 
 AccessStatement AccessBuilder::statement(unsigned Depth) {
@@ -273,21 +273,21 @@ AccessStatement AccessBuilder::statement(unsigned Depth) {
                                    {"record-copies", 5},
                                    {"access-branches", Nested},
                                    {"access-loops", Nested}});
-  switch (auto Is = static_cast<Statement>(Chosen)) {
+  switch (auto Kind = static_cast<Statement>(Chosen)) {
   case Statement::Add:
   case Statement::Drop:
-    return {.Is = Is, .Value = value(0)};
+    return {.Kind = Kind, .Value = value(0)};
   case Statement::Store:
   case Statement::Update:
   case Statement::AtomicAdd:
-    return store(Is);
+    return store(Kind);
   case Statement::Pass:
   case Statement::Copy:
-    return pass(Is);
+    return pass(Kind);
   case Statement::If:
   case Statement::Loop:
-    AccessStatement S = {.Is = Is, .Body = block(Depth + 1)};
-    if (Source.chance(Is == Statement::If ? 70 : 0))
+    AccessStatement S = {.Kind = Kind, .Body = block(Depth + 1)};
+    if (Source.chance(Kind == Statement::If ? 70 : 0))
       S.Otherwise = block(Depth + 1);
     return S;
   }

@@ -23,7 +23,7 @@ private:
   std::optional<AccessPath> path(PathUse Use);
 
   AccessValue value(unsigned Depth);
-  AccessValue ofPath(AccessValue::Form Is, PathUse Use);
+  AccessValue ofPath(AccessValue::Form Kind, PathUse Use);
   AccessValue fieldInfo(ArrayRef<unsigned> Queries);
   AccessValue fieldRead();
   AccessValue typeInfo();
@@ -34,8 +34,8 @@ private:
 
   std::vector<AccessStatement> block(unsigned Depth);
   AccessStatement statement(unsigned Depth);
-  AccessStatement store(AccessStatement::Form Is);
-  AccessStatement pass(AccessStatement::Form Is);
+  AccessStatement store(AccessStatement::Form Kind);
+  AccessStatement pass(AccessStatement::Form Kind);
 
   TypeBuilder &Build;
   Choices &Source;

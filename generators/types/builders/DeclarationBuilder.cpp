@@ -66,7 +66,7 @@ static bool startsWithInteger(const Type *T) {
   if (!T->isRecord())
     return T->is(TypeKind::Integer);
   return !T->Plain->Attrs.Class && !T->members().front().Name.empty() &&
-         T->members().front().Is == Member::Role::Field &&
+         T->members().front().Kind == Member::Role::Field &&
          startsWithInteger(T->members().front().Ty);
 }
 
@@ -279,7 +279,7 @@ Action DeclarationBuilder::action(const Declaration &Function) {
     Features.use("string-literals");
     break;
   case Parameter:
-    A = {.Is = Action::Form::UseParameter,
+    A = {.Kind = Action::Form::UseParameter,
          .Parameter = Source.below(Parameters)};
     break;
   case Global:

@@ -13,7 +13,7 @@ MovedTypes::MovedTypes(Choices &Source, ArrayRef<AccessFunction> Functions)
                     std::set<const Member *> &Members) {
     for (const AccessPath *Path : Paths)
       for (const Step &S : Path->Steps)
-        if (S.Is == Step::Form::Member)
+        if (S.Kind == Step::Form::Member)
           Members.insert(&S.member());
   };
   for (const AccessFunction &F : Functions) {
@@ -101,7 +101,7 @@ uint64_t MovedTypes::extentOf(const AccessFunction &F) {
     // Only a pointer or an array without elements leads out of the root.
     uint64_t Reach = of(F.Root)->size() + 1;
     for (const Step &S : Path->Steps) {
-      if (S.Is != Step::Form::Subscript || S.From->Plain->Count.value_or(0))
+      if (S.Kind != Step::Form::Subscript || S.From->Plain->Count.value_or(0))
         continue;
       uint64_t Elements = S.Index + S.From->is(TypeKind::Array);
       Reach += Elements * of(S.To)->size();

@@ -46,7 +46,7 @@ public:
   std::optional<AccessPath> walk();
 
 private:
-  void take(Step::Form Is, const Type *To, uint64_t Index = 0,
+  void take(Step::Form Kind, const Type *To, uint64_t Index = 0,
             bool Variable = false);
   void throughPointer(bool MayIndex);
   bool intoArray();
@@ -69,9 +69,9 @@ private:
 
 } // namespace
 
-void PathWalker::take(Step::Form Is, const Type *To, uint64_t Index,
+void PathWalker::take(Step::Form Kind, const Type *To, uint64_t Index,
                       bool Variable) {
-  Path.Steps.push_back({Is, Here, To, Index, Variable});
+  Path.Steps.push_back({Kind, Here, To, Index, Variable});
   Here = To;
   Constant |= To->has(TypeKind::Const);
 }
@@ -90,7 +90,7 @@ void PathWalker::throughPointer(bool MayIndex) {
 
 bool PathWalker::intoArray() {
   uint64_t Count = Here->Plain->Count.value_or(0);
-  if (Count == 0 && !(Trailing && Path.Steps.back().Is == Step::Form::Member))
+  if (Count == 0 && !(Trailing && Path.Steps.back().Kind == Step::Form::Member))
     return false;
   uint64_t Index = Source.below(Count ? Count : MaxOpenIndex + 1);
   bool Variable =
@@ -158,7 +158,7 @@ bool PathWalker::fits() const {
   case PathUse::Address:
     return !Path.bits();
   case PathUse::Query:
-    return Path.Steps.back().Is != Step::Form::Dereference;
+    return Path.Steps.back().Kind != Step::Form::Dereference;
   }
   llvm_unreachable("every use is handled");
 }
@@ -169,13 +169,13 @@ std::optional<AccessPath> PathWalker::walk() {
     Choices::Scope Each(Source, "step");
     const Step &Last = Path.Steps.back();
     // An anonymous member has no expression of its own.
-    if (Last.Is == Step::Form::Member && Last.member().Name.empty()) {
+    if (Last.Kind == Step::Form::Member && Last.member().Name.empty()) {
       intoRecord();
       continue;
     }
     if (detour())
       continue;
-    bool MayStop = fits() && Last.Is != Step::Form::Dereference;
+    bool MayStop = fits() && Last.Kind != Step::Form::Dereference;
     if (Source.chance(MayStop ? StopPercent : 0))
       break;
     bool Moved =

@@ -54,7 +54,7 @@ std::vector<Member> TypeBuilder::members(TypeKind Kind, bool Named) {
                       OfClass && Depth < MaxInnerDepth ? 40 : 0)) {
     llvm::SaveAndRestore Deeper(Depth, Depth + 1);
     const Type *Base = recordOf(Kind, members(Kind, true), true);
-    Members.push_back({.Name = "", .Ty = Base, .Is = Member::Role::Base});
+    Members.push_back({.Name = "", .Ty = Base, .Kind = Member::Role::Base});
   }
   if (Features.chance("empty-records", 25))
     return Members;
@@ -91,7 +91,7 @@ Member TypeBuilder::member(bool OfClass) {
 
   Member M = {name(Policy.MemberPrefix)};
   if (Form == Method) {
-    M.Is = Member::Role::Method;
+    M.Kind = Member::Role::Method;
     M.Ty = Types.function(Types.intType(), {});
     return M;
   }
@@ -99,7 +99,7 @@ Member TypeBuilder::member(bool OfClass) {
   if (Form == Reference)
     M.Ty = Types.derive(TypeKind::Reference, M.Ty);
   if (Form == Static)
-    M.Is = Member::Role::Static;
+    M.Kind = Member::Role::Static;
   if (Features.chance("aligned-types", 20))
     M.Aligned = Source.pick({8, 2, 16});
   M.Tags = declTags();

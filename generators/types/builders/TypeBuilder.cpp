@@ -22,7 +22,7 @@ struct TypeBuilder::Form {
   /// Empty if it is always available.
   StringRef Feature;
   unsigned Weight;
-  Trait Is;
+  Trait Kind;
   bool Incomplete;
   const Type *(*Make)(TypeBuilder &, TypeWish);
 };
@@ -82,9 +82,10 @@ const Type *TypeBuilder::type(TypeWish Wish) {
   bool Full = ++Made > MaxTypes || Depth > MaxDepth;
   SmallVector<Swarm::Option, 24> Options;
   for (const Form &F : forms()) {
-    bool Allowed = (F.Is == Form::Leaf || !Full) &&
+    bool Allowed = (F.Kind == Form::Leaf || !Full) &&
                    (!F.Incomplete || Wish.MayBeIncomplete);
-    unsigned Scale = F.Is == Form::Aggregate && Depth <= 3 ? Policy.Nesting : 1;
+    unsigned Scale =
+        F.Kind == Form::Aggregate && Depth <= 3 ? Policy.Nesting : 1;
     Options.push_back({F.Feature, Allowed ? F.Weight * Scale : 0});
   }
   return forms()[Features.choose(Options)].Make(*this, Wish);

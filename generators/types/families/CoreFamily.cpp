@@ -57,9 +57,9 @@ namespace {
 
 class CoreGenerator {
 public:
-  CoreGenerator(Choices &Source, const Capabilities &Can)
-      : Source(Source), With(chooseFlags(Source, CoreFlags, Can)),
-        Features(Source, coreTable(), Can) {}
+  CoreGenerator(Choices &Source, const Capabilities &Supported)
+      : Source(Source), With(chooseFlags(Source, CoreFlags, Supported)),
+        Features(Source, coreTable(), Supported) {}
 
   Generated generate();
 
@@ -165,14 +165,15 @@ Generated CoreGenerator::generate() {
 
 const Family CoreFamily = {
     "core", /*Weight=*/120,
-    [](const Capabilities &Can) -> std::string {
-      return Can.has(Capability::AccessIndex) ? "" : "preserve_access_index";
+    [](const Capabilities &Supported) -> std::string {
+      return Supported.has(Capability::AccessIndex) ? ""
+                                                    : "preserve_access_index";
     },
-    [](const Capabilities &Can) {
-      return allFeatureNames(coreTable(), CoreFlags, Can);
+    [](const Capabilities &Supported) {
+      return allFeatureNames(coreTable(), CoreFlags, Supported);
     },
-    [](Choices &Source, const Capabilities &Can) -> Expected<Generated> {
-      return CoreGenerator(Source, Can).generate();
+    [](Choices &Source, const Capabilities &Supported) -> Expected<Generated> {
+      return CoreGenerator(Source, Supported).generate();
     }};
 
 } // namespace bpfhunt

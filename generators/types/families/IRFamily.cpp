@@ -145,14 +145,15 @@ namespace {
 /// What every shape of case starts from.
 struct IRDraft {
   IRDraft(Choices &Source, ArrayRef<Feature> Table, const Flags &With,
-          const Capabilities &Can)
-      : Source(Source), Can(Can), With(With), Features(Source, Table, Can),
-        Module(Features, Can.has(Capability::OpaquePointers)) {}
+          const Capabilities &Supported)
+      : Source(Source), Supported(Supported), With(With),
+        Features(Source, Table, Supported),
+        Module(Features, Supported.has(Capability::OpaquePointers)) {}
 
   Generated finish(bool Optimize);
 
   Choices &Source;
-  const Capabilities &Can;
+  const Capabilities &Supported;
   Flags With;
   Swarm Features;
   IRModule Module;
@@ -168,12 +169,12 @@ Generated IRDraft::finish(bool Optimize) {
   Flags Bare = With;
   Bare.Debug = "";
   Case Input;
-  if (Optimize || !Can.has(Capability::Llc))
+  if (Optimize || !Supported.has(Capability::Llc))
     Module.setTarget(With.BigEndian);
-  if (!Optimize && Can.has(Capability::Llc)) {
+  if (!Optimize && Supported.has(Capability::Llc)) {
     llvm::erase(Extra, "-mllvm");
     Input.Pipeline = {Bare.llc(Extra)};
-  } else if (Can.has(Capability::Llc) && Features.take("opt-then-llc")) {
+  } else if (Supported.has(Capability::Llc) && Features.take("opt-then-llc")) {
     Input.Pipeline = {{Tool::Opt, {With.Optimization.str()}}, Bare.llc()};
   } else {
     if (!Optimize)
@@ -219,9 +220,9 @@ static Generated generateAccesses(IRDraft &Draft) {
 }
 
 static Generated generateProgram(Choices &Source, const Policy &Rules,
-                                 const Capabilities &Can) {
-  Written W = writeProgram(Source, Rules, Can);
-  IRDraft Draft(Source, programTable(), W.Compile, Can);
+                                 const Capabilities &Supported) {
+  Written W = writeProgram(Source, Rules, Supported);
+  IRDraft Draft(Source, programTable(), W.Compile, Supported);
   printAsIR(W.Code, W.Compile.BigEndian, W.Compile.hasDebugTypes(),
             Draft.Module);
   Draft.Calls = W.Calls;
@@ -234,27 +235,27 @@ static Generated generateProgram(Choices &Source, const Policy &Rules,
 }
 
 static Expected<Generated> generateIR(Choices &Source,
-                                      const Capabilities &Can) {
+                                      const Capabilities &Supported) {
   enum { DebugInfo, Accesses, StatementProgram, JumpProgram };
   size_t Shape = Source.weighted(
-      {DebugInfoWeight, Can.has(Capability::TypeInfo) ? AccessWeight : 0,
+      {DebugInfoWeight, Supported.has(Capability::TypeInfo) ? AccessWeight : 0,
        StatementWeight, JumpWeight});
   if (Shape == StatementProgram || Shape == JumpProgram)
     return generateProgram(Source, Shape == JumpProgram ? Jumps : Statements,
-                           Can);
-  Flags With = chooseFlags(Source, DescribedFlags, Can);
+                           Supported);
+  Flags With = chooseFlags(Source, DescribedFlags, Supported);
   IRDraft Draft(Source, Shape == Accesses ? accessTable() : debugInfoTable(),
-                With, Can);
+                With, Supported);
   return Shape == Accesses ? generateAccesses(Draft) : generateDebugInfo(Draft);
 }
 
-static std::vector<StringRef> irFeatures(const Capabilities &Can) {
+static std::vector<StringRef> irFeatures(const Capabilities &Supported) {
   std::vector<StringRef> Names = allFeatureNames(
       joinFeatures({debugInfoTable(), programTable(), StatementFeatures,
                     JumpFeatures,
-                    Can.has(Capability::TypeInfo) ? accessTable()
-                                                  : ArrayRef<Feature>()}),
-      IRFlags, Can);
+                    Supported.has(Capability::TypeInfo) ? accessTable()
+                                                        : ArrayRef<Feature>()}),
+      IRFlags, Supported);
   llvm::sort(Names);
   Names.erase(llvm::unique(Names), Names.end());
   return Names;

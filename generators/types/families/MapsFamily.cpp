@@ -29,9 +29,9 @@ static void addUser(TypeBuilder &Build, TranslationUnit &Unit) {
 }
 
 static Expected<Generated> generateMaps(Choices &Source,
-                                        const Capabilities &Can) {
-  Flags With = chooseFlags(Source, MapsFlags, Can);
-  Swarm Features(Source, mapsTable(), Can);
+                                        const Capabilities &Supported) {
+  Flags With = chooseFlags(Source, MapsFlags, Supported);
+  Swarm Features(Source, mapsTable(), Supported);
   TranslationUnit Unit;
   TypeBuilder Build(Source, Features, Unit.Types);
   MapBuilder Maps(Build, Unit);
@@ -47,9 +47,9 @@ static Expected<Generated> generateMaps(Choices &Source,
 }
 
 const Family MapsFamily = {"maps", /*Weight=*/60, lacksNothing,
-                           [](const Capabilities &Can) {
+                           [](const Capabilities &Supported) {
                              return allFeatureNames(mapsTable(), MapsFlags,
-                                                    Can);
+                                                    Supported);
                            },
                            generateMaps};
 

@@ -31,9 +31,9 @@ static ArrayRef<Feature> typesTable() {
 }
 
 static Expected<Generated> generateTypes(Choices &Source,
-                                         const Capabilities &Can) {
-  Flags With = chooseFlags(Source, TypesFlags, Can);
-  Swarm Features(Source, typesTable(), Can);
+                                         const Capabilities &Supported) {
+  Flags With = chooseFlags(Source, TypesFlags, Supported);
+  Swarm Features(Source, typesTable(), Supported);
   std::vector<std::string> Extra;
   StringRef DebugFlag = Source.pick(DebugFlags);
   if (Features.take("debug-flags"))
@@ -70,9 +70,9 @@ static Expected<Generated> generateTypes(Choices &Source,
 }
 
 const Family TypesFamily = {"types", /*Weight=*/150, lacksNothing,
-                            [](const Capabilities &Can) {
+                            [](const Capabilities &Supported) {
                               return allFeatureNames(typesTable(), TypesFlags,
-                                                     Can);
+                                                     Supported);
                             },
                             generateTypes};
 

@@ -1,7 +1,7 @@
 // TypeComparer's rules for records, enums and declaration tags.
 
-#include "harness/btf/WellFormed.h"
 #include "harness/oracles/btf/TypeComparer.h"
+#include "harness/readers/btf/WellFormed.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -19,7 +19,7 @@ ArrayRef<debug::TypeId> TypeComparer::typesNamed(StringRef Name) {
   if (!ByName) {
     ByName.emplace();
     for (auto [Id, T] : llvm::enumerate(Wanted.Types))
-      if ((T.isRecord() || T.Is == Form::Enum) && !T.IsDeclaration)
+      if ((T.isRecord() || T.Kind == Form::Enum) && !T.IsDeclaration)
         (*ByName)[T.Name].push_back(Id);
   }
   auto Found = ByName->find(Name);
@@ -40,7 +40,7 @@ bool TypeComparer::isNamesake(debug::TypeId From, btf::TypeId To) {
 void TypeComparer::compareTags(const Twine &Where, btf::TypeId Holder,
                                StringRef What, ArrayRef<StringRef> Own,
                                ArrayRef<const debug::Part *> Parts) {
-  SmallVector<Ledger::Tag> Expected;
+  SmallVector<TypeFindings::Tag> Expected;
   for (StringRef Text : Own)
     Expected.emplace_back(btf::WholeRecord, Text);
   for (auto [Index, Part] : llvm::enumerate(Parts))
@@ -48,24 +48,24 @@ void TypeComparer::compareTags(const Twine &Where, btf::TypeId Holder,
       for (StringRef Text : Part->DeclTags)
         Expected.emplace_back(Index, Text);
 
-  auto Report = [&](Ledger::Tag Tag, StringRef Fault, StringRef Only) {
+  auto Report = [&](TypeFindings::Tag Tag, StringRef Fault, StringRef Only) {
     bool IsPart = Tag.first != btf::WholeRecord;
     StringRef Part =
         Emitted[Holder].isRecord() ? "a member of " : "a parameter of ";
-    Book.report(Kind::Btf,
-                "a declaration tag on " + (IsPart ? Part : "") + What + Fault,
-                Where + ": tag '" + Tag.second + "' with component " +
-                    Twine(int32_t(Tag.first)) + " is only in " + Only);
+    Log.report(FindingKind::Btf,
+               "a declaration tag on " + (IsPart ? Part : "") + What + Fault,
+               Where + ": tag '" + Tag.second + "' with component " +
+                   Twine(int32_t(Tag.first)) + " is only in " + Only);
   };
-  ArrayRef<Ledger::Tag> Found = Book.tagsOn(Holder);
+  ArrayRef<TypeFindings::Tag> Found = Log.tagsOn(Holder);
   SmallVector<StringRef> Lost;
-  for (Ledger::Tag Tag : Expected)
+  for (TypeFindings::Tag Tag : Expected)
     if (!llvm::is_contained(Found, Tag)) {
       Report(Tag, " is lost", Source);
       Lost.push_back(Tag.second);
     }
   // A tag on the wrong part has been reported as lost.
-  for (Ledger::Tag Tag : Found)
+  for (TypeFindings::Tag Tag : Found)
     if (!llvm::is_contained(Expected, Tag) &&
         !llvm::is_contained(Lost, Tag.second) &&
         (Tag.first >= Parts.size() || Parts[Tag.first]))
@@ -73,7 +73,7 @@ void TypeComparer::compareTags(const Twine &Where, btf::TypeId Holder,
 }
 
 static std::string spell(const debug::Type &Record) {
-  return formatv("{0} '{1}'", Record.Is == Form::Union ? "union" : "struct",
+  return formatv("{0} '{1}'", Record.Kind == Form::Union ? "union" : "struct",
                  Record.Name);
 }
 
@@ -81,13 +81,13 @@ void TypeComparer::compareForward(const Pair &P) {
   const debug::Type &From = Wanted[P.From];
   const btf::Type &To = Emitted[P.To];
   if (!Differences)
-    Book.markCompared(P.To);
+    Log.markCompared(P.To);
   bool IsUnion =
-      To.Is == TypeKind::Forward ? To.KindFlag : To.Is == TypeKind::Union;
+      To.Kind == TypeKind::Forward ? To.KindFlag : To.Kind == TypeKind::Union;
   if (From.Name != To.Name)
     return differ(P, "a record has another name", spell(From),
                   Emitted.describe(P.To));
-  if (From.Is != Form::VariantPart && IsUnion != (From.Is == Form::Union))
+  if (From.Kind != Form::VariantPart && IsUnion != (From.Kind == Form::Union))
     return differ(P, Replaced, spell(From), IsUnion ? "a union" : "a struct");
   if (From.IsDeclaration || P.Need.allowsForward() || Differences)
     return;
@@ -103,7 +103,7 @@ void TypeComparer::reportForward(const Pair &P) {
   differ(P, P.Need.complaint(),
          spell(From) + " of " + Twine(From.Size.value_or(0)) + " bytes",
          "a FWD");
-  Book.blame(P.To);
+  Log.blame(P.To);
 }
 
 void TypeComparer::reportMapTypes() {
@@ -120,7 +120,7 @@ static SmallVector<const debug::Part *> membersFor(const debug::Type &From,
     if (!Member.IsBaseClass || To.Entries.size() >= From.Parts.size())
       Members.push_back(&Member);
   // The kernel wants them by offset, which Rust's and C++'s need not be.
-  if (To.Is == TypeKind::Struct &&
+  if (To.Kind == TypeKind::Struct &&
       llvm::is_sorted(To.Entries,
                       [](const btf::Entry &A, const btf::Entry &B) {
                         return A.Value < B.Value;
@@ -139,7 +139,8 @@ static SmallVector<const debug::Part *> membersFor(const debug::Type &From,
 void TypeComparer::compareMember(const Pair &P, const debug::Part &Member,
                                  const btf::Entry &Entry) {
   enqueue({Member.Type, Entry.Type,
-           P.Need.intoMember(Wanted[P.From].Is, Member.Name), &P, Member.Name});
+           P.Need.intoMember(Wanted[P.From].Kind, Member.Name), &P,
+           Member.Name});
   if (Member.Name != Entry.Name)
     return differ(P, "a member has another name", "'" + Member.Name + "'",
                   "'" + Entry.Name + "'");
@@ -148,7 +149,7 @@ void TypeComparer::compareMember(const Pair &P, const debug::Part &Member,
 
   // Before LLVM 15, DWARF calls a member a bitfield whenever its size is not
   // its type's, as with a padded _Atomic, and only then.
-  Form Held = Wanted.stripped(Member.Type).Is;
+  Form Held = Wanted.stripped(Member.Type).Kind;
   if (Member.Bits && Held != Form::Integer && Held != Form::Enum)
     return;
   bool FillsType = Entry.Size && !Member.Bits &&
@@ -166,7 +167,7 @@ void TypeComparer::compareMember(const Pair &P, const debug::Part &Member,
   if (*Member.Value == Entry.Value)
     compareNumber(P, "a bitfield has another width", Member.Bits, Entry.Size,
                   "bits wide", Member.Name);
-  if (Wanted[P.From].Is == Form::VariantPart && Entry.Value)
+  if (Wanted[P.From].Kind == Form::VariantPart && Entry.Value)
     differ(P, "a variant part becomes a UNION with a member past offset 0",
            "a variant part", "a UNION that the kernel refuses");
 }
@@ -212,7 +213,7 @@ void TypeComparer::compareEnum(const Pair &P) {
 
   // The width and the sign both come from the base type, so one misreading of
   // that spoils both.
-  bool IsIndirect = Book.EnumsHaveSign && Wanted[From.Base].isModifier();
+  bool IsIndirect = Log.EnumsHaveSign && Wanted[From.Base].isModifier();
   auto Differ = [&](StringRef Signature, const Twine &InSource,
                     const Twine &InBtf, StringRef Part) {
     differ(P,
@@ -220,10 +221,10 @@ void TypeComparer::compareEnum(const Pair &P) {
                       : Signature,
            InSource, InBtf, Part);
     if (!Differences)
-      Book.blame(P.To);
+      Log.blame(P.To);
   };
   const debug::Type &Base = Wanted.stripped(From.Base);
-  if (Book.EnumsHaveSign && Base.Is == Form::Integer &&
+  if (Log.EnumsHaveSign && Base.Kind == Form::Integer &&
       Base.isSigned() != To.KindFlag)
     Differ("an enum has the wrong sign",
            Base.isSigned() ? "signed" : "unsigned",
@@ -236,9 +237,9 @@ void TypeComparer::compareEnum(const Pair &P) {
     else if (Enumerator.Bits)
       differ(P, "an enumerator is cut to 64 bits", "over 64 bits",
              "0x" + Twine::utohexstr(Entry.Value), Entry.Name);
-    else if (Enumerator.Value && !holdsValue(To, Entry.Value, *Enumerator.Value,
-                                             Book.EnumsHaveSign))
-      Differ(To.Is == TypeKind::Enum && To.Size > 4
+    else if (Enumerator.Value &&
+             !holdsValue(To, Entry.Value, *Enumerator.Value, Log.EnumsHaveSign))
+      Differ(To.Kind == TypeKind::Enum && To.Size > 4
                  ? "an enumerator is cut to 32 bits"
                  : "an enumerator has another value",
              "0x" + Twine::utohexstr(*Enumerator.Value),

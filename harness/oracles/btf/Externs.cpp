@@ -19,7 +19,7 @@ public:
   void compareFunctions(TypeComparer &Reference);
   bool needsIr() const;
   void checkSections(const debug::DebugInfo &Info);
-  void checkUndefined(const frontend::Program &Program);
+  void checkUndefined(const ir::Program &Program);
 
 private:
   btf::TypeId recordOf(const Declaration &D) const;
@@ -36,10 +36,10 @@ private:
 
 ExternChecker::ExternChecker(const TypeSubject &S) : S(S) {
   for (auto [Id, T] : llvm::enumerate(S.Emitted.Types)) {
-    if (T.Is == TypeKind::DataSection)
+    if (T.Kind == TypeKind::DataSection)
       for (const btf::Entry &Entry : T.Entries)
         SectionOf[Entry.Type] = T.Name;
-    if ((T.Is == TypeKind::Function || T.Is == TypeKind::Variable) &&
+    if ((T.Kind == TypeKind::Function || T.Kind == TypeKind::Variable) &&
         T.Extra == btf::Extern)
       if (auto [Found, IsNew] = Records.try_emplace(T.Name, Id); !IsNew)
         Found->second = 0;
@@ -71,20 +71,18 @@ void ExternChecker::compareFunctions(TypeComparer &Reference) {
     btf::TypeId Id = recordOf(D);
     // DWARF also declares methods, and functions that were only inlined.
     const Symbol *Sym = S.Symbols.of(D);
-    if (S.Emitted[Id].Is == TypeKind::Function && Claims[Id] == 1 && Sym &&
+    if (S.Emitted[Id].Kind == TypeKind::Function && Claims[Id] == 1 && Sym &&
         Sym->Undefined)
       compareFunction(S, Reference, D, Id, /*KnowsParameterTags=*/FromIr);
   }
 }
 
 bool ExternChecker::needsIr() const {
-  if (!Unnamed.empty() || S.Input.Lang == Language::IR)
-    return true;
-  return llvm::any_of(Records, [&](const auto &Record) {
-    bool IsFunction = S.Emitted[Record.second].Is == TypeKind::Function;
-    return (IsFunction && (!S.Book.isCompared(Record.second) ||
-                           S.mayMention("btf_decl_tag"))) ||
-           (!SectionOf.contains(Record.second) && S.mayMention("section"));
+  // DWARF knows neither an extern's section nor the tags of its parameters.
+  return !Unnamed.empty() || llvm::any_of(Records, [&](const auto &Record) {
+    return S.Emitted[Record.second].Kind == TypeKind::Function ||
+           !SectionOf.contains(Record.second) ||
+           S.Made.Input.Lang == Language::IR;
   });
 }
 
@@ -96,55 +94,47 @@ void ExternChecker::checkSections(const debug::DebugInfo &Info) {
     // An extern without a section is in no DATASEC.
     if (Id && !D.Section.empty() && Found != D.Section &&
         S.Emitted[Id].Name == D.LinkageName)
-      S.Book.report(Kind::Btf,
-                    "an extern " + nameOf(S.Emitted[Id].Is) +
-                        " is not in the DATASEC of its section",
-                    formatv("{0}: section '{1}' in the IR, '{2}' in BTF",
-                            D.Name, D.Section, Found));
+      S.Log.report(FindingKind::Btf,
+                   "an extern " + nameOf(S.Emitted[Id].Kind) +
+                       " is not in the DATASEC of its section",
+                   formatv("{0}: section '{1}' in the IR, '{2}' in BTF", D.Name,
+                           D.Section, Found));
   }
 }
 
-/// Whether \p Name stands in \p Source as a word, unlike the name of a library
-/// function that only a __builtin_ calls.
-static bool spells(StringRef Source, StringRef Name) {
-  auto IsWordAt = [&](size_t I) {
-    return I < Source.size() && (llvm::isAlnum(Source[I]) || Source[I] == '_');
-  };
-  for (size_t At = Source.find(Name); At != StringRef::npos;
-       At = Source.find(Name, At + 1))
-    if (!IsWordAt(At - 1) && !IsWordAt(At + Name.size()))
-      return true;
-  return false;
-}
-
-void ExternChecker::checkUndefined(const frontend::Program &Program) {
-  auto Report = [&](StringRef Name, const Twine &Signature) {
+void ExternChecker::checkUndefined(const ir::Program &Program) {
+  auto Report = [&](StringRef Name, const Twine &Signature,
+                    bool InFrontEnd = false) {
     auto Found = Unnamed.find(Name);
-    if (Found != Unnamed.end())
-      S.Book.report(
-          Kind::Btf, Signature + (Found->second ? "" : " if only data uses it"),
-          Name + ": an undefined symbol in the ELF file, nothing in BTF");
+    if (Found == Unnamed.end())
+      return;
+    S.Log
+        .report(FindingKind::Btf,
+                Signature + (Found->second ? "" : " if only data uses it"),
+                Name + ": an undefined symbol in the ELF file, nothing in BTF")
+        .InFrontEnd = InFrontEnd;
   };
   // C++ and asm labels give a FUNC the plain name, not the symbol's.
   for (const Declaration &D : Program.Info.Functions)
     if (!D.IsDefinition && !Records.contains(D.Name) &&
-        Program.Info[D.Type].Is == debug::Form::Prototype)
+        Program.Info[D.Type].Kind == debug::Form::Prototype)
       Report(D.LinkageName, "an extern function has no FUNC");
   for (const Declaration &D : Program.Info.Variables)
     if (!D.IsDefinition &&
-        Program.Info.stripped(D.Type).Is < debug::Form::Complex)
+        Program.Info.stripped(D.Type).Kind < debug::Form::Complex)
       Report(D.LinkageName, "an extern variable has no VAR");
-  if (S.Input.Lang == Language::C && !S.mayMention("nodebug"))
+  if (S.Made.Input.Lang == Language::C)
     for (StringRef Name : Program.Undescribed)
-      if (Unnamed.count(Name) && spells(S.Input.body(), Name))
-        Report(Name, "clang gives an extern no debug info, and so no BTF");
+      if (Unnamed.count(Name) && S.Made.declaresVisibly(Name))
+        Report(Name, "clang gives an extern no debug info, and so no BTF",
+               /*InFrontEnd=*/true);
 }
 
 void checkExterns(const TypeSubject &S, TypeComparer &Reference) {
   ExternChecker Externs(S);
   if (&Reference.Wanted == &S.Dwarf)
     Externs.compareFunctions(Reference);
-  SourceView *Ir = Externs.needsIr() ? S.Source() : nullptr;
+  SourceView *Ir = Externs.needsIr() ? S.source(FindingKind::Btf) : nullptr;
   if (!Ir)
     return;
   Externs.compareFunctions(Ir->Types);

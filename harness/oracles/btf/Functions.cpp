@@ -17,11 +17,11 @@ static bool compareParameterNames(const TypeSubject &S, StringRef Source,
   for (auto [Parameter, Entry] : llvm::zip(From.Parts, To.Entries)) {
     if (Parameter.Name.empty() || Parameter.Name == Entry.Name || !Entry.Type)
       continue;
-    S.Book.report(Kind::Btf,
-                  AllNameless ? "a function's parameters have no names"
-                              : "a parameter has another name",
-                  formatv("{0}: parameter '{1}' in {2}, '{3}' in BTF", Function,
-                          Parameter.Name, Source, Entry.Name));
+    S.Log.report(FindingKind::Btf,
+                 AllNameless ? "a function's parameters have no names"
+                             : "a parameter has another name",
+                 formatv("{0}: parameter '{1}' in {2}, '{3}' in BTF", Function,
+                         Parameter.Name, Source, Entry.Name));
     return !AllNameless;
   }
   return true;
@@ -33,29 +33,29 @@ void compareFunction(const TypeSubject &S, TypeComparer &Reference,
   const btf::Type &Function = S.Emitted[Id];
   const debug::Type &From = Reference.Wanted[D.Type];
   const btf::Type &To = S.Emitted[Function.Target];
-  S.Book.markCompared(Id);
+  S.Log.markCompared(Id);
   // A C++ function has its plain name, not its symbol's.
   if (Function.Name != D.Name && Function.Name != D.LinkageName)
-    S.Book.report(Kind::Btf, "a FUNC has another name",
-                  formatv("'{0}' in {1}, '{2}' in BTF", D.Name,
-                          Reference.Source, Function.Name));
-  if (D.IsDefinition &&
+    S.Log.report(FindingKind::Btf, "a FUNC has another name",
+                 formatv("'{0}' in {1}, '{2}' in BTF", D.Name, Reference.Source,
+                         Function.Name));
+  if (D.IsDefinition && !S.Log.IsFirstFormat &&
       Function.Extra != (D.IsExternal ? btf::Global : btf::Static))
-    S.Book.report(Kind::Btf, "a FUNC has the wrong linkage",
-                  formatv("{0}: {1} in {2}, linkage {3} in BTF", D.Name,
-                          D.IsExternal ? "global" : "static", Reference.Source,
-                          Function.Extra));
-  if (From.Is == debug::Form::Typedef) {
-    S.Book.report(
-        Kind::Btf, "a function declared by a typedef has no prototype",
+    S.Log.report(FindingKind::Btf, "a FUNC has the wrong linkage",
+                 formatv("{0}: {1} in {2}, linkage {3} in BTF", D.Name,
+                         D.IsExternal ? "global" : "static", Reference.Source,
+                         Function.Extra));
+  if (From.Kind == debug::Form::Typedef) {
+    S.Log.report(
+        FindingKind::Btf, "a function declared by a typedef has no prototype",
         formatv("{0}: the typedef '{1}' in {2}, read as if it were a prototype",
                 D.Name, From.Name, Reference.Source));
-    S.Book.blame(Id);
-    if (To.Is == TypeKind::Prototype)
-      S.Book.blame(Function.Target);
+    S.Log.blame(Id);
+    if (To.Kind == TypeKind::Prototype)
+      S.Log.blame(Function.Target);
   }
   // The kernel's rules speak for a FUNC without a prototype.
-  if (From.Is != debug::Form::Prototype || To.Is != TypeKind::Prototype)
+  if (From.Kind != debug::Form::Prototype || To.Kind != TypeKind::Prototype)
     return;
 
   // From LLVM 23 on, BTF shows what the optimizer left of a prototype, and a
@@ -64,7 +64,7 @@ void compareFunction(const TypeSubject &S, TypeComparer &Reference,
   if ((D.IsRewritten &&
        (LostResult || To.Entries.size() < From.Parts.size())) ||
       (LostResult && Reference.Wanted.stripped(From.Base).isRecord())) {
-    S.Book.markCompared(Function.Target);
+    S.Log.markCompared(Function.Target);
     return;
   }
   Reference.compare(D.Name, D.Type, Function.Target);
@@ -95,7 +95,7 @@ static void compareDefinition(const TypeSubject &S, TypeComparer &Reference,
   } else if (size_t InDwarf = S.Dwarf[D.Type].Parts.size();
              InDwarf < Prototype.Entries.size() ||
              (InDwarf > Prototype.Entries.size() && !D.IsRewritten)) {
-    if (SourceView *Ir = S.Source())
+    if (SourceView *Ir = S.source(FindingKind::Btf))
       for (Declaration InIr : Ir->Program.Info.Functions)
         if (InIr.LinkageName == Sym.Name) {
           InIr.IsRewritten = D.IsRewritten;
@@ -118,11 +118,11 @@ void checkFunctions(const TypeSubject &S, TypeComparer &Reference) {
       continue;
     auto Found = Records.find({Sym->SectionIndex, Sym->Value});
     if (Found == Records.end()) {
-      if (Reference.Wanted[D.Type].Is == debug::Form::Prototype)
-        S.Book.report(Kind::Btf, "a function has no function record",
-                      Sym->Name + ": a function in " + Reference.Source +
-                          ", nothing in .BTF.ext");
-    } else if (S.Emitted[Found->second].Is == TypeKind::Function) {
+      if (Reference.Wanted[D.Type].Kind == debug::Form::Prototype)
+        S.Log.report(FindingKind::Btf, "a function has no function record",
+                     Sym->Name + ": a function in " + Reference.Source +
+                         ", nothing in .BTF.ext");
+    } else if (S.Emitted[Found->second].Kind == TypeKind::Function) {
       compareDefinition(S, Reference, D, *Sym, Found->second);
     }
   }

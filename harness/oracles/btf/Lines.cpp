@@ -70,12 +70,13 @@ void checkLines(const TypeSubject &S) {
         llvm::reverse(Rows), [](const LineRow &A, const LineRow &B) {
           return !overflows(A) && overflows(B);
         });
-    S.Book.report(Kind::Btf, faultOf(Record, Row),
-                  formatv("{0}: {1}:{2}:{3} in DWARF, {4}:{5}:{6} in BTF",
-                          Record.At.print(),
-                          llvm::sys::path::filename(Row.File), Row.Line,
-                          Row.Column, llvm::sys::path::filename(Record.File),
-                          Record.Line, Record.Column));
+    S.Log.report(FindingKind::Btf, faultOf(Record, Row),
+                 formatv("{0}: {1}:{2}:{3} in DWARF, {4}:{5}:{6} in BTF",
+                         Record.At.print(), llvm::sys::path::filename(Row.File),
+                         Row.Line, Row.Column,
+                         llvm::sys::path::filename(Record.File), Record.Line,
+                         Record.Column),
+                 S.causeInCodeRecords());
   }
 }
 

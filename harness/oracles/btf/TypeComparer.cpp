@@ -19,7 +19,7 @@ struct Translation {
 };
 } // namespace
 
-static const Translation &translationOf(Form Is) {
+static const Translation &translationOf(Form Kind) {
   static constexpr Translation Table[] = {
       {"void", TypeKind::Void},
       {"an integer", TypeKind::Int},
@@ -44,14 +44,14 @@ static const Translation &translationOf(Form Is) {
       {"a type that BTF has no kind for", TypeKind::Missing},
   };
   static_assert(std::size(Table) == size_t(Form::Other) + 1);
-  return Table[size_t(Is)];
+  return Table[size_t(Kind)];
 }
 
 /// Whether LLVM may have no code at all for the form.
-static bool isSkipped(Form Is) {
-  return translationOf(Is).Becomes == TypeKind::Missing ||
+static bool isSkipped(Form Kind) {
+  return translationOf(Kind).Becomes == TypeKind::Missing ||
          llvm::is_contained({Form::Character, Form::Class, Form::Reference},
-                            Is);
+                            Kind);
 }
 
 void TypeComparer::enqueue(const Pair &P) {
@@ -65,13 +65,13 @@ void TypeComparer::drain() {
 }
 
 void TypeComparer::compare(StringRef Name, debug::TypeId From, btf::TypeId To,
-                           Demand Need) {
+                           RequiredType Need) {
   enqueue({From, To, Need, nullptr, Name});
   drain();
 }
 
 unsigned TypeComparer::distance(debug::TypeId From, btf::TypeId To) {
-  TypeComparer Trial(Wanted, Source, Book);
+  TypeComparer Trial(Wanted, Source, Log);
   Trial.Differences = 0;
   Trial.compare({}, From, To);
   return *Trial.Differences;
@@ -92,7 +92,7 @@ std::string TypeComparer::pathOf(const Pair &P) const {
 }
 
 bool TypeComparer::hasNamesake(const debug::Type &T) {
-  if (T.Name.empty() || (!T.isRecord() && T.Is != Form::Typedef))
+  if (T.Name.empty() || (!T.isRecord() && T.Kind != Form::Typedef))
     return false;
   if (!SharedNames) {
     SharedNames.emplace();
@@ -115,7 +115,7 @@ StringRef TypeComparer::causeOnPath(const Pair &P) {
   for (const Pair *At = &P; At && Steps++ < MaxPathSteps; At = At->Parent) {
     if (hasNamesake(Wanted[At->From]))
       return Replaced;
-    if (Emitted[P.To].Is == TypeKind::Forward && At != &P &&
+    if (Emitted[P.To].Kind == TypeKind::Forward && At != &P &&
         At->Need.isMapDefinition() && PlainRecords.contains(At->From))
       return "a map's definition was pruned where it was first reached";
   }
@@ -127,10 +127,10 @@ void TypeComparer::differ(const Pair &P, const Twine &Signature,
                           StringRef Part) {
   if (Differences)
     return void(++*Differences);
-  Book.report(Kind::Btf, Signature,
-              pathOf(P) + (Part.empty() ? "" : ".") + Part + ": " + InSource +
-                  " in " + Source + ", " + InBtf + " in BTF",
-              causeOnPath(P));
+  Log.report(FindingKind::Btf, Signature,
+             pathOf(P) + (Part.empty() ? "" : ".") + Part + ": " + InSource +
+                 " in " + Source + ", " + InBtf + " in BTF",
+             causeOnPath(P));
 }
 
 void TypeComparer::compareNumber(const Pair &P, const Twine &Signature,
@@ -142,31 +142,31 @@ void TypeComparer::compareNumber(const Pair &P, const Twine &Signature,
   differ(P, Overflows ? Twine(TooLarge) : Twine(Signature),
          Twine(InSource) + " " + Unit, Twine(InBtf), Part);
   if (!Differences)
-    Book.blame(P.To);
+    Log.blame(P.To);
 }
 
 void TypeComparer::reportKind(const Pair &P) {
   const debug::Type &From = Wanted[P.From];
-  const Translation &Expected = translationOf(From.Is);
+  const Translation &Expected = translationOf(From.Kind);
   const Pair *Holder = P.Parent;
   bool IsAtomic = false;
   for (; Holder && Wanted[Holder->From].isModifier(); Holder = Holder->Parent)
-    IsAtomic |= Wanted[Holder->From].Is == Form::Atomic && Holder->To == P.To;
+    IsAtomic |= Wanted[Holder->From].Kind == Form::Atomic && Holder->To == P.To;
   if (Expected.Becomes == TypeKind::Missing) {
     // `void *` is the nearest that BTF gets to a pointer to such a type, and
     // anything of the right size to the type itself.
-    if (Holder && Wanted[Holder->From].Is == Form::Pointer && !P.To)
+    if (Holder && Wanted[Holder->From].Kind == Form::Pointer && !P.To)
       return;
     if (From.Size && From.Size == Emitted.sizeOf(P.To))
       return;
   }
 
   StringRef Phrase = Expected.Phrase;
-  if (From.Is == Form::Array && From.Parts.empty())
+  if (From.Kind == Form::Array && From.Parts.empty())
     Phrase = "an array without dimensions";
-  else if (!P.Parent && !P.To && P.Need.isInMap() && !isSkipped(From.Is))
+  else if (!P.Parent && !P.To && P.Need.isInMap() && !isSkipped(From.Kind))
     Phrase = "the type of a variable in .maps";
-  else if (IsAtomic && !isSkipped(From.Is))
+  else if (IsAtomic && !isSkipped(From.Kind))
     Phrase = translationOf(Form::Atomic).Phrase;
   else if (From.Parts.size() > UINT16_MAX)
     Phrase = "a type with over 65535 parts";
@@ -176,7 +176,7 @@ void TypeComparer::reportKind(const Pair &P) {
          P.To ? Emitted.describe(P.To) : "void");
   if (!Differences && P.Parent && !Emitted[P.Parent->To].isRecord() &&
       P.Parent->To < Emitted.Types.size())
-    Book.blame(P.Parent->To);
+    Log.blame(P.Parent->To);
 }
 
 void TypeComparer::compareScalar(const Pair &P) {
@@ -184,7 +184,7 @@ void TypeComparer::compareScalar(const Pair &P) {
   const btf::Type &To = Emitted[P.To];
   compareNumber(P, "a basic type has another size", From.Size.value_or(To.Size),
                 To.Size, "bytes");
-  if (To.Is != TypeKind::Int)
+  if (To.Kind != TypeKind::Int)
     return;
   // CHAR is only a hint for printing, and LLVM never sets it.
   uint32_t Encoding = From.Encoding == llvm::dwarf::DW_ATE_boolean ? btf::Bool
@@ -201,27 +201,27 @@ void TypeComparer::compareScalar(const Pair &P) {
 
 void TypeComparer::compareDerived(const Pair &P) {
   const debug::Type &From = Wanted[P.From];
-  if (From.Is == Form::Typedef && !Differences)
+  if (From.Kind == Form::Typedef && !Differences)
     compareTags(From.Name, P.To, "a typedef", From.DeclTags, {});
 
   // BTF chains type tags between a type and its base, outermost first.
   SmallVector<StringRef> Tags;
   btf::TypeId Base = Emitted[P.To].Target;
-  for (; Emitted[Base].Is == TypeKind::TypeTag &&
+  for (; Emitted[Base].Kind == TypeKind::TypeTag &&
          Tags.size() <= From.TypeTags.size();
        Base = Emitted[Base].Target) {
     Tags.insert(Tags.begin(), Emitted[Base].Name);
     if (!Differences)
-      Book.markCompared(Base);
+      Log.markCompared(Base);
   }
   if (!llvm::equal(Tags, From.TypeTags)) {
-    differ(P, "the type tags of " + translationOf(From.Is).Phrase + " differ",
+    differ(P, "the type tags of " + translationOf(From.Kind).Phrase + " differ",
            "tags [" + llvm::join(From.TypeTags, ", ") + "]",
            "[" + llvm::join(Tags, ", ") + "]");
-    if (Emitted[Base].Is == TypeKind::TypeTag)
+    if (Emitted[Base].Kind == TypeKind::TypeTag)
       return;
   }
-  enqueue({From.Base, Base, P.Need.through(From.Is), &P});
+  enqueue({From.Base, Base, P.Need.through(From.Kind), &P});
 }
 
 void TypeComparer::compareArray(const Pair &P) {
@@ -231,21 +231,18 @@ void TypeComparer::compareArray(const Pair &P) {
   Pair Row = P;
   for (size_t I = 0; I < std::max<size_t>(From.Parts.size(), 1); ++I) {
     const btf::Type &To = Emitted[Row.To];
-    if (To.Is != TypeKind::Array)
+    if (To.Kind != TypeKind::Array)
       return differ(P, "an array has too few dimensions",
                     Twine(From.Parts.size()) + " dimensions", Twine(I));
     if (!Differences)
-      Book.markCompared(Row.To);
+      Log.markCompared(Row.To);
     if (I < From.Parts.size() && From.Parts[I].Value) {
       // LLVM 9 flattens the dimensions into one, as btf.rst describes.
-      if (I == 0 && From.Parts.size() > 1 &&
-          Emitted[To.Target].Is != TypeKind::Array &&
-          Emitted.sizeOf(Row.To) == Wanted.sizeOf(P.From)) {
-        Row.To = To.Target;
-        break;
-      }
-      compareNumber(Row, "an array has another number of elements",
-                    *From.Parts[I].Value, To.Extra, "elements");
+      uint64_t Count = *From.Parts[I].Value;
+      for (; Log.IsFirstFormat && I + 1 < From.Parts.size(); ++I)
+        Count *= From.Parts[I + 1].Value.value_or(0);
+      compareNumber(Row, "an array has another number of elements", Count,
+                    To.Extra, "elements");
     }
     Row.To = To.Target;
   }
@@ -255,7 +252,7 @@ void TypeComparer::compareArray(const Pair &P) {
 void TypeComparer::comparePrototype(const Pair &P) {
   const debug::Type &From = Wanted[P.From];
   const btf::Type &To = Emitted[P.To];
-  Demand Need = P.Need.through(Form::Prototype);
+  RequiredType Need = P.Need.through(Form::Prototype);
   enqueue({From.Base, To.Target, Need, &P, "(result)"});
   if (From.Parts.size() != To.Entries.size())
     return differ(P, "a prototype has another number of parameters",
@@ -270,14 +267,14 @@ void TypeComparer::comparePair(const Pair &P) {
   const debug::Type &From = Wanted[P.From];
   const btf::Type &To = Emitted[P.To];
   // BTF drops _Atomic, and the base type stands in.
-  if (From.Is == Form::Atomic)
-    return enqueue({From.Base, P.To, P.Need.through(From.Is), &P});
+  if (From.Kind == Form::Atomic)
+    return enqueue({From.Base, P.To, P.Need.through(From.Kind), &P});
 
-  bool SameKind = From.Is == Form::Enum
+  bool SameKind = From.Kind == Form::Enum
                       ? To.isEnum()
-                      : To.Is == translationOf(From.Is).Becomes &&
-                            To.Is != TypeKind::Missing;
-  if (From.isRecord() && (To.isRecord() || To.Is == TypeKind::Forward) &&
+                      : To.Kind == translationOf(From.Kind).Becomes &&
+                            To.Kind != TypeKind::Missing;
+  if (From.isRecord() && (To.isRecord() || To.Kind == TypeKind::Forward) &&
       From.Name == To.Name && !From.Name.empty() && P.Parent) {
     // A trial leaves the choice among namesakes to the walk that started it.
     if (!Differences && isNamesake(P.From, P.To))
@@ -285,36 +282,36 @@ void TypeComparer::comparePair(const Pair &P) {
                     "another, " + Emitted.describe(P.To) + ",");
   }
   if (From.isRecord() &&
-      (To.Is == TypeKind::Forward || (From.IsDeclaration && To.isRecord())))
+      (To.Kind == TypeKind::Forward || (From.IsDeclaration && To.isRecord())))
     return compareForward(P);
   if (!SameKind)
     return reportKind(P);
   if (!Differences)
-    Book.markCompared(P.To);
+    Log.markCompared(P.To);
 
   // The kernel allows no name on the other kinds.
-  bool KeepsName = From.isRecord() || From.Is == Form::Enum ||
-                   From.Is == Form::Typedef || From.Is <= Form::Float;
+  bool KeepsName = From.isRecord() || From.Kind == Form::Enum ||
+                   From.Kind == Form::Typedef || From.Kind <= Form::Float;
   // The id of a type that LLVM skips may happen to name one of the right kind.
-  if (KeepsName && From.Name != To.Name && isSkipped(From.Is))
+  if (KeepsName && From.Name != To.Name && isSkipped(From.Kind))
     return reportKind(P);
   if (KeepsName && From.Name != To.Name)
-    return differ(P, translationOf(From.Is).Phrase + " has another name",
+    return differ(P, translationOf(From.Kind).Phrase + " has another name",
                   "'" + From.Name + "'", Emitted.describe(P.To));
 
   if (From.isRecord() && !P.Need.isMapDefinition())
     PlainRecords.insert(P.From);
   if (From.isRecord())
     compareRecord(P);
-  else if (From.Is == Form::Enum)
+  else if (From.Kind == Form::Enum)
     compareEnum(P);
-  else if (From.Is == Form::Array)
+  else if (From.Kind == Form::Array)
     compareArray(P);
-  else if (From.Is == Form::Prototype)
+  else if (From.Kind == Form::Prototype)
     comparePrototype(P);
-  else if (To.Is == TypeKind::Int || To.Is == TypeKind::Float)
+  else if (To.Kind == TypeKind::Int || To.Kind == TypeKind::Float)
     compareScalar(P);
-  else if (From.Is != Form::Void)
+  else if (From.Kind != Form::Void)
     compareDerived(P);
 }
 

@@ -4,8 +4,8 @@
 #ifndef BPFHUNT_HARNESS_ORACLES_BTF_TYPECOMPARER_H
 #define BPFHUNT_HARNESS_ORACLES_BTF_TYPECOMPARER_H
 
-#include "harness/oracles/btf/Demand.h"
-#include "harness/oracles/btf/Ledger.h"
+#include "harness/oracles/btf/RequiredType.h"
+#include "harness/oracles/btf/TypeFindings.h"
 
 #include <deque>
 #include <map>
@@ -15,15 +15,16 @@ namespace bpfhunt {
 class TypeComparer {
 public:
   /// \p Source says in messages where \p Wanted comes from: "DWARF".
-  TypeComparer(const debug::DebugInfo &Wanted, StringRef Source, Ledger &Book)
-      : Wanted(Wanted), Source(Source), Book(Book), Emitted(Book.Emitted) {}
+  TypeComparer(const debug::DebugInfo &Wanted, StringRef Source,
+               TypeFindings &Log)
+      : Wanted(Wanted), Source(Source), Log(Log), Emitted(Log.Emitted) {}
 
   const debug::DebugInfo &Wanted;
   const StringRef Source;
 
   /// Compares the types of \p Name, and all that they reach.
   void compare(StringRef Name, debug::TypeId From, btf::TypeId To,
-               Demand Need = Demand::ofRoot());
+               RequiredType Need = RequiredType::ofRoot());
 
   /// Reports the keys and values that compare() found to be only FWDs.
   void reportMapTypes();
@@ -56,7 +57,7 @@ private:
   struct Pair {
     debug::TypeId From;
     btf::TypeId To;
-    Demand Need;
+    RequiredType Need;
     const Pair *Parent = nullptr;
     /// The root's, member's or parameter's name, if the step had one.
     StringRef Label;
@@ -86,7 +87,7 @@ private:
                      const btf::Entry &Entry);
   void compareEnum(const Pair &P);
 
-  Ledger &Book;
+  TypeFindings &Log;
   const btf::Btf &Emitted;
   std::deque<Pair> Pairs;
   size_t Next = 0;

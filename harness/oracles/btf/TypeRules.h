@@ -3,9 +3,9 @@
 #ifndef BPFHUNT_HARNESS_ORACLES_BTF_TYPERULES_H
 #define BPFHUNT_HARNESS_ORACLES_BTF_TYPERULES_H
 
-#include "harness/frontend/FrontEnd.h"
-#include "harness/oracles/Oracles.h"
+#include "harness/oracles/Oracle.h"
 #include "harness/oracles/btf/TypeComparer.h"
+#include "harness/readers/ir/Program.h"
 
 #include <map>
 
@@ -29,23 +29,24 @@ private:
 
 /// The case's IR, with a comparer for its debug info.
 struct SourceView {
-  const frontend::Program &Program;
+  const ir::Program &Program;
   TypeComparer Types;
 };
 
 struct TypeSubject {
-  const Case &Input;
+  Artifacts &Made;
   const BpfObject &Object;
   const btf::Btf &Emitted;
   const debug::DebugInfo &Dwarf;
-  const SymbolIndex &Symbols;
-  Ledger &Book;
-  /// Null if the IR is not to be had. For C, the first call compiles the case.
-  function_ref<SourceView *()> Source;
+  const SymbolIndex Symbols;
+  TypeFindings &Log;
+  std::optional<SourceView> &View;
 
-  bool mayMention(StringRef Word) const {
-    return frontend::mayMention(Input, Word);
-  }
+  /// For C, the first call compiles the case. If the IR is not to be had, it is
+  /// null, and the oracle for \p Kind is skipped in part.
+  SourceView *source(FindingKind Kind) const;
+  /// What a fault in .BTF.ext is put down to, if the source tells.
+  StringRef causeInCodeRecords() const;
 };
 
 // Each rule compares BTF with the debug info that \p Reference holds.

@@ -28,10 +28,10 @@ static void checkPlace(const TypeSubject &S, const EmittedVariable &Var,
                        const Symbol &Sym) {
   auto Report = [&](StringRef Signature, const Twine &InElf,
                     const Twine &InBtf) {
-    S.Book.report(Kind::Btf, Signature,
-                  Sym.Name + ": " + InElf + " in the ELF file, " + InBtf +
-                      " in BTF");
-    S.Book.blame(Var.Id);
+    S.Log.report(FindingKind::Btf, Signature,
+                 Sym.Name + ": " + InElf + " in the ELF file, " + InBtf +
+                     " in BTF");
+    S.Log.blame(Var.Id);
   };
   // The compiler cannot know what assembly defines.
   if (S.Emitted[Var.Id].Extra == btf::Extern && !Sym.Undefined &&
@@ -69,23 +69,23 @@ static bool needsNoVar(const TypeSubject &S, const debug::DebugInfo &Info,
   // checkExterns() looks after externs. Common and linkonce variables have no
   // linkage in BTF, and the symbol table shows the latter as weak.
   bool MayBeLinkOnce =
-      S.Input.Lang != Language::C ||
+      S.Made.Input.Lang != Language::C ||
       (Sym.SectionIndex &&
        S.Object.sections()[Sym.SectionIndex].Flags & SHF_GROUP);
   if (!Sym.SectionIndex || (Sym.Binding == STB_WEAK && MayBeLinkOnce))
     return true;
   // To leave it out is better than to describe it wrongly.
   const debug::Type &T = Info.stripped(D.Type);
-  return D.IsRewritten || T.Is >= debug::Form::Complex ||
+  return D.IsRewritten || T.Kind >= debug::Form::Complex ||
          !Info.sizeOf(D.Type) ||
-         (T.Is == debug::Form::Array && T.Parts.empty());
+         (T.Kind == debug::Form::Array && T.Parts.empty());
 }
 
 static void compareVariable(const TypeSubject &S, TypeComparer &Reference,
                             const debug::Declaration &D, const Symbol &Sym,
                             const EmittedVariable &Var) {
   btf::TypeId Type = S.Emitted[Var.Id].Target;
-  S.Book.markCompared(Var.Id);
+  S.Log.markCompared(Var.Id);
   Reference.compareTags(Sym.Name, Var.Id, "a variable", D.DeclTags, {});
   if (D.IsRewritten) {
     std::optional<uint64_t> Whole = Reference.Wanted.sizeOf(D.Type);
@@ -93,8 +93,8 @@ static void compareVariable(const TypeSubject &S, TypeComparer &Reference,
     if (S.Emitted.sizeOf(Type).value_or(0) <= Sym.Size && Whole > Sym.Size)
       return;
     if (Whole > Sym.Size)
-      S.Book.report(
-          Kind::Btf,
+      S.Log.report(
+          FindingKind::Btf,
           "a variable that the optimizer shrank keeps its whole type",
           formatv("{0}: {1} bytes in the ELF file, a type of {2} in BTF",
                   Sym.Name, Sym.Size, *Whole));
@@ -106,25 +106,33 @@ static void compareVariable(const TypeSubject &S, TypeComparer &Reference,
                       : Var.Places.empty() ? StringRef()
                                            : Var.Places.front().first;
   bool IsMap = Section.starts_with(".maps");
+  // DWARF shows _Atomic only from version 5 on, so before it a map's wrapping
+  // looks plainer than it is.
+  if (IsMap && &Reference.Wanted == &S.Dwarf && S.Dwarf.Version < 5)
+    if (SourceView *Ir = S.source(FindingKind::Btf))
+      for (const debug::Declaration &InIr : Ir->Program.Info.Variables)
+        if (InIr.LinkageName == Sym.Name)
+          return Ir->Types.compare(Sym.Name, InIr.Type, Type,
+                                   RequiredType::ofMap());
   Reference.compare(Sym.Name, D.Type, Type,
-                    IsMap ? Demand::ofMap() : Demand::ofRoot());
+                    IsMap ? RequiredType::ofMap() : RequiredType::ofRoot());
 }
 
 void checkVariables(const TypeSubject &S, TypeComparer &Reference) {
   llvm::DenseMap<const Symbol *, EmittedVariable> BySymbol;
   for (auto [Id, T] : llvm::enumerate(S.Emitted.Types)) {
-    if (T.Is != TypeKind::Variable)
+    if (T.Kind != TypeKind::Variable)
       continue;
     if (const Symbol *Sym = S.Symbols.named(T.Name))
       BySymbol[Sym].Id = Id;
     // An unused extern has no symbol, nor has a name that marks a label.
     else if (T.Extra != btf::Extern && !T.Name.empty() &&
              !T.Name.starts_with(".L"))
-      S.Book.report(Kind::Btf, "a VAR has the name of no symbol",
-                    S.Emitted.describe(Id) + " cannot be found by a loader");
+      S.Log.report(FindingKind::Btf, "a VAR has the name of no symbol",
+                   S.Emitted.describe(Id) + " cannot be found by a loader");
   }
   for (const btf::Type &T : S.Emitted.Types)
-    if (T.Is == TypeKind::DataSection)
+    if (T.Kind == TypeKind::DataSection)
       for (const btf::Entry &Entry : T.Entries) {
         auto Found = BySymbol.find(S.Symbols.named(S.Emitted[Entry.Type].Name));
         if (Found != BySymbol.end() && Found->second.Id == Entry.Type)
@@ -147,11 +155,13 @@ void checkVariables(const TypeSubject &S, TypeComparer &Reference) {
       compareVariable(S, Reference, D, *Sym, Found->second);
     else if (Sym->Name == D.symbolName() || D.At.first)
       if (!needsNoVar(S, Reference.Wanted, D, *Sym))
-        S.Book.report(Kind::Btf, "a variable has no VAR",
-                      Sym->Name + ": a variable in " + Reference.Source +
-                          ", nothing in BTF");
+        S.Log.report(FindingKind::Btf, "a variable has no VAR",
+                     Sym->Name + ": a variable in " + Reference.Source +
+                         ", nothing in BTF");
   }
   Reference.reportMapTypes();
+  if (S.View)
+    S.View->Types.reportMapTypes();
 }
 
 } // namespace bpfhunt

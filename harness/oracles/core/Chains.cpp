@@ -6,7 +6,7 @@
 namespace bpfhunt {
 
 using debug::Form;
-using frontend::Step;
+using ir::Step;
 
 namespace {
 /// From the most ordinary on.
@@ -34,9 +34,9 @@ static StringRef nameOf(Shape S) {
   return Names[size_t(S)];
 }
 
-static Shape shapeOf(const frontend::Program &Program, const Step &S) {
+static Shape shapeOf(const ir::Program &Program, const Step &S) {
   const debug::Type &Into = Program.Info[S.Into];
-  bool IsArray = Into.Is == Form::Array;
+  bool IsArray = Into.Kind == Form::Array;
   if (S.Parent && !S.Continues) {
     // Under the attribute, clang marks only the first subscript of a matrix.
     const Step &Before = Program.Steps[*S.Parent];
@@ -45,14 +45,14 @@ static Shape shapeOf(const frontend::Program &Program, const Step &S) {
   }
   if (S.IsMember)
     return Shape::Member;
-  if (Program.Info[S.Result].Is == Form::Array)
+  if (Program.Info[S.Result].Kind == Form::Array)
     return IsArray ? Shape::NamedRows : Shape::PointerToRows;
   if (!IsArray)
     return Shape::Pointer;
   return Into.Parts.size() > 1 ? Shape::Matrix : Shape::Array;
 }
 
-StringRef shapeOfChain(const frontend::Program &Program, uint32_t LastStep) {
+StringRef shapeOfChain(const ir::Program &Program, uint32_t LastStep) {
   Shape Worst = Shape::Member;
   for (std::optional<uint32_t> At = LastStep; At;
        At = Program.Steps[*At].Parent)
@@ -60,31 +60,34 @@ StringRef shapeOfChain(const frontend::Program &Program, uint32_t LastStep) {
   return nameOf(Worst);
 }
 
-std::string causeOfStrayString(const frontend::Program &Program) {
+static Shape worstShapeIn(const ir::Program &Program) {
   Shape Worst = Shape::Member;
   for (const Step &S : Program.Steps)
     Worst = std::max(Worst, shapeOf(Program, S));
+  return Worst;
+}
+
+std::string causeOfStrayString(const ir::Program &Program) {
+  Shape Worst = worstShapeIn(Program);
   // The backend computes nothing for a string of members, so the two offsets
   // are both clang's.
   if (Worst <= Shape::Pointer &&
       llvm::any_of(Program.Info.Types,
-                   [](const debug::Type &T) { return T.Is == Form::Atomic; }))
+                   [](const debug::Type &T) { return T.Kind == Form::Atomic; }))
     return "the IR and the debug info lay out an _Atomic type differently";
   return StrayString.str() + nameOf(Worst).str();
 }
 
-bool hasOddChain(const frontend::Program &Program) {
-  return llvm::any_of(Program.Steps, [&](const Step &S) {
-    return shapeOf(Program, S) >= Shape::NamedRows;
-  });
+bool hasOddChain(const ir::Program &Program) {
+  return worstShapeIn(Program) >= Shape::NamedRows;
 }
 
-bool endsBeforeRecord(const frontend::Program &Program, uint32_t LastStep) {
+bool endsBeforeRecord(const ir::Program &Program, uint32_t LastStep) {
   const Step *At = &Program.Steps[LastStep];
   const debug::Type &Into = Program.Info[At->Into];
-  bool AtRow = Into.Is == Form::Array
+  bool AtRow = Into.Kind == Form::Array
                    ? Into.Parts.size() > 1
-                   : Program.Info[At->Result].Is == Form::Array;
+                   : Program.Info[At->Result].Kind == Form::Array;
   while (!At->IsMember && At->Continues)
     At = &Program.Steps[*At->Parent];
   return AtRow && !At->IsMember;

@@ -1,12 +1,11 @@
 // The CO-RE oracle: each relocation is usable, agrees with its instruction and
-// stands for an access in the source; and the relocated program runs as one
-// that was compiled for the target.
+// stands for an access in the source.
 
 #ifndef BPFHUNT_HARNESS_ORACLES_CORE_CORERULES_H
 #define BPFHUNT_HARNESS_ORACLES_CORE_CORERULES_H
 
-#include "harness/btf/Access.h"
 #include "harness/oracles/btf/TypeRules.h"
+#include "harness/readers/btf/Access.h"
 
 namespace bpfhunt {
 
@@ -23,12 +22,15 @@ struct CoreSite {
   /// What any fault in its value or path is put down to, where the source
   /// tells more than the symptom.
   StringRef Suspect;
+  /// Whether the source asks about or steps through an _Atomic type, which BTF
+  /// does not show.
+  bool IsAtomic = false;
 
   /// Whether the BTF oracle found fault with a type on the path.
   bool crossesBlamedType(const TypeSubject &S) const;
   /// Reports it, and says where it is and what it refers to.
-  void report(const TypeSubject &S, const Twine &Signature, const Twine &Fault,
-              const Twine &Cause = {});
+  Finding &report(const TypeSubject &S, const Twine &Signature,
+                  const Twine &Fault, const Twine &Cause = {});
   /// The same for a fault that makes the program compute something wrong.
   void reportValue(const TypeSubject &S, const Twine &Signature,
                    const Twine &Fault, const Twine &Cause = {});
@@ -41,30 +43,26 @@ struct CoreSummary {
 };
 
 /// Applies every rule that needs no execution.
-CoreSummary checkRelocations(const TypeSubject &S, unsigned Release);
+CoreSummary checkRelocations(const TypeSubject &S);
 
 /// The part of checkRelocations() that compares with the IR.
 void matchSource(const TypeSubject &S, SourceView &Ir, CoreSummary &Summary);
 
 /// The most unusual thing in the chain that ends at \p LastStep: "a cast".
-StringRef shapeOfChain(const frontend::Program &Program, uint32_t LastStep);
+StringRef shapeOfChain(const ir::Program &Program, uint32_t LastStep);
 
 /// Whether that chain only indexes, and stops at a row. It never gets to a type
 /// that could be its root.
-bool endsBeforeRecord(const frontend::Program &Program, uint32_t LastStep);
+bool endsBeforeRecord(const ir::Program &Program, uint32_t LastStep);
 
 /// A shape completes it.
 constexpr StringRef StrayString =
     "an access string leads elsewhere than the source, through ";
 
 /// The cause of an access string that strays from the chains of \p Program.
-std::string causeOfStrayString(const frontend::Program &Program);
+std::string causeOfStrayString(const ir::Program &Program);
 /// Whether any chain has a shape that can lead the backend to another field.
-bool hasOddChain(const frontend::Program &Program);
-
-/// The RELOCATE directive.
-Error checkRelocated(const Subject &In, const TypeSubject &S,
-                     const CoreSummary &Summary);
+bool hasOddChain(const ir::Program &Program);
 
 } // namespace bpfhunt
 

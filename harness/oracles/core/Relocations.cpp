@@ -1,10 +1,9 @@
 // The rules for a relocation by itself: its root, its access string, and the
 // instruction that it sits on.
 
-#include "harness/btf/WellFormed.h"
-#include "harness/object/Instruction.h"
 #include "harness/oracles/core/CoreRules.h"
-#include "harness/support/Text.h"
+#include "harness/readers/btf/WellFormed.h"
+#include "harness/readers/object/Instruction.h"
 
 namespace bpfhunt {
 
@@ -29,21 +28,27 @@ struct BitfieldUnit {
 };
 } // namespace
 
-void CoreSite::report(const TypeSubject &S, const Twine &Signature,
-                      const Twine &Fault, const Twine &Cause) {
+/// Notes that \p F makes the function at \p At compute something wrong.
+static void breaksCode(Finding &F, const TypeSubject &S,
+                       const btf::CodePlace &At) {
+  if (const Symbol *Holder = S.Symbols.functionAt(At.key()))
+    F.Symbols.push_back(Holder->Name.str());
+}
+
+Finding &CoreSite::report(const TypeSubject &S, const Twine &Signature,
+                          const Twine &Fault, const Twine &Cause) {
   Faulty = true;
-  S.Book.report(Kind::Core, Signature,
-                Record.At.print() + ": " + nameOf(Record.Is) + " of " +
-                    Path.print(S.Emitted) + " (" + Record.Access +
-                    "): " + Fault,
-                Cause);
+  return S.Log.report(FindingKind::Core, Signature,
+                      Record.At.print() + ": " + nameOf(Record.Kind) + " of " +
+                          Path.print(S.Emitted) + " (" + Record.Access +
+                          "): " + Fault,
+                      Cause);
 }
 
 void CoreSite::reportValue(const TypeSubject &S, const Twine &Signature,
                            const Twine &Fault, const Twine &Cause) {
   std::string Blamed = Suspect.empty() ? Cause.str() : Suspect.str();
-  report(S, Signature, Fault, Blamed);
-  S.Book.explainWrongCode(Blamed.empty() ? Signature.str() : Blamed);
+  breaksCode(report(S, Signature, Fault, Blamed), S, Record.At);
 }
 
 static std::optional<Operand> operandAt(const BpfObject &Object,
@@ -66,9 +71,9 @@ static std::optional<Operand> operandAt(const BpfObject &Object,
 /// and the left shift must bring the field to the top.
 static bool fitsBitfield(const CoreSite &Site, int64_t Value, BitfieldUnit Unit,
                          bool LittleEndian) {
-  if (Site.Record.Is == CoreKind::FieldOffset)
+  if (Site.Record.Kind == CoreKind::FieldOffset)
     Unit.Offset = Value;
-  if (Site.Record.Is == CoreKind::FieldSize) {
+  if (Site.Record.Kind == CoreKind::FieldSize) {
     if (!llvm::is_contained({1, 2, 4, 8}, Value))
       return false;
     Unit.Size = Value;
@@ -77,7 +82,7 @@ static bool fitsBitfield(const CoreSite &Site, int64_t Value, BitfieldUnit Unit,
     return true;
   int64_t InUnit = Site.Path.BitOffset - uint64_t(*Unit.Offset) * 8;
   int64_t Width = Site.Path.bitfieldWidth();
-  if (Site.Record.Is != CoreKind::FieldLeftShift)
+  if (Site.Record.Kind != CoreKind::FieldLeftShift)
     return InUnit >= 0 && InUnit <= Unit.Size.value_or(8) * 8 - Width;
   if (LittleEndian)
     return Value == 64 - InUnit - Width;
@@ -90,8 +95,8 @@ static bool agrees(const TypeSubject &S, const CoreSite &Site, Operand Found,
   const btf::Type &Root = S.Emitted.stripped(Site.Record.Root);
   // LLVM extends an unsigned enumerator with zeros, and libbpf with its sign.
   bool Only32 =
-      Found.Bits == 32 || (Site.Record.Is == CoreKind::EnumeratorValue &&
-                           Root.Is == TypeKind::Enum && !Root.isSigned());
+      Found.Bits == 32 || (Site.Record.Kind == CoreKind::EnumeratorValue &&
+                           Root.Kind == TypeKind::Enum && !Root.isSigned());
   if (!Only32)
     return uint64_t(Found.Value) == Wanted;
   return uint32_t(Found.Value) == uint32_t(Wanted) &&
@@ -102,50 +107,43 @@ static bool agrees(const TypeSubject &S, const CoreSite &Site, Operand Found,
 /// of it works out every size and offset of an element, for example.
 static std::string subjectOf(const TypeSubject &S, const CoreSite &Site) {
   const btf::Access &Path = Site.Path;
-  CoreKind Is = Site.Record.Is;
+  CoreKind Kind = Site.Record.Kind;
   if (Path.Steps.empty())
-    return nameOf(Is).str();
+    return nameOf(Kind).str();
   if (Path.Steps.size() == 1)
-    return Is == CoreKind::FieldOffset ? "offset of an indexed pointer"
-                                       : "answer about an indexed pointer";
-  if (Is == CoreKind::FieldSigned || Is == CoreKind::FieldExists)
-    return nameOf(Is).str() +
+    return Kind == CoreKind::FieldOffset ? "offset of an indexed pointer"
+                                         : "answer about an indexed pointer";
+  if (Kind == CoreKind::FieldSigned || Kind == CoreKind::FieldExists)
+    return nameOf(Kind).str() +
            (S.Emitted.stripped(Path.Type).isEnum() ? " of an enum" : "");
   if (Path.bitfieldWidth())
-    return S.Emitted[Path.Steps.back().Record].Is == TypeKind::Union
+    return S.Emitted[Path.Steps.back().Record].Kind == TypeKind::Union
                ? "unit of a bitfield in a union"
                : "unit of a bitfield";
   bool ThroughArray =
-      Is == CoreKind::FieldOffset
+      Kind == CoreKind::FieldOffset
           ? llvm::any_of(llvm::drop_begin(Path.Steps),
                          [](btf::Access::Step Step) { return !Step.Record; })
           : !Path.Last;
   return ThroughArray ? "size or offset of an array's element"
-                      : nameOf(Is).str();
-}
-
-/// BTF does not show _Atomic, and a reduced case has it only if it is to blame.
-static StringRef causeInSource(StringRef Source) {
-  return containsAny(Source, {"_Atomic", "DW_TAG_atomic_type"})
-             ? "a relocation has the wrong size for an _Atomic type"
-             : "";
+                      : nameOf(Kind).str();
 }
 
 static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
                        BitfieldUnit Unit) {
-  CoreKind Is = Site.Record.Is;
+  CoreKind Kind = Site.Record.Kind;
   bool LittleEndian = S.Object.isLittleEndian();
   const btf::Access &Path = Site.Path;
-  if (Is == CoreKind::FieldSigned && !S.Book.EnumsHaveSign &&
+  if (Kind == CoreKind::FieldSigned && !S.Log.EnumsHaveSign &&
       S.Emitted.stripped(Path.Type).isEnum())
     return;
   std::optional<uint64_t> Wanted =
       Site.DirectOffset ? Site.DirectOffset
-                        : valueOf(S.Emitted, Path, Is, LittleEndian);
-  bool IsInUnit = !Site.DirectOffset && btf::isAboutField(Is) &&
-                  Path.bitfieldWidth() &&
-                  (Is == CoreKind::FieldOffset || Is == CoreKind::FieldSize ||
-                   Is == CoreKind::FieldLeftShift);
+                        : valueOf(S.Emitted, Path, Kind, LittleEndian);
+  bool IsInUnit =
+      !Site.DirectOffset && btf::isAboutField(Kind) && Path.bitfieldWidth() &&
+      (Kind == CoreKind::FieldOffset || Kind == CoreKind::FieldSize ||
+       Kind == CoreKind::FieldLeftShift);
   // Without a value, the source asks about an incomplete type, or about a
   // bitfield that no loader can read.
   if (!Wanted || (IsInUnit ? fitsBitfield(Site, Found.Value, Unit, LittleEndian)
@@ -153,7 +151,7 @@ static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
     return;
 
   // Whatever the root is, the answer about it is worked out in one place.
-  if (Path.Steps.size() == 1 && Is != CoreKind::FieldOffset)
+  if (Path.Steps.size() == 1 && Kind != CoreKind::FieldOffset)
     Site.Suspect = {};
   std::string Fault = formatv("{0} by BTF, {1} in the instruction",
                               int64_t(*Wanted), Found.Value);
@@ -165,12 +163,14 @@ static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
         S, "a direct access to a bitfield is moved off its storage unit",
         formatv("the unit is at offset {0}, the instruction has {1}", *Wanted,
                 Found.Value));
-  else if (Is != CoreKind::EnumeratorValue &&
+  else if (Kind != CoreKind::EnumeratorValue &&
            (!llvm::isInt<32>(*Wanted * 8) || !llvm::isInt<32>(Path.BitOffset)))
     Site.reportValue(S, "a relocated size or offset overflows 32 bits", Fault);
   else
-    Site.reportValue(S, "an instruction holds the wrong " + subjectOf(S, Site),
-                     Fault, causeInSource(S.Input.Source));
+    Site.reportValue(
+        S, "an instruction holds the wrong " + subjectOf(S, Site), Fault,
+        Site.IsAtomic ? "a relocation has the wrong size for an _Atomic type"
+                      : "");
 }
 
 static void checkInstructions(const TypeSubject &S,
@@ -184,7 +184,7 @@ static void checkInstructions(const TypeSubject &S,
       Site.report(S, "a relocation is on an instruction that cannot hold one",
                   "the instruction has no operand that a loader patches");
     } else if (Found->Bits == 16 &&
-               (R.Is == CoreKind::EnumeratorValue || btf::isTypeId(R.Is))) {
+               (R.Kind == CoreKind::EnumeratorValue || btf::isTypeId(R.Kind))) {
       // On the target it may be any number at all.
       Site.reportValue(
           S, "an enumerator or type id is folded into a load or store",
@@ -196,28 +196,29 @@ static void checkInstructions(const TypeSubject &S,
   // A value that is wrong by itself must not make its neighbours look wrong.
   for (auto [Site, Found] : Patched) {
     const btf::CoreRecord &R = Site->Record;
-    if (R.Is == CoreKind::FieldOffset)
+    if (R.Kind == CoreKind::FieldOffset)
       checkValue(S, *Site, Found, {});
     if (Site->Faulty || !Site->Path.bitfieldWidth())
       continue;
-    if (R.Is == CoreKind::FieldOffset)
+    if (R.Kind == CoreKind::FieldOffset)
       Units[{R.Root, R.Access}].Offset = Found.Value;
-    else if (R.Is == CoreKind::FieldSize && Found.Value > 0 && Found.Value <= 8)
+    else if (R.Kind == CoreKind::FieldSize && Found.Value > 0 &&
+             Found.Value <= 8)
       Units[{R.Root, R.Access}].Size = Found.Value;
   }
   for (auto [Site, Found] : Patched)
-    if (Site->Record.Is != CoreKind::FieldOffset)
+    if (Site->Record.Kind != CoreKind::FieldOffset)
       checkValue(S, *Site, Found,
                  Units[{Site->Record.Root, Site->Record.Access}]);
 }
 
 bool CoreSite::crossesBlamedType(const TypeSubject &S) const {
-  return S.Book.isBlamed(S.Emitted.innermost(Path.Type)) ||
-         S.Book.isBlamed(S.Emitted.strip(Path.Type)) ||
-         S.Book.isBlamed(S.Emitted.strip(Path.Root)) ||
+  return S.Log.isBlamed(S.Emitted.innermost(Path.Type)) ||
+         S.Log.isBlamed(S.Emitted.strip(Path.Type)) ||
+         S.Log.isBlamed(S.Emitted.strip(Path.Root)) ||
          !S.Emitted.innermost(Path.Type) ||
          llvm::any_of(Path.Steps, [&](const btf::Access::Step &Step) {
-           return S.Book.isBlamed(Step.Record);
+           return S.Log.isBlamed(Step.Record);
          });
 }
 
@@ -233,38 +234,38 @@ static std::string causeOfStray(SourceView &Ir) {
 static std::optional<CoreSite> follow(const TypeSubject &S,
                                       const btf::CoreRecord &R) {
   auto Report = [&](const std::string &Fault, const std::string &Cause = {}) {
-    S.Book.report(Kind::Core, "a relocation " + Fault,
-                  R.At.print() + ": " + nameOf(R.Is) + " of " +
-                      S.Emitted.describe(R.Root) + " (" + R.Access + ") " +
-                      Fault,
-                  Cause);
-    S.Book.explainWrongCode(Cause.empty() ? "a relocation " + Fault : Cause);
+    Finding &F = S.Log.report(FindingKind::Core, "a relocation " + Fault,
+                              R.At.print() + ": " + nameOf(R.Kind) + " of " +
+                                  S.Emitted.describe(R.Root) + " (" + R.Access +
+                                  ") " + Fault,
+                              Cause);
+    breaksCode(F, S, R.At);
     return std::nullopt;
   };
   // The rules for .BTF.ext speak for a record that names no section.
   if (R.At.SectionName.empty())
     return std::nullopt;
   if (!btf::isInstruction(R.At, S.Object))
-    return Report("is on no instruction");
+    return Report("is on no instruction", S.causeInCodeRecords().str());
   Expected<btf::Access> Path = followAccess(S.Emitted, R);
   if (!Path) {
     bool Strays = Path.errorIsA<btf::StrayAccess>();
-    SourceView *Ir = Strays ? S.Source() : nullptr;
+    SourceView *Ir = Strays ? S.source(FindingKind::Core) : nullptr;
     return Report(toString(Path.takeError()), Ir ? causeOfStray(*Ir) : "");
   }
   CoreSite Site{R, std::move(*Path)};
   // A loader finds the root by its kind and name, which a qualifier hides.
-  TypeKind Root = S.Emitted[R.Root].Is;
+  TypeKind Root = S.Emitted[R.Root].Kind;
   if (Root == TypeKind::Const || Root == TypeKind::Volatile)
     Site.report(S,
                 "the root of a " +
-                    Twine(btf::isTypeId(R.Is) ? "type id" : "relocation") +
+                    Twine(btf::isTypeId(R.Kind) ? "type id" : "relocation") +
                     " is a qualifier",
                 "expected " + S.Emitted.describe(S.Emitted[R.Root].Target));
   return Site;
 }
 
-CoreSummary checkRelocations(const TypeSubject &S, unsigned Release) {
+CoreSummary checkRelocations(const TypeSubject &S) {
   CoreSummary Summary;
   llvm::DenseSet<debug::Place> Taken;
   for (const btf::CoreRecord &R : S.Emitted.Relocations) {
@@ -276,13 +277,13 @@ CoreSummary checkRelocations(const TypeSubject &S, unsigned Release) {
                    "another relocation is here too");
     Summary.Sites.push_back(std::move(*Site));
   }
-  // In IR that has been optimized, placeholders stand where intrinsics did.
-  bool IsLowered =
-      S.Input.Lang == Language::IR &&
-      containsAny(S.Input.Source, {"\"btf_ama\"", "\"btf_type_id\""});
-  if (!Summary.Sites.empty() && Release >= FirstEarlyLowering && !IsLowered)
-    if (SourceView *Ir = S.Source())
-      matchSource(S, *Ir, Summary);
+  OracleResult &Result = S.Log.resultFor(FindingKind::Core);
+  if (!Summary.Sites.empty() && S.Made.toolchain().Release < FirstEarlyLowering)
+    Result.skip({"this release makes relocations that the IR does not show"});
+  else if (SourceView *Ir =
+               Summary.Sites.empty() ? nullptr : S.source(FindingKind::Core);
+           Ir && !Ir->Program.HasLoweredAccesses)
+    matchSource(S, *Ir, Summary);
   for (CoreSite &Site : Summary.Sites)
     Site.Faulty |= Site.crossesBlamedType(S);
   checkInstructions(S, Summary.Sites);

@@ -9,8 +9,8 @@ namespace bpfhunt {
 
 using btf::CoreKind;
 using debug::Form;
-using frontend::Request;
-using frontend::Step;
+using ir::Request;
+using ir::Step;
 
 namespace {
 
@@ -44,7 +44,7 @@ private:
 
   const TypeSubject &S;
   TypeComparer &Types;
-  const frontend::Program &Program;
+  const ir::Program &Program;
   const debug::DebugInfo &Info;
   CoreSummary &Summary;
   std::map<const Symbol *, RequestList> RequestsIn;
@@ -59,7 +59,7 @@ SourceMatcher::SourceMatcher(const TypeSubject &S, SourceView &Ir,
       Summary(Summary) {
   Summary.Relocated.resize(Program.Steps.size());
   for (const CoreSite &Site : Summary.Sites)
-    if (Site.Record.Is == CoreKind::FieldOffset)
+    if (Site.Record.Kind == CoreKind::FieldOffset)
       RelocatedOffsets.insert(Site.Path.byteOffset());
 }
 
@@ -70,28 +70,12 @@ SourceMatcher::requestsIn(const Symbol *Function) {
   auto [Found, IsNew] = RequestsIn.try_emplace(Function);
   if (!IsNew)
     return Found->second;
-  auto IsIt = [&](const frontend::Function &F) {
-    return Function && F.Name == Function->Name;
-  };
-  // The optimizer made this function, from any of the others.
-  bool IsUnknown = llvm::none_of(Program.Functions, IsIt);
-  SmallVector<uint32_t> Work;
-  for (auto [Index, F] : llvm::enumerate(Program.Functions))
-    if (IsUnknown || IsIt(F) || F.AddressTaken)
-      Work.push_back(Index);
-
   std::vector<const Request *> Requests;
-  std::vector<bool> Seen(Program.Functions.size());
-  while (!Work.empty()) {
-    uint32_t Index = Work.pop_back_val();
-    if (Seen[Index])
-      continue;
-    Seen[Index] = true;
-    const frontend::Function &F = Program.Functions[Index];
-    if (!F.Understood)
+  for (const ir::Function *F :
+       Program.inlinedInto(Function ? Function->Name : "")) {
+    if (!F->Understood)
       return Found->second;
-    llvm::append_range(Requests, llvm::make_pointer_range(F.Requests));
-    llvm::append_range(Work, F.Callees);
+    llvm::append_range(Requests, llvm::make_pointer_range(F->Requests));
   }
   return Found->second = std::move(Requests);
 }
@@ -141,7 +125,7 @@ std::optional<Match> SourceMatcher::matchField(const CoreSite &Site,
     M.FirstStep = *At;
     if (Member != Members.end() || !mayStartAt(*At))
       continue;
-    while (Info[M.Source].Is == Form::Array && Info.sizeOf(M.Source))
+    while (Info[M.Source].Kind == Form::Array && Info.sizeOf(M.Source))
       M.Source = Info.strip(Info[M.Source].Base);
     if (Info[M.Source].Name != S.Emitted[M.Emitted].Name)
       break;
@@ -163,12 +147,12 @@ std::optional<Match> SourceMatcher::matchType(const CoreSite &Site,
   for (size_t Steps = 0; Steps < Info.Types.size(); ++Steps) {
     const debug::Type &T = Info[Id];
     bool IsSame =
-        T.Is == Form::Restrict ? Root.Is == btf::TypeKind::Restrict
-        : T.Is == Form::Typedef
-            ? Root.Is == btf::TypeKind::Typedef && T.Name == Root.Name
+        T.Kind == Form::Restrict ? Root.Kind == btf::TypeKind::Restrict
+        : T.Kind == Form::Typedef
+            ? Root.Kind == btf::TypeKind::Typedef && T.Name == Root.Name
             : !T.isModifier() &&
-                  (T.Is == Form::Pointer ? Root.Is == btf::TypeKind::Pointer
-                                         : T.Name == Root.Name);
+                  (T.Kind == Form::Pointer ? Root.Kind == btf::TypeKind::Pointer
+                                           : T.Name == Root.Name);
     if (IsSame)
       return Match{&R, Id, Site.Record.Root};
     if (!T.isModifier())
@@ -176,6 +160,15 @@ std::optional<Match> SourceMatcher::matchType(const CoreSite &Site,
     Id = T.Base;
   }
   return std::nullopt;
+}
+
+static bool involvesAtomic(const ir::Program &Program, const Request &R) {
+  if (!btf::isAboutField(R.Kind))
+    return Program.Info.isAtomic(R.Type);
+  std::optional<uint32_t> At = R.LastStep;
+  while (At && !Program.Steps[*At].IsAtomic)
+    At = Program.Steps[*At].Parent;
+  return At.has_value();
 }
 
 static void reportNamesake(const TypeSubject &S, CoreSite &Site) {
@@ -207,15 +200,15 @@ void SourceMatcher::reportUnmatched(CoreSite &Site,
   // A namesake's relocation is one that another function does ask for.
   if (const RequestList &All = requestsIn(nullptr))
     for (const Request *R : *All)
-      if (R->Is == Site.Record.Is &&
-          (btf::isAboutField(R->Is) ? matchField(Site, *R)
-                                    : matchType(Site, *R)))
+      if (R->Kind == Site.Record.Kind &&
+          (btf::isAboutField(R->Kind) ? matchField(Site, *R)
+                                      : matchType(Site, *R)))
         return reportNamesake(S, Site);
   if (Types.typesNamed(Root.Name).size() > 1 && !Root.Name.empty())
     return reportNamesake(S, Site);
   Site.report(S,
               Twine("a relocation of ") +
-                  (btf::isAboutField(Site.Record.Is) ? "a field" : "a type") +
+                  (btf::isAboutField(Site.Record.Kind) ? "a field" : "a type") +
                   " matches nothing in the source",
               "no intrinsic in the IR of this function asks for it",
               hasOddChain(Program) ? causeOfStrayString(Program) : "");
@@ -226,17 +219,17 @@ void SourceMatcher::reportUnmatched(CoreSite &Site,
 void SourceMatcher::checkRootName(CoreSite &Site, const Match &Best,
                                   ArrayRef<Match> All) {
   if (!S.Emitted[Site.Record.Root].Name.empty() ||
-      Site.Record.Is == CoreKind::LocalTypeId)
+      Site.Record.Kind == CoreKind::LocalTypeId)
     return;
   auto Named = llvm::find_if(Info.Types, [&](const debug::Type &T) {
-    return T.Is == Form::Typedef && Info.strip(T.Base) == Best.Source;
+    return T.Kind == Form::Typedef && Info.strip(T.Base) == Best.Source;
   });
   if (Named == Info.Types.end())
     return;
   // An index of 0 before the first member leaves no trace in the string, and
   // accesses with one string share their root.
   bool IsIndexed =
-      btf::isAboutField(Site.Record.Is) &&
+      btf::isAboutField(Site.Record.Kind) &&
       llvm::any_of(All, [&](const Match &M) {
         const Step &First = Program.Steps[M.FirstStep];
         return !First.IsMember ||
@@ -260,7 +253,8 @@ void SourceMatcher::checkMatches(CoreSite &Site, ArrayRef<Match> Matches) {
     return reportNamesake(S, Site);
   Types.compare(S.Emitted[Site.Record.Root].Name, Best->Source, Best->Emitted);
   checkRootName(Site, *Best, Matches);
-  if (!btf::isAboutField(Site.Record.Is))
+  Site.IsAtomic = involvesAtomic(Program, *Best->Asked);
+  if (!btf::isAboutField(Site.Record.Kind))
     return;
 
   for (const Match &M : Matches)
@@ -274,16 +268,19 @@ void SourceMatcher::checkMatches(CoreSite &Site, ArrayRef<Match> Matches) {
 void SourceMatcher::check(CoreSite &Site) {
   const RequestList &Requests =
       requestsIn(S.Symbols.functionAt(Site.Record.At.key()));
-  if (!Requests || Site.Faulty)
+  if (!Requests)
+    return S.Log.resultFor(FindingKind::Core)
+        .skip({"an access in the IR is not understood"});
+  if (Site.Faulty)
     return;
   SmallVector<Match> Matches;
   std::optional<Match> Nearest;
-  bool IsField = btf::isAboutField(Site.Record.Is);
+  bool IsField = btf::isAboutField(Site.Record.Kind);
   for (const Request *R : *Requests) {
-    if (Site.Path.Steps.size() == 1 && btf::isAboutField(R->Is) &&
+    if (Site.Path.Steps.size() == 1 && btf::isAboutField(R->Kind) &&
         endsBeforeRecord(Program, R->LastStep))
       Site.Suspect = "an access that ends at a row gets an arbitrary root";
-    if (R->Is != Site.Record.Is)
+    if (R->Kind != Site.Record.Kind)
       continue;
     std::optional<Match> M =
         IsField ? matchField(Site, *R) : matchType(Site, *R);

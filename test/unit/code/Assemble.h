@@ -3,7 +3,7 @@
 #ifndef BPFHUNT_TEST_UNIT_CODE_ASSEMBLE_H
 #define BPFHUNT_TEST_UNIT_CODE_ASSEMBLE_H
 
-#include "harness/object/Instruction.h"
+#include "harness/readers/object/Instruction.h"
 
 namespace bpfhunt {
 

@@ -1,6 +1,6 @@
-#include "harness/interpreter/Interpreter.h"
+#include "harness/machines/interpreter/Interpreter.h"
 
-#include "harness/interpreter/StandIn.h"
+#include "harness/machines/interpreter/StandIn.h"
 #include "test/unit/Testing.h"
 #include "test/unit/code/Assemble.h"
 
@@ -13,8 +13,8 @@ using namespace bpfhunt::bpf;
 static constexpr Instruction Return{Jmp | Exit}, Zero{Alu64 | Mov};
 
 static Argument bytes(StringRef Hex,
-                      Argument::Form Is = Argument::Form::Bytes) {
-  return {Is, 0, llvm::fromHex(Hex)};
+                      Argument::Form Kind = Argument::Form::Bytes) {
+  return {Kind, 0, llvm::fromHex(Hex)};
 }
 
 static Execution run(ArrayRef<Instruction> Slots,

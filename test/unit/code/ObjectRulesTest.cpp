@@ -1,9 +1,9 @@
 // Faults that no installed release makes are planted in a real object. The rest
 // are in test/lit/code.
 
-#include "harness/oracles/Oracles.h"
+#include "harness/oracles/Oracle.h"
 
-#include "harness/object/Code.h"
+#include "harness/readers/object/Code.h"
 #include "test/unit/Testing.h"
 #include "test/unit/code/Assemble.h"
 
@@ -53,14 +53,15 @@ long f(unsigned k, long x) {
                [&](const Instruction &I) { return I.mnemonic() == Mnemonic; }) -
            slots().begin();
   }
-  std::vector<std::string> signatures(std::optional<Kind> Only = Kind::Object) {
+  std::vector<std::string>
+  signatures(std::optional<FindingKind> Only = FindingKind::Object) {
     Verdict V;
     must(judgeCode(
         {Input, *must(BpfObject::parse(Bytes)), judgeOn(22).compiler(), Only},
         V));
     std::vector<std::string> All;
     for (const Finding &F : V.Findings)
-      All.push_back(F.Signature);
+      All.push_back(F.signature());
     return All;
   }
 

@@ -1,4 +1,4 @@
-#include "harness/oracles/code/Prototypes.h"
+#include "harness/oracles/object/Prototypes.h"
 
 #include "test/unit/Testing.h"
 
@@ -6,8 +6,8 @@ using namespace bpfhunt;
 
 /// "i8s" is a sign-extended byte, "p" a pointer, "a" one into the arena.
 static std::string spell(const ValueType &Type) {
-  if (Type.Is != ValueType::Form::Integer)
-    return {"vipa?"[unsigned(Type.Is)]};
+  if (Type.Kind != ValueType::Form::Integer)
+    return {"vipa?"[unsigned(Type.Kind)]};
   const char *Extensions[] = {"", "z", "s"};
   return "i" + std::to_string(Type.Bits) + Extensions[unsigned(Type.Extend)];
 }

@@ -1,4 +1,4 @@
-#include "harness/oracles/code/Reference.h"
+#include "harness/artifacts/HostReference.h"
 
 #include "test/unit/Testing.h"
 
@@ -56,7 +56,7 @@ TEST(Reference, CatchesWhatAReducerDriftsInto) {
   };
   for (auto [Source, Reason] : Samples) {
     Reference Host = must(referenceFor(caseOf(Source), Scrutiny::Sanitized));
-    EXPECT_EQ(Host.Is, Status::Undefined) << Source;
+    EXPECT_EQ(Host.Kind, Status::Undefined) << Source;
     EXPECT_THAT(Host.Reason, HasSubstr(Reason)) << Source;
   }
 }
@@ -84,7 +84,7 @@ TEST(Reference, KnowsWhatItCannotExpress) {
   };
   for (auto [Source, Reason] : Samples) {
     Reference Host = recompute(Source);
-    EXPECT_EQ(Host.Is, Status::Inexpressible) << Source;
+    EXPECT_EQ(Host.Kind, Status::Inexpressible) << Source;
     EXPECT_THAT(Host.Reason, HasSubstr(Reason)) << Source;
   }
 }
@@ -120,7 +120,7 @@ TEST(Reference, LetsTheFileTouchNothing) {
 
 TEST(Reference, ConfirmsOnlyWhatTheHostReturns) {
   auto Opinion = [](StringRef Source, StringRef Call, StringRef Target) {
-    return must(confirmOnHost(caseOf(Source, Call, Target))).Is;
+    return must(confirmOnHost(caseOf(Source, Call, Target))).Kind;
   };
   StringRef Plain = "int f(int x) { return -x; }";
   EXPECT_EQ(Opinion(Plain, "f(1) == -1", "--target=bpfel"), View::Agrees);

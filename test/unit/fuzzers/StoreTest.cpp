@@ -8,7 +8,7 @@ using testing::HasSubstr;
 
 static StoredFinding findingOf(StringRef Cause, StringRef Text,
                                StringRef Run = "a") {
-  StoredFinding F{{Kind::Btf, "signature", "detail", Cause.str()}};
+  StoredFinding F{{FindingKind::Btf, "signature", "detail", Cause.str()}};
   F.Original = F.Reduced = Text;
   F.Hits[Run.str()] = 2;
   return F;
@@ -59,7 +59,7 @@ TEST_F(StoreTest, OneFindingForEachCauseWithTheSmallestCase) {
 TEST_F(StoreTest, OneCauseUnderTwoKindsIsOneFinding) {
   StoredFinding First = findingOf("one", "long case");
   StoredFinding Second = findingOf("one", "short", "b");
-  Second.What.Is = Kind::Core;
+  Second.What.Kind = FindingKind::Core;
   Store S = open();
   must(S.add(First));
   EXPECT_FALSE(must(S.add(Second)));
@@ -120,8 +120,8 @@ TEST(Ranking, SilentPlainCFirstAndDepthLast) {
                   findingOf("known", Plain)};
   All[0].Depth = 9000;
   All[1].Lang = Language::IR;
-  All[2].What.Is = Kind::Crash;
-  All[3].What.Is = Kind::WrongCode;
+  All[2].What.Kind = FindingKind::Crash;
+  All[3].What.Kind = FindingKind::WrongCode;
   All[4].State = Status::Known;
   rankFindings(All);
   std::string Order;

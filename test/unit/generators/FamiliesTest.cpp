@@ -1,5 +1,5 @@
 #include "generators/Generator.h"
-#include "harness/oracles/code/Reference.h"
+#include "harness/artifacts/HostReference.h"
 #include "harness/toolchain/Probes.h"
 #include "reducers/choices/Shrink.h"
 #include "test/unit/Testing.h"
@@ -78,9 +78,9 @@ TEST(Evaluator, AgreesWithTheHost) {
     if (Input.hasFlag("--target=bpfeb") &&
         StringRef(Host.Reason).starts_with("undefined"))
       continue;
-    EXPECT_NE(Host.Is, HostOpinion::View::Disagrees) << Host.Reason << "\n"
-                                                     << Input.text();
-    Agreed += Host.Is == HostOpinion::View::Agrees;
+    EXPECT_NE(Host.Kind, HostOpinion::View::Disagrees) << Host.Reason << "\n"
+                                                       << Input.text();
+    Agreed += Host.Kind == HostOpinion::View::Agrees;
   }
   EXPECT_EQ(Agreed, Wanted);
   llvm::outs() << "The host agrees on " << Agreed << " of " << Number << "\n";

@@ -1,7 +1,7 @@
 // A long-lived compiler must treat each case as a fresh one would.
 
 #include "generators/Generator.h"
-#include "harness/case/Load.h"
+#include "harness/readers/input/Load.h"
 #include "harness/toolchain/Probes.h"
 #include "test/unit/Testing.h"
 
@@ -52,20 +52,21 @@ std::vector<Case> mixedCases(const Toolchain &T) {
                CoreSource));
 
   constexpr unsigned GeneratedCases = 16;
-  Capabilities Can = must(probeAll(T));
-  std::vector<const Family *> Families = must(selectFamilies({}, Can));
+  Capabilities Supported = must(probeAll(T));
+  std::vector<const Family *> Families = must(selectFamilies({}, Supported));
   std::erase_if(Families, [](const Family *F) {
     return F->Name == "nesting" || F->Name == "csmith";
   });
   for (unsigned I = 0; I < GeneratedCases; ++I) {
     Drawn D = drawCase(Families, 1, I);
-    Cases.push_back(must(D.From->Generate(D.Source, Can)).Input);
+    Cases.push_back(must(D.From->Generate(D.Source, Supported)).Input);
   }
   // Wrong BTF may hold an uninitialised id, which differs from run to run.
   std::unique_ptr<Judge> J = must(Judge::create(T));
   std::erase_if(Cases, [&](const Case &C) {
-    return llvm::any_of(must(J->judge(C, {.CpuSeconds = 1})).Findings,
-                        [](const Finding &F) { return F.Is == Kind::Btf; });
+    return llvm::any_of(
+        must(J->judge(C, {.CpuSeconds = 1})).Findings,
+        [](const Finding &F) { return F.Kind == FindingKind::Btf; });
   });
   // Each compiler has a scratch folder of its own.
   for (Case &C : Cases)

@@ -1,7 +1,7 @@
 // Faults planted in the BTF of a real object, for rules that no release breaks.
 
-#include "harness/btf/WellFormed.h"
-#include "harness/oracles/Oracles.h"
+#include "harness/oracles/Oracle.h"
+#include "harness/readers/btf/WellFormed.h"
 #include "harness/toolchain/CompileObject.h"
 #include "test/unit/Testing.h"
 
@@ -26,9 +26,9 @@ static const BpfObject &clean() {
   return *Object;
 }
 
-static btf::Type &first(btf::Btf &Info, TypeKind Is) {
+static btf::Type &first(btf::Btf &Info, TypeKind Kind) {
   return *llvm::find_if(Info.Types,
-                        [&](const btf::Type &T) { return T.Is == Is; });
+                        [&](const btf::Type &T) { return T.Kind == Kind; });
 }
 
 static std::string rulesBrokenBy(function_ref<void(btf::Btf &)> Plant) {
@@ -79,7 +79,7 @@ static std::string signaturesWith(StringRef Section, StringRef Old,
   must(judgeTypes({sample(), *Object, judgeOn(22).compiler()}, V));
   std::string All;
   for (const Finding &F : V.Findings)
-    All += F.Signature + "\n";
+    All += F.signature() + "\n";
   return All;
 }
 

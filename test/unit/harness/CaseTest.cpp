@@ -1,6 +1,6 @@
 #include "harness/case/Case.h"
 #include "generators/choices/Choices.h"
-#include "harness/process/Process.h"
+#include "harness/toolchain/process/Process.h"
 #include "test/unit/Testing.h"
 
 namespace bpfhunt {

@@ -1,5 +1,5 @@
+#include "harness/judge/SelfTest.h"
 #include "harness/toolchain/Probes.h"
-#include "harness/verdict/SelfTest.h"
 #include "test/unit/Testing.h"
 
 namespace bpfhunt {
@@ -77,7 +77,7 @@ TEST(Judge, OverflowOnAStrippedBuildIsNamedAndConfirmed) {
                 Language::C));
   Verdict V = must(judgeOn(22).judge(C));
   ASSERT_EQ(V.Findings.size(), 1U);
-  EXPECT_THAT(V.Findings[0].Signature,
+  EXPECT_THAT(V.Findings[0].signature(),
               HasSubstr("stack overflow through clang::"));
   EXPECT_TRUE(must(judgeOn(22).confirm(C, V.Findings[0])));
 }
@@ -86,7 +86,7 @@ TEST(Judge, RunningOffAFunctionIsNamedByThatFunction) {
   Verdict V =
       verdictOn(22, must(readFile(sourcePath("corpus/known/cxx-class.c"))));
   ASSERT_EQ(V.Findings.size(), 1U);
-  EXPECT_THAT(V.Findings[0].Signature, HasSubstr("libLLVM"));
+  EXPECT_THAT(V.Findings[0].signature(), HasSubstr("libLLVM"));
 }
 
 } // namespace bpfhunt

@@ -1,5 +1,5 @@
-#include "harness/process/Process.h"
-#include "harness/process/Stack.h"
+#include "harness/toolchain/process/Process.h"
+#include "harness/toolchain/process/Stack.h"
 #include "test/unit/Testing.h"
 
 #include <csignal>

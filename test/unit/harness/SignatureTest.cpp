@@ -1,4 +1,4 @@
-#include "harness/failure/Signatures.h"
+#include "harness/readers/log/Signatures.h"
 #include "test/unit/Testing.h"
 
 namespace bpfhunt {
@@ -33,7 +33,8 @@ TEST(Signature, OverflowDoesNotDependOnTheTop) {
 TEST(Signature, HangIsTheDeepestCommonFrame) {
   Stack Samples[] = {stackOf({"a", "loop", "main"}),
                      stackOf({"c", "b", "loop", "main"})};
-  EXPECT_EQ(limitFinding(Kind::Hang, {}, Samples).Signature, "hang at loop");
+  EXPECT_EQ(limitFinding(FindingKind::Hang, {}, Samples).Signature,
+            "hang at loop");
 }
 
 TEST(Signature, FatalDropsTheCasesOwnNames) {

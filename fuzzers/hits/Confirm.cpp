@@ -1,0 +1,164 @@
+#include "fuzzers/hits/Confirm.h"
+
+#include "fuzzers/store/Repro.h"
+#include "harness/artifacts/HostReference.h"
+#include "harness/support/Stopwatch.h"
+#include "harness/toolchain/process/Interrupt.h"
+#include "reducers/choices/Shrink.h"
+#include "reducers/reduce/Reduce.h"
+#include "triage/blame/Blame.h"
+
+namespace bpfhunt {
+
+static constexpr unsigned Tries = 3;
+/// While a hang is shrunk, a compile that takes this long counts as one.
+static constexpr double ShrinkHangSeconds = 0.25;
+/// A case shallower than this does not fail because of its depth.
+static constexpr uint64_t NotableDepth = 64;
+static constexpr size_t MaxOutputBytes = 64 * 1024;
+
+static bool isCostly(FindingKind K) {
+  return K == FindingKind::Hang || K == FindingKind::Memory;
+}
+
+StoredFinding recordOf(const Hit &H, const Toolchain &T, StringRef Output) {
+  StoredFinding F{H.What};
+  if (F.What.Cause.empty())
+    F.What.Cause = F.What.signature();
+  F.FirstSeenCpuSeconds = H.CpuSeconds;
+  F.Family = H.From ? H.From->Name : "";
+  F.Choices = H.Choices;
+  F.Depth = H.Depth >= NotableDepth ? H.Depth : 0;
+  F.Lang = H.Input.Lang;
+  F.Original = F.Reduced = H.Input.text();
+  F.Repro = reproScript(T, H.Input, F.What);
+  // A verifier's complaint and a crash banner come last.
+  F.Output = (Output.take_back(MaxOutputBytes) +
+              "bpfhunt: " + nameOf(F.What.Kind) + ": " + F.What.Detail + "\n")
+                 .str();
+  return F;
+}
+
+Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H) {
+  // What is judged is the file that the user will get.
+  Expected<Case> AsStored = parseCase(H.Input.text(), H.Input.Lang);
+  if (!AsStored) {
+    consumeError(AsStored.takeError());
+    return std::nullopt;
+  }
+  std::optional<StoredFinding> Record;
+  unsigned Runs = isCostly(H.What.Kind) ? 1 : Tries, Shown = 0;
+  for (unsigned I = 0; I < Runs; ++I) {
+    Expected<Verdict> V = J.judgeStock(*AsStored, {.Only = H.What.Kind});
+    if (!V)
+      return V.takeError();
+    if (findAgain(*V, H.What) && !Shown++)
+      Record = recordOf(H, J.toolchain(), V->Output);
+  }
+  if (Record && Shown < Runs)
+    Record->State = Status::Flaky;
+  if (!Record || H.What.Kind != FindingKind::WrongCode)
+    return Record;
+
+  // A fault in our evaluator must not pass for LLVM's.
+  Expected<HostOpinion> Host = confirmOnHost(*AsStored);
+  if (!Host)
+    return Host.takeError();
+  if (Host->Kind == HostOpinion::View::Disagrees)
+    return std::nullopt;
+  return Record;
+}
+
+namespace {
+/// Tests candidates for the signature of one hit.
+class FindingTest {
+public:
+  FindingTest(Judge &J, const Hit &H, double Seconds)
+      : J(J), Wanted(H.What), Seconds(Seconds) {}
+
+  /// The finding as \p C shows it.
+  std::optional<Finding> findIn(const Case &C) {
+    double Limit = Wanted.Kind == FindingKind::Hang     ? ShrinkHangSeconds
+                   : Wanted.Kind == FindingKind::Memory ? HangSeconds
+                                                        : SearchSeconds;
+    // A broken environment shows again when the result is confirmed.
+    std::optional<Verdict> V = llvm::expectedToOptional(
+        J.judge(C.asSaved(), {Limit, Wanted.Kind, /*TrustsCalls=*/true}));
+    const Finding *F = V ? V->find(Wanted.signature()) : nullptr;
+    return F ? std::optional(*F) : std::nullopt;
+  }
+  bool isOver() const { return interrupted() || Time.seconds() > Seconds; }
+
+private:
+  Judge &J;
+  Finding Wanted;
+  double Seconds;
+  Stopwatch Time;
+};
+} // namespace
+
+/// \p H and ever smaller forms of it.
+static Expected<std::vector<Hit>>
+smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
+             function_ref<void(Hit)> OnOther) {
+  FindingTest Hold(J, H, Limit.Seconds);
+  std::vector<Hit> Forms{H};
+  if (H.From) {
+    Expected<Shrunk> Small = shrinkChoices(
+        *H.From, Limit.Supported, H.Choices,
+        [&](const Case &C) { return Hold.findIn(C).has_value(); },
+        [&] { return Hold.isOver(); });
+    if (!Small)
+      return Small.takeError();
+    if (std::optional<Finding> F = Hold.findIn(Small->Result.Input))
+      Forms.push_back({*F, Small->Result.Input, H.From, Small->Values,
+                       Small->Result.Depth, H.CpuSeconds});
+  }
+
+  // Of a case that fails by its depth, little but the depth is left.
+  Hit Last = Forms.back();
+  if (Last.Depth >= NotableDepth)
+    return Forms;
+  ReduceOptions Options;
+  Stopwatch Time;
+  Options.Stop = [&] {
+    return interrupted() || Time.seconds() > Limit.Seconds;
+  };
+  Options.OnOtherFinding = [&](const Case &C, const Finding &F) {
+    OnOther({.What = F, .Input = C, .CpuSeconds = H.CpuSeconds});
+  };
+  Expected<Reduced> Small = reduceCase(Last.Input, Last.What, &J, Options);
+  if (!Small)
+    return Small.takeError();
+  Last.What = Small->Shown;
+  Last.Input = Small->Best;
+  Forms.push_back(std::move(Last));
+  return Forms;
+}
+
+Expected<std::optional<StoredFinding>>
+reduceHit(Judge &J, const Hit &H, const ReductionLimits &Limit,
+          function_ref<void(Hit)> OnOther) {
+  Expected<std::vector<Hit>> Forms = smallerForms(J, H, Limit, OnOther);
+  if (!Forms)
+    return Forms.takeError();
+  for (Hit &Form : llvm::reverse(*Forms)) {
+    Expected<std::optional<StoredFinding>> Record = confirmHit(J, Form);
+    if (!Record)
+      return Record.takeError();
+    if (!*Record)
+      continue;
+    StoredFinding &F = **Record;
+    if (Error E = blame(J, Form.Input, Form.What).moveInto(F.What.Cause))
+      return E;
+    F.Original = H.Input.text();
+    if (F.Depth)
+      F.What.Detail += formatv(
+          "; it fails from a depth of about {0}, with a stack of {1} MiB",
+          F.Depth, Limits().StackBytes >> 20);
+    return Record;
+  }
+  return std::nullopt;
+}
+
+} // namespace bpfhunt

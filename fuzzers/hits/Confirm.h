@@ -1,0 +1,47 @@
+// Turns a hit into a finding that a maintainer can trust: shown by the stock
+// compiler, reduced, and blamed.
+
+#ifndef BPFHUNT_FUZZERS_HITS_CONFIRM_H
+#define BPFHUNT_FUZZERS_HITS_CONFIRM_H
+
+#include "fuzzers/store/StoredFinding.h"
+#include "generators/Generator.h"
+#include "harness/judge/Judge.h"
+
+namespace bpfhunt {
+
+/// The CPU time that a search gives each compile. Hangs are confirmed later.
+constexpr double SearchSeconds = 2;
+
+/// One finding on one case.
+struct Hit {
+  Finding What;
+  Case Input;
+  const Family *From = nullptr;
+  std::vector<uint64_t> Choices;
+  uint64_t Depth = 0;
+  double CpuSeconds = 0;
+};
+
+/// The record of \p H as it stands, with \p Output as the compiler's words. Its
+/// cause is the oracle's, or else the signature.
+StoredFinding recordOf(const Hit &H, const Toolchain &T, StringRef Output);
+
+/// The record of \p H if the stock command shows it, and the host agrees with
+/// the values that a generator stated. It is flaky unless every try shows it.
+Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H);
+
+struct ReductionLimits {
+  Capabilities Supported;
+  double Seconds;
+};
+
+/// The smallest form of \p H that confirmHit() accepts, with its cause. Other
+/// defects met on the way go to \p OnOther.
+Expected<std::optional<StoredFinding>>
+reduceHit(Judge &J, const Hit &H, const ReductionLimits &Limit,
+          function_ref<void(Hit)> OnOther);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,254 @@
+#include "fuzzers/hits/HitQueue.h"
+
+#include "harness/support/Json.h"
+#include "triage/blame/Blame.h"
+
+namespace bpfhunt {
+
+/// Bounds the memory that waiting hits take.
+static constexpr size_t MaxWaiting = 256;
+
+std::string HitQueue::keyOf(const Finding &F, const Case &C) {
+  std::string Key = F.signature();
+  if (F.cause() != F.signature())
+    Key += " | " + F.Cause;
+  else if (!F.Mend.Fault.empty())
+    Key += " | " + F.Mend.Fault;
+  // Other passes and patterns run in these modes. A common defect in one must
+  // not hide a rare one with the same symptom in another.
+  CompileOptions Options = C.options();
+  if (F.Kind == FindingKind::WrongCode && Options.Level == "0")
+    Key += " | -O0";
+  if (F.Kind == FindingKind::WrongCode &&
+      (Options.Cpu == 1 || Options.Cpu == 2))
+    Key += " | before v3";
+  return jsonText(Key);
+}
+
+/// Which hit of a key to look at after number \p Hits.
+static uint64_t nextLook(const Finding &F, uint64_t Hits) {
+  // With no cause from the oracle, a signature for bad code is very coarse.
+  if (F.Cause.empty() && F.Mend.Fault.empty() && !isCompileFailure(F.Kind))
+    return Hits + 1 + Hits / 4;
+  // One wrong instruction has more possible culprits than one wrong record.
+  return Hits * (F.Kind == FindingKind::WrongCode ? 2 : 8);
+}
+
+HitQueue::HitQueue(Store &Findings, std::string RunId,
+                   const Capabilities &Supported, Announce OnNews)
+    : RunId(std::move(RunId)), Supported(Supported), OnNews(std::move(OnNews)),
+      Findings(Findings) {
+  for (const auto &[Name, F] : Findings.findings())
+    resume(Name, F);
+}
+
+void HitQueue::resume(const std::string &Name, const StoredFinding &F) {
+  if (F.State == Status::Fixed || !F.Reason.empty())
+    return;
+  Signatures.insert(F.What.signature());
+  for (const std::string &Key : F.SeenAs)
+    Buckets.try_emplace(Key, Bucket{.Hits = 1, .NextLook = 4, .Name = Name});
+  if (F.IsReduced)
+    return;
+  std::optional<Case> Input =
+      llvm::expectedToOptional(parseCase(F.Original, F.Lang));
+  if (!Input)
+    return;
+  Hit H{F.What, *Input, nullptr, F.Choices, F.Depth, F.FirstSeenCpuSeconds};
+  if (H.What.Cause == H.What.signature())
+    H.What.Cause.clear();
+  // Another release of bpfhunt may make another case of the same choices.
+  for (const Family *From : allFamilies()) {
+    if (From->Name != F.Family)
+      continue;
+    Choices Source = Choices::replay(F.Choices);
+    if (auto Made = llvm::expectedToOptional(From->Generate(Source, Supported));
+        Made && Made->Input.text() == F.Original)
+      H.From = From;
+  }
+  Queues[Novelty::NewSignature].push_back({H, keyOf(H.What, H.Input), Name});
+}
+
+void HitQueue::count(const std::string &Key, Bucket &B) {
+  if (Findings.findings().count(B.Name))
+    Findings.addHits(B.Name, RunId, Key, std::exchange(B.Uncounted, 0));
+}
+
+/// Counts the hits of \p Key towards the live finding that is the same defect,
+/// if there is one. Lock is held.
+bool HitQueue::fileUnder(const Finding &Blamed, const std::string &Key) {
+  auto Found = Findings.findings().find(Findings.nameFor({Blamed}));
+  if (Found == Findings.findings().end() ||
+      Found->second.State == Status::Fixed)
+    return false;
+  Buckets[Key].Name = Found->first;
+  count(Key, Buckets[Key]);
+  return true;
+}
+
+/// Reduction does not change why a compile fails, and only sharpens the cause
+/// of wrong code. Such a hit can be filed under a stored finding as it is.
+Expected<bool> HitQueue::isStored(Judge &J, const Hit &H,
+                                  const std::string &Key) {
+  bool IsWrongCode = H.What.Kind == FindingKind::WrongCode;
+  if (!isCompileFailure(H.What.Kind) && !IsWrongCode)
+    return false;
+  Finding Blamed = H.What;
+  auto *Blame = IsWrongCode ? blame : blameQuickly;
+  if (Error E = Blame(J, H.Input, H.What).moveInto(Blamed.Cause))
+    return E;
+  std::lock_guard Guard(Lock);
+  return fileUnder(Blamed, Key);
+}
+
+Error HitQueue::keepUnreduced(Judge &J, Job Work, Tally &Count) {
+  Expected<bool> Stored = isStored(J, Work.Subject, Work.Key);
+  if (!Stored || *Stored)
+    return Stored.takeError();
+  Expected<std::optional<StoredFinding>> Record = confirmHit(J, Work.Subject);
+  if (!Record)
+    return Record.takeError();
+
+  std::lock_guard Guard(Lock);
+  if (!*Record) {
+    // The next hit that is looked at gets the same chance.
+    Signatures.erase(Work.Subject.What.signature());
+    ++Count.Unconfirmed[Work.Key];
+    return Error::success();
+  }
+  Work.WasBlamed = Work.Subject.What.Kind == FindingKind::WrongCode;
+  (*Record)->IsReduced = false;
+  (*Record)->Hits[RunId] = std::exchange(Buckets[Work.Key].Uncounted, 0);
+  (*Record)->SeenAs = {Work.Key};
+  Buckets[Work.Key].Name = Work.Placeholder = (*Record)->name();
+  Queues[Novelty::NewSignature].push_back(std::move(Work));
+  return Findings.add(std::move(**Record)).takeError();
+}
+
+/// Lock is held.
+void HitQueue::enqueue(Job Work, bool IsFirst) {
+  // What the oracle puts down to a stored cause seldom reduces to another.
+  const Finding &What = Work.Subject.What;
+  if (IsFirst && !What.Cause.empty() && fileUnder(What, Work.Key))
+    IsFirst = false;
+  // Time may run out first, and wrong code is the worst to lose.
+  bool IsWrongCode = What.Kind == FindingKind::WrongCode;
+  std::deque<Job> &Queue =
+      Queues[IsFirst || IsWrongCode ? Novelty::NewKey : Novelty::Repeat];
+  auto Place =
+      !IsWrongCode ? Queue.end() : llvm::find_if(Queue, [](const Job &Other) {
+        return Other.Subject.What.Kind != FindingKind::WrongCode;
+      });
+  Queue.insert(Place, std::move(Work));
+  if (Queue.size() > MaxWaiting)
+    Queue.pop_back();
+}
+
+Expected<bool> HitQueue::report(Judge &J, Hit H, Tally &Count) {
+  std::string Key = keyOf(H.What, H.Input);
+  std::unique_lock Guard(Lock);
+  Bucket &B = Buckets[Key];
+  bool Seen = B.Hits++;
+  ++B.Uncounted;
+  count(Key, B);
+  if (B.Hits < B.NextLook)
+    return Seen;
+  B.NextLook = nextLook(H.What, B.Hits);
+
+  if (Signatures.insert(H.What.signature()).second) {
+    Guard.unlock();
+    if (Error E = keepUnreduced(J, {std::move(H), Key}, Count))
+      return E;
+  } else if (!isCompileFailure(H.What.Kind)) {
+    enqueue({std::move(H), Key}, /*IsFirst=*/B.Name.empty() && !Seen);
+  }
+  return Seen;
+}
+
+Error HitQueue::addKnown(StoredFinding F) {
+  std::lock_guard Guard(Lock);
+  resume(Findings.nameFor(F), F);
+  return Findings.add(std::move(F)).takeError();
+}
+
+size_t HitQueue::waiting(Novelty Least) {
+  std::lock_guard Guard(Lock);
+  size_t Total = 0;
+  for (const auto &[Promise, Queue] : Queues)
+    Total += Promise <= Least ? Queue.size() : 0;
+  return Total;
+}
+
+/// With no \p Result, the bucket says where the hits belong, if anywhere.
+Error HitQueue::keep(const Job &Work, std::optional<StoredFinding> Result,
+                     Tally &Count) {
+  std::lock_guard Guard(Lock);
+  Bucket &B = Buckets[Work.Key];
+  if (Result) {
+    B.Name = Findings.nameFor(*Result);
+    Expected<bool> News = Findings.add(std::move(*Result));
+    if (!News)
+      return News.takeError();
+    if (*News)
+      OnNews(Findings.findings().at(B.Name));
+  }
+  if (B.Name.empty() || B.Name == Work.Placeholder) {
+    ++Count.Unconfirmed[Work.Key];
+    B.Name.clear();
+  }
+  if (auto Old = Findings.findings().find(Work.Placeholder);
+      Old != Findings.findings().end())
+    B.Uncounted += Old->second.hits();
+  // A sample that turns out to be another defect is that one's first hit.
+  if (!B.Name.empty() && !B.Uncounted && !Findings.findings().at(B.Name).hits())
+    B.Uncounted = 1;
+  count(Work.Key, B);
+  return Findings.remove(Work.Placeholder);
+}
+
+Error HitQueue::reduceNext(Judge &J, Novelty Least, double Seconds,
+                           Tally &Count) {
+  std::unique_lock Guard(Lock);
+  auto Best = llvm::find_if(Queues, [&](const auto &Entry) {
+    return Entry.first <= Least && !Entry.second.empty();
+  });
+  if (Best == Queues.end())
+    return Error::success();
+  Job Work = std::move(Best->second.front());
+  Best->second.pop_front();
+  Guard.unlock();
+
+  Expected<bool> Stored =
+      Work.WasBlamed ? false : isStored(J, Work.Subject, Work.Key);
+  if (!Stored)
+    return Stored.takeError();
+  std::optional<StoredFinding> Result;
+  std::vector<Hit> Others;
+  if (!*Stored)
+    if (Error E =
+            reduceHit(J, Work.Subject, {Supported, Seconds}, [&](Hit Other) {
+              Others.push_back(std::move(Other));
+            }).moveInto(Result))
+      return E;
+  if (Error E = keep(Work, std::move(Result), Count))
+    return E;
+  for (Hit &Other : Others)
+    if (Error E = report(J, std::move(Other), Count).takeError())
+      return E;
+  return Error::success();
+}
+
+size_t HitQueue::findings() {
+  std::lock_guard Guard(Lock);
+  return llvm::count_if(Findings.findings(), [](const auto &Entry) {
+    return Entry.second.State != Status::Fixed;
+  });
+}
+
+Error HitQueue::save(const RunRecord &Record) {
+  std::lock_guard Guard(Lock);
+  Findings.summary().add(Record);
+  return Findings.save();
+}
+
+} // namespace bpfhunt

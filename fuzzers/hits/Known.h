@@ -1,0 +1,36 @@
+// Known cases. Signatures and causes hold offsets that change with every build,
+// so a defect's lasting identity is its case, replayed on today's compiler.
+
+#ifndef BPFHUNT_FUZZERS_HITS_KNOWN_H
+#define BPFHUNT_FUZZERS_HITS_KNOWN_H
+
+#include "fuzzers/store/StoredFinding.h"
+#include "harness/judge/Judge.h"
+
+namespace bpfhunt {
+
+struct KnownCase {
+  std::string Path;
+  Case Input;
+  /// What an earlier run made of it; nothing for a plain file.
+  std::optional<StoredFinding> Earlier;
+};
+
+/// \p Path is an earlier run, one finding's folder, a folder of cases or a
+/// case.
+Expected<std::vector<KnownCase>> loadKnown(StringRef Path);
+
+/// What becomes of a known case today.
+struct Replay {
+  Verdict Today;
+  /// None for a plain file that shows nothing.
+  std::vector<StoredFinding> Findings;
+  /// What the case shows in place of its earlier finding. It may be new.
+  std::vector<Finding> Others;
+};
+
+Expected<Replay> replay(Judge &J, const KnownCase &K);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,68 @@
+#include "harness/judge/Judge.h"
+
+namespace bpfhunt {
+
+Expected<std::unique_ptr<Judge>> Judge::create(const Toolchain &T) {
+  Expected<std::unique_ptr<Compiler>> Fast = createFastCompiler(T);
+  return Fast ? create(std::move(*Fast)) : Fast.takeError();
+}
+
+Expected<std::unique_ptr<Judge>>
+Judge::create(std::unique_ptr<Compiler> Fast, std::unique_ptr<Compiler> Stock) {
+  if (!Stock)
+    if (Error E = createStockCompiler(Fast->toolchain()).moveInto(Stock))
+      return E;
+  return std::unique_ptr<Judge>(new Judge(std::move(Fast), std::move(Stock)));
+}
+
+Expected<Verdict> runOracles(Artifacts &Made, const JudgeOptions &Options) {
+  Verdict V;
+  Subject S{Made, Options, V};
+  for (const Oracle &O : allOracles()) {
+    bool IsFirst = V.Oracles.empty();
+    if (!IsFirst && Options.Only && !llvm::is_contained(O.Kinds, *Options.Only))
+      continue;
+    V.record(O.Name, O.Kinds,
+             IsFirst || Made.object()
+                 ? O.Run(S)
+                 : OracleResult::notApplicable(Made.object().reason()));
+  }
+  V.Output = Made.compilation().Process.Stderr;
+  if (Error E = Made.takeError())
+    return E;
+  return V;
+}
+
+/// \p Main makes the compile that is judged, \p Aside any others.
+static Expected<Verdict> judgeWith(Compiler &Main, Compiler &Aside,
+                                   const Case &C, const JudgeOptions &Options) {
+  Artifacts Made(C, Aside);
+  Made.compileWith(Main, Options.CpuSeconds);
+  return runOracles(Made, Options);
+}
+
+Expected<Verdict> Judge::judge(const Case &C, const JudgeOptions &Options) {
+  return judgeWith(*Fast, *Fast, C, Options);
+}
+
+Expected<Verdict> Judge::judgeStock(const Case &C,
+                                    const JudgeOptions &Options) {
+  return judgeWith(*Stock, *Fast, C, Options);
+}
+
+const Finding *findAgain(const Verdict &Stock, const Finding &F) {
+  // With nothing attached there are no stacks, and these are named by theirs.
+  if (F.Kind != FindingKind::Crash && F.Kind != FindingKind::Hang &&
+      F.Kind != FindingKind::Memory)
+    return Stock.find(F.signature());
+  return Stock.find(F.Kind);
+}
+
+Expected<bool> Judge::confirm(const Case &C, const Finding &F) {
+  Expected<Verdict> V = judgeStock(C, {.Only = F.Kind});
+  if (!V)
+    return V.takeError();
+  return findAgain(*V, F) != nullptr;
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,54 @@
+// An oracle judges one side of a case. It sees only the case's artifacts, so
+// generated, reduced and users' cases are judged alike.
+
+#ifndef BPFHUNT_HARNESS_ORACLES_ORACLE_H
+#define BPFHUNT_HARNESS_ORACLES_ORACLE_H
+
+#include "harness/artifacts/Artifacts.h"
+#include "harness/verdict/Verdict.h"
+
+namespace bpfhunt {
+
+struct JudgeOptions {
+  /// A search may set less than HangSeconds, and confirm what it finds.
+  double CpuSeconds = HangSeconds;
+  /// Skip the oracles that cannot report this kind.
+  std::optional<FindingKind> Only;
+  /// The calls are known to be well defined, as those of a generated case are,
+  /// so the host is not asked before a wrong result is reported.
+  bool TrustsCalls = false;
+  /// Whether to try every change of one instruction on wrong code.
+  bool TriesAnyPatch = false;
+};
+
+struct TypeAudit;
+
+struct Subject {
+  Artifacts &Made;
+  const JudgeOptions &Options;
+  /// What the oracles before this one have found.
+  const Verdict &SoFar;
+  /// The walk over types that the oracles for BTF and CO-RE share.
+  std::shared_ptr<TypeAudit> Types;
+};
+
+struct Oracle {
+  StringRef Name;
+  std::vector<FindingKind> Kinds;
+  /// All but the first oracle are given only a case that has an object.
+  OracleResult (*Run)(Subject &);
+};
+
+/// In the order in which they run.
+ArrayRef<Oracle> allOracles();
+
+OracleResult judgeCompile(Subject &S);
+OracleResult judgeObject(Subject &S);
+OracleResult judgeCalls(Subject &S);
+OracleResult judgeBtf(Subject &S);
+OracleResult judgeCore(Subject &S);
+OracleResult judgeRelocated(Subject &S);
+
+} // namespace bpfhunt
+
+#endif

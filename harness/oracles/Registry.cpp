@@ -1,0 +1,18 @@
+#include "harness/oracles/Oracle.h"
+
+namespace bpfhunt {
+
+ArrayRef<Oracle> allOracles() {
+  using enum FindingKind;
+  static const Oracle All[] = {
+      {"compile", {Crash, Hang, Memory, Fatal, Verifier}, judgeCompile},
+      {"object", {Object}, judgeObject},
+      {"calls", {WrongCode}, judgeCalls},
+      {"btf", {Btf}, judgeBtf},
+      {"core", {Core}, judgeCore},
+      {"relocate", {Core}, judgeRelocated},
+  };
+  return All;
+}
+
+} // namespace bpfhunt

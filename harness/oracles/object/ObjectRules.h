@@ -1,0 +1,36 @@
+// Rules about an object's code that need no execution.
+
+#ifndef BPFHUNT_HARNESS_ORACLES_OBJECT_OBJECTRULES_H
+#define BPFHUNT_HARNESS_ORACLES_OBJECT_OBJECTRULES_H
+
+#include "harness/artifacts/Artifacts.h"
+#include "harness/verdict/Verdict.h"
+
+namespace bpfhunt {
+
+/// Takes what a rule finds wrong with the control flow of a function.
+using FlowReporter = function_ref<void(const CodeFunction &, Finding)>;
+
+/// Branches land on instructions of their own function.
+void checkBranches(const BpfObject &Object, const Code &Text,
+                   FlowReporter Report);
+/// No function runs off its end.
+void checkFunctionEnds(const BpfObject &Object, const Code &Text,
+                       FlowReporter Report);
+/// Jump-table entries land on instructions of the function that uses them.
+void checkJumpTables(const BpfObject &Object, const Code &Text,
+                     FlowReporter Report);
+/// No jump that nothing reaches follows a gotox.
+void checkStrayJumps(const BpfObject &Object, const Code &Text,
+                     FlowReporter Report);
+
+/// The compiler defines the symbols that it makes up.
+void checkSymbols(Artifacts &Made, OracleResult &Result);
+
+/// How \p Target misses the instructions of \p F, to follow a noun; empty if it
+/// does not.
+StringRef missOf(const Code &Text, const CodeFunction &F, int64_t Target);
+
+} // namespace bpfhunt
+
+#endif

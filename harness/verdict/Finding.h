@@ -1,0 +1,80 @@
+// One defect of the compiler, as one case shows it.
+
+#ifndef BPFHUNT_HARNESS_VERDICT_FINDING_H
+#define BPFHUNT_HARNESS_VERDICT_FINDING_H
+
+#include "harness/support/LLVM.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bpfhunt {
+
+enum class FindingKind {
+  Crash,
+  Hang,
+  Memory,
+  Fatal,
+  Verifier,
+  Object,
+  Btf,
+  Core,
+  WrongCode,
+};
+
+StringRef nameOf(FindingKind K);
+std::optional<FindingKind> parseKind(StringRef Name);
+
+/// Whether findings of this kind are failures to compile, as opposed to faults
+/// in an object.
+inline bool isCompileFailure(FindingKind K) {
+  return K <= FindingKind::Verifier;
+}
+
+/// Where the compiler was when it failed. Each part is empty if it is unknown.
+struct FailureSite {
+  /// The pass that was running, or that ran before the machine verifier.
+  std::string Pass;
+  /// The frame at fault, or those that repeat.
+  std::string Frames;
+  /// The family of the instruction that the machine verifier complains of.
+  std::string Opcode;
+  bool OverflowsStack = false;
+};
+
+/// A small change to an object that makes every call right.
+struct Patch {
+  /// What that says is wrong: "an atomic that should fetch". Empty for none.
+  std::string Fault;
+  /// Whether it changes a table, as opposed to an instruction.
+  bool IsInData = false;
+};
+
+struct Finding {
+  FindingKind Kind = FindingKind::Crash;
+  /// What is broken, with no name or number from the case.
+  std::string Rule;
+  /// Where, what was expected and what happened, in the case's own terms.
+  std::string Detail;
+  /// What would have to be fixed, if more is known than the signature says. An
+  /// oracle's is a first idea, which blame() replaces.
+  std::string Cause;
+
+  FailureSite Site;
+  Patch Mend;
+  /// For wrong code, the functions that ran. For a malformed object, the
+  /// symbols at fault. For a relocation that makes code compute something
+  /// wrong, the functions that hold it.
+  std::vector<std::string> Symbols;
+  /// Whether the fault is the front end's, although it shows in the object.
+  bool InFrontEnd = false;
+
+  /// One line that stays the same while the case is reduced.
+  std::string signature() const;
+  std::string cause() const { return Cause.empty() ? signature() : Cause; }
+};
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,1 @@
+bpfhunt_library(bpfhunt-triage LINKS bpfhunt-reducers)

@@ -1,0 +1,58 @@
+#include "triage/bisect/Locate.h"
+
+#include "reducers/reduce/Directives.h"
+#include "triage/blame/Passes.h"
+
+namespace bpfhunt {
+
+static void locateByBisection(Experiment &Try, const Case &C,
+                              Whereabouts &Where) {
+  GuiltyPass Pass = bisectPasses(Try, C);
+  Where.Pass = Pass.Name;
+  FindingKind Kind = Try.Failure.Kind;
+  if (isCompileFailure(Kind) || Pass.InCodeGenerator)
+    return;
+  // A pass of the optimizer may only shape the code that the backend gets
+  // wrong.
+  if (!Pass.Name.empty())
+    Where.Pass += ", or what the code generator makes of its output";
+  if (Kind == FindingKind::Core || !Pass.Name.empty())
+    Where.In = Stage::Optimizer;
+}
+
+/// Reduction keeps -O2, but a reader wants to know whether it matters.
+static std::vector<FlagChange> flagsToTry(const Case &C) {
+  std::vector<FlagChange> Changes = plainerFlags(C);
+  Case Unoptimized = C;
+  for (Command &Step : Unoptimized.Pipeline)
+    llvm::replace(Step.Flags, std::string("-O2"), std::string("-O0"));
+  if (Unoptimized.Pipeline != C.Pipeline)
+    Changes.push_back({"-O2", std::move(Unoptimized)});
+  return Changes;
+}
+
+Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
+  Experiment Try(J, F);
+  Whereabouts Where{.Pass = F.Site.Pass};
+  for (Stage Last : {Stage::Optimizer, Stage::FrontEnd}) {
+    std::optional<Case> Start = stopAfter(C, Last);
+    if (!isCompileFailure(F.Kind) || !Start || !Try.shows(*Start))
+      break;
+    Where.In = Last;
+  }
+
+  if (F.InFrontEnd)
+    Where.In = Stage::FrontEnd;
+  else if (F.Kind == FindingKind::Btf)
+    Where.Pass = "BPF Assembly Printer";
+  else if (Where.Pass.empty() && Where.In != Stage::FrontEnd &&
+           F.Kind != FindingKind::Hang)
+    locateByBisection(Try, C, Where);
+
+  for (const FlagChange &Change : flagsToTry(C))
+    if (!Try.shows(Change.Changed))
+      Where.Flags.push_back(Change.Flag);
+  return Try.conclude(Where);
+}
+
+} // namespace bpfhunt

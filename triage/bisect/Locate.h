@@ -1,0 +1,23 @@
+// Where in one compile a defect lies.
+
+#ifndef BPFHUNT_TRIAGE_BISECT_LOCATE_H
+#define BPFHUNT_TRIAGE_BISECT_LOCATE_H
+
+#include "harness/judge/Judge.h"
+#include "triage/bisect/Stages.h"
+
+namespace bpfhunt {
+
+struct Whereabouts {
+  Stage In = Stage::CodeGenerator;
+  /// Empty if no pass can be told.
+  std::string Pass;
+  /// The flags without which it does not show.
+  std::vector<std::string> Flags;
+};
+
+Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F);
+
+} // namespace bpfhunt
+
+#endif

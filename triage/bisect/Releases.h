@@ -1,0 +1,57 @@
+// Which releases have a defect.
+
+#ifndef BPFHUNT_TRIAGE_BISECT_RELEASES_H
+#define BPFHUNT_TRIAGE_BISECT_RELEASES_H
+
+#include "harness/judge/Judge.h"
+
+namespace bpfhunt {
+
+enum class Standing {
+  Bad,      ///< The defect shows.
+  Good,     ///< The oracle that would show it judges the case, and it does not.
+  Declined, ///< The back end stops with a rightful diagnostic instead.
+  Other,    ///< Another failure stops the compile, so nothing is known.
+  Unjudged, ///< The release cannot read the case, or an oracle cannot judge it.
+};
+
+/// "bad", "good", "declined", "other" or "unjudged".
+StringRef nameOf(Standing S);
+
+struct ReleaseVerdict {
+  Toolchain On;
+  Standing Kind = Standing::Unjudged;
+  /// The signature that the release shows, if any, or its reason for refusing.
+  std::string Note;
+};
+
+/// Whether the toolchain of \p J has \p F.
+Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
+                                      double CpuSeconds = HangSeconds);
+
+/// A judge for each of several toolchains, to be kept from case to case.
+class ReleaseMatrix {
+public:
+  /// Those that cannot compile for BPF are left out.
+  static Expected<ReleaseMatrix>
+  create(ArrayRef<Toolchain> Toolchains = installedToolchains());
+
+  /// In the order of the toolchains. A hang costs \p CpuSeconds on each.
+  Expected<std::vector<ReleaseVerdict>> judge(const Case &C, const Finding &F,
+                                              double CpuSeconds = HangSeconds);
+
+  ArrayRef<std::unique_ptr<Judge>> judges() const { return Judges; }
+
+private:
+  std::vector<std::unique_ptr<Judge>> Judges;
+};
+
+/// "9, 13-16, 19": the releases that stand so. A range has no gaps.
+std::string listReleases(ArrayRef<ReleaseVerdict> Row, Standing Kind);
+
+/// "broke in 18, fixed in 21", as far as \p Row shows it.
+std::string describeHistory(ArrayRef<ReleaseVerdict> Row);
+
+} // namespace bpfhunt
+
+#endif

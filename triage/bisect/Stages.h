@@ -1,0 +1,21 @@
+// Takes a compile apart into front end, optimizer and code generator.
+
+#ifndef BPFHUNT_TRIAGE_BISECT_STAGES_H
+#define BPFHUNT_TRIAGE_BISECT_STAGES_H
+
+#include "harness/case/Case.h"
+
+namespace bpfhunt {
+
+enum class Stage { FrontEnd, Optimizer, CodeGenerator };
+
+/// "front end", "optimizer" or "code generator".
+StringRef nameOf(Stage S);
+
+/// The start of \p C's compile, up to and including \p Last, with textual IR as
+/// its product. Nothing if \p C is machine IR.
+std::optional<Case> stopAfter(const Case &C, Stage Last);
+
+} // namespace bpfhunt
+
+#endif

@@ -1,0 +1,125 @@
+#include "triage/blame/Blame.h"
+
+#include "harness/readers/log/Signatures.h"
+#include "reducers/reduce/Source.h"
+#include "triage/Identity.h"
+#include "triage/blame/Needs.h"
+#include "triage/blame/Passes.h"
+
+namespace bpfhunt {
+
+/// No input that fits in a case file needs this much stack to recurse over.
+static constexpr uint64_t AmpleStackBytes = uint64_t(512) << 20;
+
+/// An overflow in a frame that cannot be unwound shows no recursion.
+static bool mayOverflow(const Case &C, const Finding &F) {
+  return F.Kind == FindingKind::Crash &&
+         (F.Site.OverflowsStack || C.options().RaisesBracketDepth);
+}
+
+/// A recursion that follows the input's nesting has one cure wherever it is, a
+/// limit on depth. One that never ends is a defect of its own. Empty if the
+/// stack has no part in the crash.
+static std::string blameOverflow(Experiment &Try, const Case &C) {
+  constexpr double CpuSeconds = 3;
+  const FailureSite &Site = Try.Failure.Site;
+  Compilation Roomy =
+      Try.compile(C, {.CpuSeconds = CpuSeconds, .StackBytes = AmpleStackBytes});
+  if (Roomy.Process.End != Ending::Signaled)
+    return DeepNesting.str();
+  if (!Site.OverflowsStack)
+    return "";
+  bool IsEndless = !Roomy.Stacks.empty() &&
+                   crashFinding({}, Roomy.Stacks.front()).signature() ==
+                       Try.Failure.signature();
+  return IsEndless ? "endless recursion through " + Site.Frames
+                   : DeepNesting.str();
+}
+
+Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F) {
+  Experiment Try(J, F);
+  std::string Cause = mayOverflow(C, F) ? blameOverflow(Try, C) : "";
+  return Try.conclude(Cause.empty() ? F.cause() : Cause);
+}
+
+/// Machine code that one pass breaks fails in a later one, and in which is a
+/// matter of chance.
+static std::string blameFailure(Experiment &Try, const Case &C) {
+  if (std::optional<Case> Lowered = codeGeneratorInput(Try, C))
+    if (std::string Construct = neededConstruct(Try, C, *Lowered);
+        !Construct.empty())
+      if (std::string Pass = guiltyCodeGeneratorPass(Try, *Lowered);
+          isBpfPass(Pass))
+        return "broken machine code from " + Pass + ": " + Construct;
+  Verdict V = Try.judge(C.options().VerifiesMachineCode
+                            ? C
+                            : withOption(C, "-verify-machineinstrs"));
+  const Finding *Complaint = V.find(FindingKind::Verifier);
+  return (Complaint ? *Complaint : Try.Failure).cause();
+}
+
+/// For wrong code or a malformed object. Two reductions of one defect differ in
+/// most of their instructions and flags, and in which of LLVM's common passes
+/// exposes it, so the firmest piece of evidence stands for the rest.
+static std::string blameCode(Experiment &Try, const Case &C) {
+  const Finding &F = Try.Failure;
+  std::string Pass = F.Mend.IsInData ? "" : guiltyCodeGeneratorPass(Try, C);
+  std::optional<Case> Lowered = codeGeneratorInput(Try, C);
+  // A patch only says how the fault of a known pass came out this time.
+  std::string What = isBpfPass(Pass) ? "" : F.Mend.Fault;
+  bool IsPatched = !What.empty();
+  if (!IsPatched && Lowered)
+    What = neededConstruct(Try, C, *Lowered);
+  if (!What.empty() && !isBpfPass(Pass))
+    Pass.clear();
+
+  // Flags decide where blocks are split, and not how a table is filled.
+  std::string Flags;
+  if (Pass.empty() && !F.Mend.IsInData)
+    Flags = neededFlags(Try, C, Lowered, !IsPatched && !What.empty());
+  if (Pass.empty() && What.empty() && F.Kind == FindingKind::WrongCode) {
+    Verdict V = Try.judge(C, /*TriesAnyPatch=*/true);
+    const Finding *Again = counterpartOf(F, V);
+    What = Again && !Again->Mend.Fault.empty() ? Again->Mend.Fault : F.Rule;
+  }
+  return (F.Kind == FindingKind::WrongCode ? "wrong code" : F.Rule) + " from " +
+         (Pass.empty() ? "lowering" : Pass) +
+         (What.empty() ? "" : ": " + What) +
+         (Flags.empty() ? "" : "; needs " + Flags);
+}
+
+Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
+  using enum FindingKind;
+  Experiment Whole(J, F);
+  if (std::string Cause = mayOverflow(C, F) ? blameOverflow(Whole, C) : "";
+      !Cause.empty())
+    return Whole.conclude(Cause);
+  bool IsAboutTypes = F.Kind == Btf || F.Kind == Core;
+  bool IsAboutCode = F.Kind == WrongCode || F.Kind == Object;
+  // The rule says it all, or experiments would take too long.
+  if (F.Kind == Hang || F.Kind == Memory || (IsAboutTypes && F.Cause.empty()) ||
+      (IsAboutCode && !F.Cause.empty()))
+    return F.cause();
+
+  // What the failure does not need must have no say in its cause.
+  Expected<Case> Slice = withoutUnusedDefinitions(C, [&](Case &Less, unsigned) {
+    Verdict V = Whole.judge(Less);
+    return Whole.conclude(F.Kind == WrongCode
+                              ? V.find(F.Kind) != nullptr
+                              : V.find(F.signature()) != nullptr);
+  });
+  if (!Slice)
+    return Slice.takeError();
+  Expected<Verdict> V = J.judge(*Slice, {.TrustsCalls = true});
+  if (!V)
+    return V.takeError();
+  const Finding *Again = counterpartOf(F, *V);
+  if (const Finding *Relocation = Again ? V->explanationOf(*Again) : nullptr)
+    return Relocation->cause();
+  Experiment Try(J, Again && !isCompileFailure(F.Kind) ? *Again : F);
+  return Try.conclude(IsAboutTypes  ? Try.Failure.cause()
+                      : IsAboutCode ? blameCode(Try, *Slice)
+                                    : blameFailure(Try, *Slice));
+}
+
+} // namespace bpfhunt

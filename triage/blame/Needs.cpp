@@ -1,0 +1,212 @@
+#include "triage/blame/Needs.h"
+
+#include "harness/artifacts/SelfContained.h"
+#include "harness/readers/ir/Outline.h"
+#include "triage/bisect/Stages.h"
+
+namespace bpfhunt {
+
+using Tokens = ArrayRef<StringRef>;
+
+std::optional<Case> codeGeneratorInput(Experiment &Try, const Case &C) {
+  Command Last = C.Pipeline.back();
+  if (C.Lang == Language::MIR || Last.Program == Tool::Opt)
+    return std::nullopt;
+  if (C.Pipeline.front().Program == Tool::Llc)
+    return C;
+  Compilation Optimized = Try.compile(*stopAfter(C, Stage::Optimizer));
+  if (!Optimized.succeeded())
+    return std::nullopt;
+  if (Last.Program == Tool::Clang) {
+    replaceFlags(Last, Setting::Language, {"-w"});
+    addCc1Option(Last, "-disable-llvm-passes");
+  }
+  Case Lowered{Language::IR, Optimized.Product, {Last}, C.Calls};
+  return Try.shows(Lowered) ? std::optional(Lowered) : std::nullopt;
+}
+
+// Each removal takes one line of IR, and gives what stands in its place. It
+// need not keep the meaning: a case whose meaning changes is merely not cured.
+// They work on text, so that the result is in the dialect of the toolchain.
+
+static std::string replaced(StringRef Line, StringRef From, StringRef To,
+                            const Twine &With) {
+  return (StringRef(Line.begin(), From.begin() - Line.begin()) + With +
+          StringRef(To.end(), Line.end() - To.end()))
+      .str();
+}
+
+static std::string withoutAsmIn(StringRef Opcode, StringRef Line, Tokens All) {
+  Tokens Rest =
+      All.drop_until([](StringRef T) { return T == "asm"; })
+          .drop_until([](StringRef T) { return T.starts_with("\""); });
+  return Rest.empty() || !llvm::is_contained(All, Opcode)
+             ? Line.str()
+             : replaced(Line, Rest[0], Rest[0], "\"\"");
+}
+
+/// A placeholder's name ends in its value and its access string: ":4$0:1".
+static std::string withoutRelocation(StringRef Line, Tokens All) {
+  for (StringRef Name : All)
+    if (All.size() > 3 && All[2] == "load" && Name.starts_with("@\"llvm."))
+      return formatv("{0} = add {1} 0, {2}", All[0], All[3],
+                     Name.rsplit('$').first.rsplit(':').second);
+  return Line.str();
+}
+
+/// Labels become numbers, and the jump a switch on them.
+static std::string withoutComputedGoto(StringRef Line, Tokens All) {
+  auto NumberOf = [](StringRef Label) { return llvm::hash_value(Label) >> 8; };
+  for (size_t At = 0; At + 5 < All.size(); ++At)
+    if (All[At] == "blockaddress") {
+      std::string Next =
+          replaced(Line, All[At], All[At + 5],
+                   formatv("inttoptr (i64 {0} to ptr)", NumberOf(All[At + 4])));
+      return withoutComputedGoto(Next, ir::tokensOf(Next));
+    }
+  std::vector<StringRef> Targets = ir::targetsOf(Line);
+  if (Targets.empty() || All[0] != "indirectbr")
+    return Line.str();
+  // Each edge is kept, since phis count them.
+  std::string Cases;
+  for (size_t I = 1; I < Targets.size(); ++I) {
+    bool IsAgain =
+        llvm::is_contained(Tokens(Targets).take_front(I), Targets[I]);
+    Cases += formatv(" i64 {0}, label {1}", IsAgain ? I : NumberOf(Targets[I]),
+                     Targets[I]);
+  }
+  return formatv("%to.{0} = ptrtoint {1} to i64 switch i64 %to.{0}, label {2} "
+                 "[{3} ]",
+                 uintptr_t(Line.data()),
+                 ir::splitAtCommas(Line)[0].drop_front(All[0].size()),
+                 Targets[0], Cases);
+}
+
+static std::string withToken(StringRef Line, StringRef Old, StringRef New) {
+  return ir::replaceTokens(
+      Line, [&](StringRef Token) { return Token == Old ? New.str() : ""; });
+}
+
+using Removal = function_ref<std::string(StringRef Line, Tokens All)>;
+
+/// Nothing if \p Remove changes no line.
+static std::optional<Case> without(const Case &Lowered, Removal Remove) {
+  ir::Outline Module(Lowered.Source);
+  bool Changed = false;
+  for (ir::Item &I : Module.Items)
+    forEachLine(I, [&](std::string &Line) {
+      std::string New = Remove(Line, ir::tokensOf(Line));
+      Changed |= New != Line;
+      Line.swap(New);
+    });
+  return Changed ? std::optional(Lowered.withSource(Module.print()))
+                 : std::nullopt;
+}
+
+std::string neededConstruct(Experiment &Try, const Case &C,
+                            const Case &Lowered) {
+  auto CuresBy = [&](Removal Remove) {
+    std::optional<Case> Plainer = without(Lowered, Remove);
+    return Plainer && Try.isCured(*Plainer);
+  };
+  for (auto [Opcode, Name] :
+       {std::pair<StringRef, StringRef>{"callbr", "asm goto"},
+        {"call", "inline assembly"}}) {
+    std::optional<Case> Blank =
+        without(Lowered, [&](StringRef Line, Tokens All) {
+          return withoutAsmIn(Opcode, Line, All);
+        });
+    // Assembly that computes something can give way only to its twin in C.
+    if (Blank && (Try.isCured(*Blank) ||
+                  (C.Lang == Language::C && Try.isCured(asHostTwin(C)))))
+      return Name.str();
+  }
+
+  std::set<std::string> Attributes;
+  bool HasSwitch = false;
+  without(Lowered, [&](StringRef Line, Tokens All) {
+    for (StringRef Token : All)
+      if (Token.starts_with("\"bpf") && !Line.starts_with("!"))
+        Attributes.insert(Token.str());
+    HasSwitch |= Line.starts_with("switch ");
+    return Line.str();
+  });
+  for (StringRef Name : Attributes)
+    if (CuresBy([&](StringRef Line, Tokens) {
+          return withToken(Line, Name, "\"none\"");
+        }))
+      return Name.trim('"').str();
+
+  if (CuresBy(withoutRelocation))
+    return "CO-RE access";
+  if (CuresBy(withoutComputedGoto))
+    return "computed goto";
+  if (HasSwitch && Try.isCured(withOption(Lowered, "-max-jump-table-size=1")))
+    return "jump table";
+  if (CuresBy([](StringRef Line, Tokens) {
+        return withToken(Line, "constant", "global");
+      }))
+    return "constant data";
+  return "";
+}
+
+/// \p Lowered with no function left unoptimized, if it has any.
+static std::optional<Case> optimized(const Case &Lowered) {
+  std::optional<Case> Changed = without(Lowered, [](StringRef Line, Tokens) {
+    return withToken(Line, "optnone", "noinline");
+  });
+  if (Lowered.options().Level != "0")
+    return Changed;
+  Changed = Changed.value_or(Lowered);
+  replaceFlags(Changed->Pipeline.back(), Setting::Level, {"-O1"});
+  return Changed;
+}
+
+std::string neededFlags(Experiment &Try, const Case &C,
+                        const std::optional<Case> &Lowered, bool OnlyPasses) {
+  const Command &Last = C.Pipeline.back();
+  // Unlike clang, llc makes position-independent code unless it is told not to.
+  if (Last.Program == Tool::Llc &&
+      Try.isCured(withOption(C, "-relocation-model=static")))
+    return "PIC";
+  std::set<std::string> Names;
+  if (auto Changed = Lowered ? optimized(*Lowered) : std::nullopt;
+      Changed && Try.isCured(*Changed))
+    Names.insert("-O0");
+  if (OnlyPasses)
+    return llvm::join(Names, ", ");
+
+  auto Cures = [&](FlagGroup Group, StringRef Instead = "") {
+    Case Plainer = C;
+    std::vector<std::string> &Flags = Plainer.Pipeline.back().Flags;
+    auto At = Flags.begin() + (Group.begin() - Last.Flags.data());
+    At = Flags.erase(At, At + Group.size());
+    if (!Instead.empty())
+      Flags.insert(At, Instead.str());
+    // Without a larger stack, a large frame is refused.
+    return Flag(Group).Sets == Setting::StackLimit
+               ? Try.judge(Plainer).Refusal.has_value()
+               : Try.isCured(Plainer);
+  };
+  CompileOptions Options = C.options();
+  for (FlagGroup Group : groupFlags(Last.Flags)) {
+    Flag F(Group);
+    if (F.Sets == Setting::Target && Options.IsBigEndian &&
+        Cures(Group,
+              Last.Program == Tool::Llc ? "-mtriple=bpfel" : "--target=bpfel"))
+      Names.insert("bpfeb");
+    if (F.Sets == Setting::Cpu && Options.Cpu != 3 && Cures(Group, "-mcpu=v3"))
+      Names.insert(Options.Cpu < 3 ? "-mcpu before v3"
+                                   : "-mcpu=" + F.Value.str());
+    if (F.Sets == Setting::Features && Cures(Group))
+      Names.insert(F.Value.ltrim('+').str());
+    if (F.Sets == Setting::StackLimit && Cures(Group))
+      Names.insert("a large frame");
+    // The thresholds that make a small case count as large select nothing new.
+    if (F.Name.starts_with("bpf-") && F.Value.empty() && Cures(Group))
+      Names.insert("-" + F.Name.str());
+  }
+  return llvm::join(Names, ", ");
+}
+
+} // namespace bpfhunt

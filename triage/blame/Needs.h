@@ -1,0 +1,27 @@
+// What a failure needs. Each construct or flag is taken out, and is named only
+// if the failure then goes.
+
+#ifndef BPFHUNT_TRIAGE_BLAME_NEEDS_H
+#define BPFHUNT_TRIAGE_BLAME_NEEDS_H
+
+#include "triage/blame/Experiment.h"
+
+namespace bpfhunt {
+
+/// \p C as IR for the code generator alone, if that fails too. There the
+/// optimizer can neither fold away nor bring back what an experiment changes.
+std::optional<Case> codeGeneratorInput(Experiment &Try, const Case &C);
+
+/// The rarest construct that is needed: "computed goto". \p Lowered is the
+/// codeGeneratorInput() of \p C.
+std::string neededConstruct(Experiment &Try, const Case &C,
+                            const Case &Lowered);
+
+/// The needed flags that select other code in the backend: "-O0, alu32". With
+/// \p OnlyPasses, those that select other instructions are not tried.
+std::string neededFlags(Experiment &Try, const Case &C,
+                        const std::optional<Case> &Lowered, bool OnlyPasses);
+
+} // namespace bpfhunt
+
+#endif

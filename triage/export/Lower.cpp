@@ -1,0 +1,71 @@
+#include "triage/export/Lower.h"
+#include "harness/case/FlagGroups.h"
+#include "harness/readers/ir/Outline.h"
+#include "triage/bisect/Stages.h"
+
+namespace bpfhunt {
+
+static std::string tripleOf(const Case &C) {
+  return C.options().IsBigEndian ? "-mtriple=bpfeb" : "-mtriple=bpfel";
+}
+
+/// The llc command that does the code generator's part of a clang command.
+static Command llcFor(const Case &C) {
+  Command Llc{Tool::Llc, {tripleOf(C)}};
+  for (FlagGroup Group : groupFlags(C.Pipeline.back().Flags)) {
+    Flag F(Group);
+    if (F.Sets == Setting::Cpu)
+      Llc.Flags.push_back("-mcpu=" + F.Value.str());
+    else if (F.Sets == Setting::Features)
+      Llc.Flags.push_back("-mattr=" + F.Value.str());
+    else if (Group.front() == "-mllvm" ||
+             (F.Sets == Setting::Level &&
+              llvm::is_contained({"0", "1", "3"}, F.Value)))
+      Llc.Flags.push_back(Group.back());
+    else if (F.Name == "ffunction-sections" || F.Name == "fdata-sections")
+      Llc.Flags.push_back("-" + F.Name.drop_front().str());
+  }
+  Llc.Flags.push_back("-filetype=obj");
+  return Llc;
+}
+
+/// Without what names this machine or this compiler.
+static std::string portable(StringRef Source) {
+  ir::Outline Module(Source);
+  for (ir::Item &I : Module.Items) {
+    StringRef Text = I.Text;
+    if (Text.starts_with(";") || Text.starts_with("source_filename") ||
+        Text.starts_with("!llvm.ident") || Text.starts_with("target "))
+      I.Text.clear();
+    else if (Text.contains("!DIFile("))
+      // BTF quotes the source's lines if it finds the file.
+      I.Text = I.Name + R"( = !DIFile(filename: "test.c", directory: "/none"))";
+  }
+  return Module.print();
+}
+
+Expected<std::vector<Case>> lowerCase(Compiler &Compile, const Case &C) {
+  if (C.Pipeline.front().Program != Tool::Clang || C.Pipeline.size() > 1)
+    return std::vector<Case>();
+  std::vector<Case> Forms;
+  for (Stage Last : {Stage::Optimizer, Stage::FrontEnd}) {
+    std::optional<Case> Start = stopAfter(C, Last);
+    if (!Start)
+      continue;
+    Expected<Compilation> IR = Compile.compile(*Start);
+    if (!IR)
+      return IR.takeError();
+    if (!IR->succeeded())
+      continue;
+    Case Form{Language::IR, portable(IR->Product), {llcFor(C)}, C.Calls};
+    if (Last == Stage::FrontEnd)
+      Form.Pipeline.insert(
+          Form.Pipeline.begin(),
+          {Tool::Opt,
+           {tripleOf(C), "-passes=default<O" + C.options().Level + ">"}});
+    Forms.push_back(std::move(Form));
+  }
+  return Forms;
+}
+
+} // namespace bpfhunt
