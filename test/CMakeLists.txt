@@ -22,6 +22,11 @@ foreach(part IN LISTS parts)
     "BPFHUNT_SOURCE_DIR=${PROJECT_SOURCE_DIR};BPFHUNT_SHARED_DIR=${BPFHUNT_SHARED_DIR}")
 endforeach()
 
+# The functions that relocate are not exported from the shared libbpf.
+find_library(BPFHUNT_STATIC_LIBBPF libbpf.a REQUIRED)
+target_link_libraries(test-loader PRIVATE
+  "$<LINK_LIBRARY:WHOLE_ARCHIVE,${BPFHUNT_STATIC_LIBBPF}>" elf z)
+
 find_program(BPFHUNT_LIT NAMES lit.py lit REQUIRED
   HINTS ${LLVM_INSTALL_PREFIX}/build/utils/lit ${LLVM_TOOLS_BINARY_DIR})
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

@@ -83,6 +83,7 @@ static void countCase(const Candidate &C, const Verdict &V, double Seconds,
                       Tally &Count) {
   for (const OracleReport &R : V.Oracles) {
     Count.OracleCases[R.Name] += R.applies();
+    Count.OracleGaps[R.Name] += R.hasGap() && !R.Skipped->IsAccountedFor;
     if (R.hasGap())
       ++Count.OracleSkips[R.Name + ": " + jsonText(R.Skipped->Reason)];
   }

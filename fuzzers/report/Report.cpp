@@ -29,6 +29,8 @@ std::vector<std::string> describeRun(const RunFolder &Run) {
     if (!One.Finished)
       Lines.push_back(
           formatv("Shard {0}/{1} did not finish.", One.Shard, One.Shards));
+  for (const std::string &Warning : warningsOnSkips(Total))
+    Lines.push_back("Warning: " + Warning + ".");
   return Lines;
 }
 
@@ -46,14 +48,13 @@ std::string escapeMarkup(StringRef Text) {
 std::vector<std::string> warningsOnSkips(const Tally &Count) {
   constexpr uint64_t MaxPercent = 3;
   std::vector<std::string> Warnings;
-  for (const auto &[Oracle, Cases] : Count.OracleCases) {
-    uint64_t Skips = 0;
+  for (const auto &[Oracle, Skips] : Count.OracleGaps) {
+    auto Applied = Count.OracleCases.find(Oracle);
+    uint64_t Cases = Applied == Count.OracleCases.end() ? 0 : Applied->second;
     std::pair<uint64_t, StringRef> Commonest;
     for (const auto &[Key, Number] : Count.OracleSkips)
-      if (StringRef Reason = Key; Reason.consume_front(Oracle + ": ")) {
-        Skips += Number;
+      if (StringRef Reason = Key; Reason.consume_front(Oracle + ": "))
         Commonest = std::max(Commonest, {Number, Reason});
-      }
     if (Skips * 100 > Cases * MaxPercent)
       Warnings.push_back(
           formatv("the oracle '{0}' was skipped on {1} of the {2} that it "

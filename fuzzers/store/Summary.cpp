@@ -20,6 +20,7 @@ static constexpr std::pair<llvm::StringLiteral, Counts Tally::*> Tables[] = {
     {"family_hits", &Tally::FamilyHits},
     {"family_refusals", &Tally::FamilyRefusals},
     {"oracle_cases", &Tally::OracleCases},
+    {"oracle_gaps", &Tally::OracleGaps},
     {"oracle_skips", &Tally::OracleSkips},
     {"unconfirmed", &Tally::Unconfirmed}};
 

@@ -29,9 +29,11 @@ struct Tally {
   std::map<std::string, double> FamilySeconds;
   /// By signature: hits that the stock compiler or the host did not bear out.
   Counts Unconfirmed;
-  /// By oracle, the cases that it applies to; and by "oracle: reason", those of
-  /// them that it did not judge in full.
+  /// By oracle: the cases that it applies to, and those of them that it skipped
+  /// for a reason that is not accounted for.
   Counts OracleCases;
+  Counts OracleGaps;
+  /// All skips, by "oracle: reason".
   Counts OracleSkips;
 
   void add(const Tally &Other);

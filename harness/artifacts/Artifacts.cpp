@@ -59,8 +59,10 @@ void Artifacts::compileWith(Compiler &Other, double CpuSeconds) {
       Input.Lang != Language::C)
     return;
   // Headers count towards a file's size, once it has run out of time without.
-  double Longer = hangSecondsFor(
-      Input.withSource(run(Compile, stopAfterPreprocessing(Input)).Product));
+  Case Pasted = stopAfterPreprocessing(Input);
+  Pasted.Pipeline[0].Flags.push_back("-frewrite-includes");
+  double Longer =
+      hangSecondsFor(Input.withSource(run(Compile, Pasted).Product));
   if (Longer > hangSecondsFor(Input))
     Compiled = run(Other, Input, {.CpuSeconds = Longer});
 }

@@ -73,8 +73,8 @@ public:
   /// The front end's IR, or that of the case itself.
   const Artifact<ir::Program> &ir();
   /// Whether the source itself declares \p Name, and does not ask for it to be
-  /// left without debug info.
-  bool declaresVisibly(StringRef Name);
+  /// left without debug info. Nothing if the front end does not tell.
+  std::optional<bool> declaresVisibly(StringRef Name);
 
   /// What the calls return on the host. See HostReference.h.
   const Reference &host(Scrutiny Level);

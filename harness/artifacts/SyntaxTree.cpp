@@ -47,12 +47,14 @@ void Artifacts::restoreParameterTags(ir::Program &Result) {
   }
 }
 
-bool Artifacts::declaresVisibly(StringRef Name) {
+std::optional<bool> Artifacts::declaresVisibly(StringRef Name) {
   // A builtin that becomes a call of a library has another name, and a library
   // function that clang declares by itself is implicit.
-  std::string Dump = run(Compile, stopAtSyntaxTree(Input, Name)).Process.Stdout;
+  ProcessResult Tree = run(Compile, stopAtSyntaxTree(Input, Name)).Process;
+  if (!Tree.succeeded())
+    return std::nullopt;
   bool IsUsed = false;
-  for (StringRef Rest = Dump; !declarationIn(Rest, Name).empty();) {
+  for (StringRef Rest = Tree.Stdout; !declarationIn(Rest, Name).empty();) {
     StringRef Declaration = declarationIn(Rest, Name);
     if (Declaration.contains("-NoDebugAttr "))
       return false;

@@ -32,7 +32,8 @@ Case stopAtSyntaxTree(Case C, StringRef Name) {
   Command &Clang = keepFirstStage(C);
   Clang.Flags.push_back("-fsyntax-only");
   addCc1Option(Clang, "-ast-dump");
-  addCc1Option(Clang, "-ast-dump-filter=" + Name);
+  addCc1Option(Clang, "-ast-dump-filter");
+  addCc1Option(Clang, Name);
   return C;
 }
 

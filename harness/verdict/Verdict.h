@@ -22,6 +22,9 @@ struct Skip {
   bool Applies = true;
   /// Whether the front end took the case, and the backend rightly declined it.
   bool IsBackendLimit = false;
+  /// Whether it was found that there is nothing to compare, by the source's own
+  /// doing or for a fault that is reported. A run does not warn of those.
+  bool IsAccountedFor = false;
 
   std::string describe() const {
     return Detail.empty() ? Reason : Reason + ": " + Detail;

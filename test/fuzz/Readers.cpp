@@ -1,8 +1,8 @@
 // Gives any bytes, as an object, to the readers, the oracles and the
 // interpreter.
 
+#include "harness/judge/Judge.h"
 #include "harness/machines/interpreter/Interpreter.h"
-#include "harness/oracles/Oracle.h"
 #include "harness/readers/listing/Listing.h"
 #include "harness/toolchain/Compiler.h"
 
@@ -30,10 +30,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     return -1;
   FailingCompiler None;
   Case Input{Language::C, "", {{Tool::Clang, {}}}};
-  Subject S{Input, **Object, None};
-  Verdict V;
-  llvm::cantFail(judgeTypes(S, V));
-  llvm::cantFail(judgeCode(S, V));
+  Artifacts Made(Input, None);
+  Made.assumeProduct((*Object)->bytes().str());
+  llvm::cantFail(runOracles(Made));
   listBtf(**Object);
   listCode(**Object);
 

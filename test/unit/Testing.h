@@ -54,6 +54,17 @@ inline Verdict verdictOn(unsigned Release, StringRef Text,
   return must(judgeOn(Release).judge(must(parseCase(Text, Lang))));
 }
 
+/// The signatures that the oracles give \p Object, as the product of \p C.
+inline std::vector<std::string> signaturesOf(const Case &C, std::string Object,
+                                             const JudgeOptions &Options = {}) {
+  Artifacts Made(C, judgeOn(22).compiler());
+  Made.assumeProduct(std::move(Object));
+  std::vector<std::string> All;
+  for (const Finding &F : must(runOracles(Made, Options)).Findings)
+    All.push_back(F.signature());
+  return All;
+}
+
 } // namespace bpfhunt
 
 #endif

@@ -55,7 +55,9 @@ static std::string blameFailure(Experiment &Try, const Case &C) {
                             ? C
                             : withOption(C, "-verify-machineinstrs"));
   const Finding *Complaint = V.find(FindingKind::Verifier);
-  return (Complaint ? *Complaint : Try.Failure).cause();
+  std::string Flags = neededFlags(Try, C, std::nullopt, FlagScope::Switches);
+  return (Complaint ? *Complaint : Try.Failure).cause() +
+         (Flags.empty() ? "" : "; needs " + Flags);
 }
 
 /// For wrong code or a malformed object. Two reductions of one defect differ in
@@ -76,7 +78,9 @@ static std::string blameCode(Experiment &Try, const Case &C) {
   // Flags decide where blocks are split, and not how a table is filled.
   std::string Flags;
   if (Pass.empty() && !F.Mend.IsInData)
-    Flags = neededFlags(Try, C, Lowered, !IsPatched && !What.empty());
+    Flags = neededFlags(Try, C, Lowered,
+                        IsPatched || What.empty() ? FlagScope::Instructions
+                                                  : FlagScope::Passes);
   if (Pass.empty() && What.empty() && F.Kind == FindingKind::WrongCode) {
     Verdict V = Try.judge(C, /*TriesAnyPatch=*/true);
     const Finding *Again = counterpartOf(F, V);

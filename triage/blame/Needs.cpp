@@ -54,6 +54,13 @@ static std::string withoutRelocation(StringRef Line, Tokens All) {
   return Line.str();
 }
 
+/// For where the optimizer has already mistreated the placeholders.
+static Case withPlainAccesses(Case C) {
+  llvm::append_values(C.Pipeline[0].Flags, "-Dpreserve_access_index=unused",
+                      "-D__builtin_preserve_access_index(...)=(__VA_ARGS__)");
+  return C;
+}
+
 /// Labels become numbers, and the jump a switch on them.
 static std::string withoutComputedGoto(StringRef Line, Tokens All) {
   auto NumberOf = [](StringRef Label) { return llvm::hash_value(Label) >> 8; };
@@ -137,7 +144,9 @@ std::string neededConstruct(Experiment &Try, const Case &C,
         }))
       return Name.trim('"').str();
 
-  if (CuresBy(withoutRelocation))
+  if (std::optional<Case> Fixed = without(Lowered, withoutRelocation);
+      Fixed && (Try.isCured(*Fixed) ||
+                (C.Lang == Language::C && Try.isCured(withPlainAccesses(C)))))
     return "CO-RE access";
   if (CuresBy(withoutComputedGoto))
     return "computed goto";
@@ -163,18 +172,16 @@ static std::optional<Case> optimized(const Case &Lowered) {
 }
 
 std::string neededFlags(Experiment &Try, const Case &C,
-                        const std::optional<Case> &Lowered, bool OnlyPasses) {
+                        const std::optional<Case> &Lowered, FlagScope Scope) {
   const Command &Last = C.Pipeline.back();
   // Unlike clang, llc makes position-independent code unless it is told not to.
-  if (Last.Program == Tool::Llc &&
+  if (Scope >= FlagScope::Passes && Last.Program == Tool::Llc &&
       Try.isCured(withOption(C, "-relocation-model=static")))
     return "PIC";
   std::set<std::string> Names;
   if (auto Changed = Lowered ? optimized(*Lowered) : std::nullopt;
-      Changed && Try.isCured(*Changed))
+      Scope >= FlagScope::Passes && Changed && Try.isCured(*Changed))
     Names.insert("-O0");
-  if (OnlyPasses)
-    return llvm::join(Names, ", ");
 
   auto Cures = [&](FlagGroup Group, StringRef Instead = "") {
     Case Plainer = C;
@@ -191,6 +198,11 @@ std::string neededFlags(Experiment &Try, const Case &C,
   CompileOptions Options = C.options();
   for (FlagGroup Group : groupFlags(Last.Flags)) {
     Flag F(Group);
+    // The thresholds that make a small case count as large select nothing new.
+    if (F.Name.starts_with("bpf-") && F.Value.empty() && Cures(Group))
+      Names.insert("-" + F.Name.str());
+    if (Scope < FlagScope::Instructions)
+      continue;
     if (F.Sets == Setting::Target && Options.IsBigEndian &&
         Cures(Group,
               Last.Program == Tool::Llc ? "-mtriple=bpfel" : "--target=bpfel"))
@@ -202,9 +214,6 @@ std::string neededFlags(Experiment &Try, const Case &C,
       Names.insert(F.Value.ltrim('+').str());
     if (F.Sets == Setting::StackLimit && Cures(Group))
       Names.insert("a large frame");
-    // The thresholds that make a small case count as large select nothing new.
-    if (F.Name.starts_with("bpf-") && F.Value.empty() && Cures(Group))
-      Names.insert("-" + F.Name.str());
   }
   return llvm::join(Names, ", ");
 }

@@ -17,10 +17,16 @@ std::optional<Case> codeGeneratorInput(Experiment &Try, const Case &C);
 std::string neededConstruct(Experiment &Try, const Case &C,
                             const Case &Lowered);
 
-/// The needed flags that select other code in the backend: "-O0, alu32". With
-/// \p OnlyPasses, those that select other instructions are not tried.
+/// Which flags are tried. Each takes in those before it.
+enum class FlagScope {
+  Switches,     ///< The backend's own, such as -bpf-expand-memcpy-in-order.
+  Passes,       ///< The level, and position-independent code.
+  Instructions, ///< The byte order, the CPU, its features and the stack's size.
+};
+
+/// The needed flags that select other code in the backend: "-O0, alu32".
 std::string neededFlags(Experiment &Try, const Case &C,
-                        const std::optional<Case> &Lowered, bool OnlyPasses);
+                        const std::optional<Case> &Lowered, FlagScope Scope);
 
 } // namespace bpfhunt
 

@@ -123,11 +123,16 @@ void ExternChecker::checkUndefined(const ir::Program &Program) {
     if (!D.IsDefinition &&
         Program.Info.stripped(D.Type).Kind < debug::Form::Complex)
       Report(D.LinkageName, "an extern variable has no VAR");
-  if (S.Made.Input.Lang == Language::C)
-    for (StringRef Name : Program.Undescribed)
-      if (Unnamed.count(Name) && S.Made.declaresVisibly(Name))
-        Report(Name, "clang gives an extern no debug info, and so no BTF",
-               /*InFrontEnd=*/true);
+  for (StringRef Name : Program.Undescribed) {
+    if (S.Made.Input.Lang != Language::C || !Unnamed.count(Name))
+      continue;
+    if (std::optional<bool> Declared = S.Made.declaresVisibly(Name); !Declared)
+      S.Log.resultFor(FindingKind::Btf)
+          .skip({"the front end gives no syntax tree"});
+    else if (*Declared)
+      Report(Name, "clang gives an extern no debug info, and so no BTF",
+             /*InFrontEnd=*/true);
+  }
 }
 
 void checkExterns(const TypeSubject &S, TypeComparer &Reference) {

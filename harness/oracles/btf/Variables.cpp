@@ -74,6 +74,14 @@ static bool needsNoVar(const TypeSubject &S, const debug::DebugInfo &Info,
        S.Object.sections()[Sym.SectionIndex].Flags & SHF_GROUP);
   if (!Sym.SectionIndex || (Sym.Binding == STB_WEAK && MayBeLinkOnce))
     return true;
+  // At first, only a static variable or one with a section of its own had a
+  // VAR.
+  StringRef Section = S.Object.sections()[Sym.SectionIndex].Name;
+  if (S.Log.IsFirstFormat && Sym.Binding != STB_LOCAL &&
+      (Sym.Binding == STB_WEAK ||
+       llvm::is_contained({"data", "bss", "rodata"},
+                          Section.drop_front().split('.').first)))
+    return true;
   // To leave it out is better than to describe it wrongly.
   const debug::Type &T = Info.stripped(D.Type);
   return D.IsRewritten || T.Kind >= debug::Form::Complex ||

@@ -185,7 +185,9 @@ static bool followsFromObject(const Execution &Run, const Verdict &SoFar) {
 
 void CallChecker::judgeTrap(const Call &C, const Execution &Run, bool HostRan) {
   if (followsFromObject(Run, S.SoFar))
-    return Result.skip({"the object is malformed", Run.Detail});
+    return Result.skip({.Reason = "the object is malformed",
+                        .Detail = Run.Detail,
+                        .IsAccountedFor = true});
   // The host has shown how long the call takes, and that it stays in bounds.
   bool IsOverdue = HostRan && Run.Stopped == Trap::OutOfSteps;
   if (!IsOverdue && sourceExplains(C, Run))

@@ -47,7 +47,10 @@ static constexpr std::pair<StringRef, uint64_t> LimitMessages[] = {
     {"static initializer", ComputedInitializer},
     {"relocatable expression", ComputedInitializer},
     // Some queries make no sense.
-    {" for llvm.bpf.", CoreIntrinsic},
+    {"expression for llvm.bpf.", CoreIntrinsic},
+    {"too big field size", CoreIntrinsic},
+    {"incorrect flag for llvm.bpf.", CoreIntrinsic},
+    {"incorrect info_kind", CoreIntrinsic},
     {"invalid field access for", CoreIntrinsic},
     {"btf_type_id_remote", CoreIntrinsic},
 };

@@ -45,6 +45,10 @@ static std::string causeOf(const ir::Program &Local, const ir::Program &Target,
   return {};
 }
 
+static Skip incomparable(const Twine &Why) {
+  return {.Reason = Why.str(), .IsAccountedFor = true};
+}
+
 namespace {
 /// An object as a loader leaves it.
 struct Loaded {
@@ -72,11 +76,13 @@ static Loaded load(Artifacts &Made, const btf::Btf &Target,
             ? Relocated{Relocated::Ending::Incomparable, "is faulty"}
             : relocate(R, *Made.btf(), Target, Object.isLittleEndian(), Slots);
     if (Done.End == Relocated::Ending::Refused && !Result.Refusal) {
-      std::string Why = "libbpf refuses a relocation that " + Done.Reason;
-      Result.Refusal = {Why, Why + ", at " + R.At.print(),
-                        Outcome::Unsupported};
-    } else if (Done.End == Relocated::Ending::Incomparable && !Result.Gap) {
-      Result.Gap = {"a call meets a relocation that " + Done.Reason};
+      Result.Refusal =
+          incomparable("libbpf refuses a relocation that " + Done.Reason);
+      Result.Refusal->Refusal = Outcome::Unsupported;
+    } else if (Done.End != Relocated::Ending::Patched && !Result.Gap) {
+      Result.Gap =
+          incomparable("a call meets a relocation that " +
+                       (Done.Reason.empty() ? "libbpf poisons" : Done.Reason));
     }
     if (Done.End != Relocated::Ending::Patched)
       Slots[0] = Poison;
@@ -122,7 +128,7 @@ OracleResult judgeRelocated(Subject &S) {
   Artifacts &Target = Local.variant(std::move(ForTarget));
   // The backend may rightly decline a query about the target's types.
   if (!Target.btf() && Target.frontEnd().succeeded())
-    return Skip{"the backend does not compile it for the target"};
+    return incomparable("the backend does not compile it for the target");
   if (!Target.btf() ||
       Target.object()->isLittleEndian() != Local.object()->isLittleEndian())
     return Skip{"it does not compile with the flags of its RELOCATE line", "",
@@ -153,7 +159,7 @@ OracleResult judgeRelocated(Subject &S) {
     return Skip{Local.ir() ? Target.ir().reason() : Local.ir().reason()};
   // A program may differ by right: it uses sizeof, say, or a plain access.
   if (Local.ir()->CodeHash != Target.ir()->CodeHash) {
-    Result.skip({"the program's own code differs on the target"});
+    Result.skip(incomparable("the program's own code differs on the target"));
     return Result;
   }
   std::string Cause = Audit.Rules.causeInCodeRecords().str();

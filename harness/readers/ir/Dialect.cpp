@@ -132,7 +132,9 @@ adaptDialect(StringRef Original,
     // A repair helps if what follows the next error is less than before.
     auto Remainder = [](StringRef Form, ErrorPlace Place) {
       StringRef Rest = splitLines(Form)[Place->first].substr(Place->second);
-      return std::pair(-int64_t(Place->first), tokensOf(Rest).size());
+      return std::pair(-int64_t(Place->first), Rest.starts_with("poison")
+                                                   ? SIZE_MAX
+                                                   : tokensOf(Rest).size());
     };
     auto Before = Remainder(Text, Error);
 

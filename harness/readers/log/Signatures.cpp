@@ -175,6 +175,10 @@ Finding fatalFinding(StringRef Message) {
   // The backend treats private variables alike, whichever pass named them.
   bool LostVariable = Message.starts_with("Undefined temporary symbol .L") &&
                       !containsAny(Message, {" .Ltmp", " .LBB", " .LJTI"});
+  // The routines that the backend calls are not the case's own names.
+  if (Message.starts_with("A call to built-in function"))
+    return {FindingKind::Fatal, oneLine(Message),
+            "valid input is refused: " + oneLine(Message)};
   return {FindingKind::Fatal,
           Node.empty() ? withoutParticulars(Message)
                        : ("Cannot select: " + Node).str(),

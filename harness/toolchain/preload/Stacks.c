@@ -34,6 +34,7 @@ enum { FatalSignalCount = sizeof FatalSignals / sizeof *FatalSignals };
 
 static const char *RecordPath;
 static char ProgramPath[4096];
+static volatile int HasRecord;
 /// While a signal is held, the program's handler for it waits uninstalled.
 static char Held[NSIG];
 static struct sigaction Waiting[NSIG];
@@ -139,6 +140,7 @@ static _Unwind_Reason_Code writeFrame(struct _Unwind_Context *Frame,
 /// \p Top is the stack pointer if the fault was in fetching an instruction. The
 /// unwinder would read there too.
 static void recordStack(int MaxFrames, void *Fault, const uintptr_t *Top) {
+  HasRecord = 1;
   struct Walk State = {open(RecordPath, O_WRONLY | O_APPEND | O_CREAT, 0600), 0,
                        MaxFrames, (uintptr_t)Fault, 0};
   int Begun = write(State.Fd, "\n", 1) == 1;
@@ -216,6 +218,17 @@ pthread_create(pthread_t *Id, const pthread_attr_t *Attributes,
   Self->Run = Run;
   Self->Argument = Argument;
   return Real(Id, Attributes, runThread, Self);
+}
+
+/// LLVM's handler prints a backtrace too, and searches all symbols twice for
+/// each frame. That takes longer than the compile, and ours is recorded by
+/// then.
+__attribute__((visibility("default"))) int dladdr(const void *Address,
+                                                  Dl_info *Info) {
+  if (!HasRecord)
+    return ((__typeof__(dladdr) *)dlsym(RTLD_NEXT, "dladdr"))(Address, Info);
+  *Info = (Dl_info){.dli_fname = "?"};
+  return 1;
 }
 
 void watchStacks(void) {

@@ -108,7 +108,7 @@ TEST(Interpreter, TrapsBadControlFlow) {
   EXPECT_EQ(run({{Jmp | Ja, 0, 0, -1}}, {}, {.MaxSteps = 99}).Stopped,
             Trap::OutOfSteps);
   EXPECT_EQ(run({{Jmp | CallOp, 0, LocalCall, 0, -1}}).Stopped,
-            Trap::Unsupported);
+            Trap::DeepCalls);
   EXPECT_EQ(run({{Alu64 | Mov, FramePointer}, Return}).Stopped,
             Trap::BadInstruction);
 }
@@ -167,7 +167,7 @@ TEST(Interpreter, ObservesOnlyWhatAPrototypeHas) {
   Execution Run = run(Slots, {}, {.Types = &Types});
   EXPECT_EQ(Run.Detail, "");
   EXPECT_EQ(Run.Result, Value.result());
-  EXPECT_EQ(run(Slots).Stopped, Trap::Unsupported);
+  EXPECT_EQ(run(Slots).Stopped, Trap::UnknownCallee);
 }
 
 TEST(Interpreter, SurvivesDamagedObjects) {
@@ -194,7 +194,7 @@ TEST(Interpreter, SurvivesDamagedObjects) {
       Seen.insert(
           Interpreter(**Object).run({"f", {{}}}, {.MaxSteps = 1000}).Stopped);
   }
-  EXPECT_THAT(
-      Seen, testing::IsSupersetOf({Trap::None, Trap::OutOfBounds, Trap::BadJump,
-                                   Trap::BadInstruction, Trap::Unsupported}));
+  EXPECT_THAT(Seen, testing::IsSupersetOf({Trap::None, Trap::OutOfBounds,
+                                           Trap::BadJump, Trap::BadInstruction,
+                                           Trap::LoaderInstruction}));
 }

@@ -1,8 +1,6 @@
 // Faults that no installed release makes are planted in a real object. The rest
 // are in test/lit/code.
 
-#include "harness/oracles/Oracle.h"
-
 #include "harness/readers/object/Code.h"
 #include "test/unit/Testing.h"
 #include "test/unit/code/Assemble.h"
@@ -55,14 +53,7 @@ long f(unsigned k, long x) {
   }
   std::vector<std::string>
   signatures(std::optional<FindingKind> Only = FindingKind::Object) {
-    Verdict V;
-    must(judgeCode(
-        {Input, *must(BpfObject::parse(Bytes)), judgeOn(22).compiler(), Only},
-        V));
-    std::vector<std::string> All;
-    for (const Finding &F : V.Findings)
-      All.push_back(F.signature());
-    return All;
+    return signaturesOf(Input, Bytes, {.Only = Only, .TrustsCalls = true});
   }
 
   Case Input;
@@ -74,6 +65,7 @@ long f(unsigned k, long x) {
 
 TEST_F(ObjectRules, PassACleanObjectWithoutCompiling) {
   ASSERT_EQ(Text.JumpTables.size(), 1u);
+  EXPECT_THAT(signatures(std::nullopt), ElementsAre());
   uint64_t Before = judgeOn(22).compiler().compiles();
   EXPECT_THAT(signatures(std::nullopt), ElementsAre());
   EXPECT_EQ(judgeOn(22).compiler().compiles(), Before);
@@ -111,6 +103,20 @@ TEST_F(ObjectRules, CatchOnlyAJumpAfterGotoxThatNothingReaches) {
   EXPECT_THAT(signatures(), ElementsAre());
   patchEntry(0);
   EXPECT_THAT(signatures(), ElementsAre("stray jump after gotox"));
+}
+
+TEST_F(ObjectRules, CodeThatTheSourceDoesNotAskForIsWrong) {
+  auto With = [&](Instruction I) {
+    patchSlot(0, I);
+    return signatures(FindingKind::WrongCode);
+  };
+  EXPECT_THAT(With({Jmp | CallOp, 0, 0, 0, 7}),
+              ElementsAre("call of a function that the source does not name"));
+  EXPECT_THAT(With({Stx | Mem | Double, 11, 1, -8}),
+              ElementsAre("invalid instruction"));
+  EXPECT_THAT(With({Alu64 | Mov | FromReg, 3, 11}),
+              ElementsAre("invalid instruction"));
+  EXPECT_THAT(With({Ld | Absolute | Byte}), ElementsAre("invalid instruction"));
 }
 
 TEST_F(ObjectRules, CatchOnlyUndefinedSymbolsOfTheCompiler) {

@@ -1,4 +1,4 @@
-#include "harness/oracles/object/Prototypes.h"
+
 
 #include "test/unit/Testing.h"
 
@@ -23,11 +23,11 @@ static std::vector<std::string> spell(const Prototypes &Types) {
 }
 
 static Prototypes byFrontEnd(unsigned Release, StringRef Source) {
-  return must(exactPrototypes(must(parseCase(Source, Language::C)),
-                              judgeOn(Release).compiler()));
+  Case C = must(parseCase(Source, Language::C));
+  return Artifacts(C, judgeOn(Release).compiler()).ir()->Types;
 }
 
-TEST(Prototypes, GuessAndFrontEndAgreeOnPlainC) {
+TEST(Prototypes, ComeFromTheFrontEnd) {
   constexpr StringRef Source = R"(
     typedef unsigned short u16;
     typedef u16 port; // long decoy(void);
@@ -43,18 +43,18 @@ TEST(Prototypes, GuessAndFrontEndAgreeOnPlainC) {
   std::vector<std::string> Wanted = {
       "i32 f: i16z p", "i32 g:", "i32 helper 12: i8s", "i64 helper 6: i32 p",
       "v sink: i1z i64 p"};
-  EXPECT_EQ(spell(guessCPrototypes(Source)), Wanted);
+
   EXPECT_EQ(spell(byFrontEnd(14, Source)), Wanted);
   EXPECT_EQ(spell(byFrontEnd(22, Source)), Wanted);
 }
 
-TEST(Prototypes, OnlyTheFrontEndKnowsTheRest) {
+TEST(Prototypes, FollowTheAbiOfTheRelease) {
   constexpr StringRef Source = R"(
     #define T short
     struct pair { char c; int i; };
     T f(int __attribute__((address_space(1))) *p, T t) { return t; }
     int g(struct pair p) { return p.i; })";
-  EXPECT_THAT(guessCPrototypes(Source), testing::IsEmpty());
+
   // In older releases the callee extends its result.
   EXPECT_THAT(spell(byFrontEnd(14, Source)),
               testing::ElementsAre("i16s f: a i16s", "i32 g: ?"));
@@ -63,10 +63,12 @@ TEST(Prototypes, OnlyTheFrontEndKnowsTheRest) {
 }
 
 TEST(Prototypes, ReadsHandWrittenIR) {
-  EXPECT_THAT(spell(readIRPrototypes(R"(
+  EXPECT_THAT(spell(ir::readProgram(R"(
     declare range(i8 0, 5) zeroext i8 @"e"(i33, { i8, ptr }, ptr byval(i64))
     declare void @llvm.trap()
     define i7 @f(i64 (i32, i8)* %callback,
-                 i128 %wide) {)")),
+                 i128 %wide) { ret i7 0 })",
+                                    /*FromClang=*/false)
+                        ->Types),
               testing::ElementsAre("i8z e: i33 ? ?", "i7 f: p ?"));
 }

@@ -75,7 +75,7 @@ TEST(Evaluator, AgreesWithTheHost) {
       continue;
     HostOpinion Host = must(confirmOnHost(Input));
     // The host reads an argument's bytes as other numbers, which may overflow.
-    if (Input.hasFlag("--target=bpfeb") &&
+    if (Input.options().IsBigEndian &&
         StringRef(Host.Reason).starts_with("undefined"))
       continue;
     EXPECT_NE(Host.Kind, HostOpinion::View::Disagrees) << Host.Reason << "\n"

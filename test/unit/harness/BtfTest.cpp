@@ -2,7 +2,6 @@
 
 #include "harness/oracles/Oracle.h"
 #include "harness/readers/btf/WellFormed.h"
-#include "harness/toolchain/CompileObject.h"
 #include "test/unit/Testing.h"
 
 namespace bpfhunt {
@@ -22,8 +21,8 @@ long get(struct pair *p) { return __builtin_preserve_access_index(p->second); }
 }
 
 static const BpfObject &clean() {
-  static auto Object = must(compileObject(judgeOn(22).compiler(), sample()));
-  return *Object;
+  static Artifacts Made(sample(), judgeOn(22).compiler());
+  return *Made.object();
 }
 
 static btf::Type &first(btf::Btf &Info, TypeKind Kind) {
@@ -74,13 +73,7 @@ static std::string signaturesWith(StringRef Section, StringRef Old,
   EXPECT_TRUE(Data.contains(Old));
   Bytes.replace(Data.data() - clean().bytes().data() + Data.find(Old),
                 New.size(), New);
-  auto Object = must(BpfObject::parse(Bytes));
-  Verdict V;
-  must(judgeTypes({sample(), *Object, judgeOn(22).compiler()}, V));
-  std::string All;
-  for (const Finding &F : V.Findings)
-    All += F.signature() + "\n";
-  return All;
+  return llvm::join(signaturesOf(sample(), Bytes), "\n");
 }
 
 TEST(BtfOracle, ComparesWithDwarfAndTheCode) {

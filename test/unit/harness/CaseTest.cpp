@@ -39,8 +39,8 @@ TEST(Case, DefaultFlags) {
 
 TEST(Case, NamesTheLineAtFault) {
   for (StringRef Bad : {"CALL: f(", "CALL: f(1) = 2", "CALL: f(bytes:123)",
-                        "CALL: f(1,2,3,4,5,6)", "CALL: f(0x10000000000000000)",
-                        "RUN: rm -rf %s"})
+                        "CALL: f(1,2,3,4,5,6,7,8,9,10,11,12,13)",
+                        "CALL: f(0x10000000000000000)", "RUN: rm -rf %s"})
     EXPECT_THAT(errorOf(parseCase(("\n// " + Bad).str(), Language::C)),
                 HasSubstr("line 2: "))
         << Bad.str();

@@ -15,8 +15,10 @@ TEST(Judge, ProbesTellReleasesApart) {
   EXPECT_FALSE(must(probe(judgeOn(14).compiler(), Capability::CpuV4)));
   EXPECT_TRUE(must(probe(judgeOn(19).compiler(), Capability::CpuV4)));
   EXPECT_FALSE(must(probe(judgeOn(19).compiler(), Capability::Gotox)));
-  EXPECT_EQ(namesOf(must(probeAll(judgeOn(22).toolchain()))),
-            namesOf(Capabilities::all()));
+  Capabilities Of22 = Capabilities::all();
+  Of22.set(Capability::StackArguments, false);
+  Of22.set(Capability::TwoWordResults, false);
+  EXPECT_EQ(namesOf(must(probeAll(judgeOn(22).toolchain()))), namesOf(Of22));
 }
 
 TEST(Judge, ForkServerGivesTheStockObject) {

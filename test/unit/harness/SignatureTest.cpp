@@ -14,7 +14,7 @@ TEST(Signature, UtilityIsNamedWithItsCaller) {
   Stack Frames = stackOf(
       {"abort", "llvm::MDString::getString", "llvm::BTFDebug::endModule"});
   EXPECT_EQ(
-      crashFinding({}, Frames).Signature,
+      crashFinding({}, Frames).signature(),
       "crash at llvm::MDString::getString from llvm::BTFDebug::endModule");
 }
 
@@ -22,7 +22,7 @@ TEST(Signature, OverflowDoesNotDependOnTheTop) {
   auto Overflow = [](Stack Frames) {
     while (Frames.size() < 256)
       llvm::append_range(Frames, stackOf({"visit", "descend"}));
-    return crashFinding({}, Frames).Signature;
+    return crashFinding({}, Frames).signature();
   };
   EXPECT_EQ(Overflow(stackOf({"malloc", "grow"})),
             "stack overflow through descend and visit");
@@ -33,17 +33,19 @@ TEST(Signature, OverflowDoesNotDependOnTheTop) {
 TEST(Signature, HangIsTheDeepestCommonFrame) {
   Stack Samples[] = {stackOf({"a", "loop", "main"}),
                      stackOf({"c", "b", "loop", "main"})};
-  EXPECT_EQ(limitFinding(FindingKind::Hang, {}, Samples).Signature,
+  EXPECT_EQ(limitFinding(FindingKind::Hang, {}, Samples).signature(),
             "hang at loop");
 }
 
 TEST(Signature, FatalDropsTheCasesOwnNames) {
   EXPECT_EQ(
-      fatalFinding("Undefined temporary symbol .L__const.f.a").Signature,
-      fatalFinding("Undefined temporary symbol .L__const.go.table").Signature);
-  EXPECT_NE(fatalFinding("Undefined temporary symbol .L__const.f.a").Signature,
-            fatalFinding("Undefined temporary symbol .Ltmp4").Signature);
-  EXPECT_EQ(fatalFinding("Cannot select: 0x55: i64 = cttz 0x56").Signature,
+      fatalFinding("Undefined temporary symbol .L__const.f.a").signature(),
+      fatalFinding("Undefined temporary symbol .L__const.go.table")
+          .signature());
+  EXPECT_NE(
+      fatalFinding("Undefined temporary symbol .L__const.f.a").signature(),
+      fatalFinding("Undefined temporary symbol .Ltmp4").signature());
+  EXPECT_EQ(fatalFinding("Cannot select: 0x55: i64 = cttz 0x56").signature(),
             "Cannot select: cttz");
 }
 

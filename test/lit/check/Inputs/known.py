@@ -1,4 +1,4 @@
-"""Checks corpus/known on one release: known.py CORPUS RELEASE."""
+"""Checks a folder of the corpus on one release: known.py FOLDER RELEASE."""
 
 import json
 import os
@@ -18,7 +18,9 @@ assert len(lines) == len(entries) > 20
 
 wrong = []
 for entry, line in zip(entries, lines):
-    kinds = {finding["kind"] for finding in json.loads(line)["findings"]}
-    if not kinds if release in entry["bad"] else entry["kind"] in kinds:
+    findings = json.loads(line)["findings"]
+    # On some releases a defect is of another kind: garbage in place of a crash.
+    kind = entry.get("kind_on", {}).get(str(release), entry["kind"])
+    if any(finding["kind"] == kind for finding in findings) != (release in entry["bad"]):
         wrong.append(line.decode())
 sys.exit("\n".join(wrong) or None)
