@@ -146,8 +146,6 @@ void Check::printText(const Judged &One) const {
   if (V.Findings.empty())
     Out << File << ": " << nameOf(V.outcome())
         << (V.Refusal ? ": " + V.Reason : "") << "\n";
-  if (V.outcome() == Outcome::Ok)
-    Out << "  " << describeCoverage(V) << "\n";
   for (const auto &[Index, F] : llvm::enumerate(V.Findings)) {
     Out << File << ": " << nameOf(F.Kind) << ": " << F.signature() << "\n  "
         << F.Detail << "\n";
@@ -159,6 +157,8 @@ void Check::printText(const Judged &One) const {
   if (Kernel)
     for (StringRef Line : Kernel->describe())
       Out << "  Linux " << Kernel->Release << ": " << Line << "\n";
+  if (V.outcome() == Outcome::Ok)
+    Out << "  " << describeCoverage(V) << "\n";
 }
 
 void Check::printJson(const Judged &One) const {

@@ -56,8 +56,9 @@ static std::string blameFailure(Experiment &Try, const Case &C) {
                             : withOption(C, "-verify-machineinstrs"));
   const Finding *Complaint = V.find(FindingKind::Verifier);
   std::string Flags = neededFlags(Try, C, std::nullopt, FlagScope::Switches);
-  return (Complaint ? *Complaint : Try.Failure).cause() +
-         (Flags.empty() ? "" : "; needs " + Flags);
+  std::string Cause = (Complaint ? *Complaint : Try.Failure).cause();
+  return Flags.empty() ? Cause
+                       : StringRef(Cause).rtrim('.').str() + "; needs " + Flags;
 }
 
 /// For wrong code or a malformed object. Two reductions of one defect differ in

@@ -136,6 +136,8 @@ void ExternChecker::checkUndefined(const ir::Program &Program) {
 }
 
 void checkExterns(const TypeSubject &S, TypeComparer &Reference) {
+  if (S.Log.IsFirstFormat)
+    return;
   ExternChecker Externs(S);
   if (&Reference.Wanted == &S.Dwarf)
     Externs.compareFunctions(Reference);

@@ -22,8 +22,9 @@ public:
   const btf::Btf &Emitted;
   /// Before LLVM 15, BTF had no way to give an enum's sign.
   const bool EnumsHaveSign;
-  /// Before LLVM 10, a FUNC had no linkage, and an array one dimension. These
-  /// go by the release, since a probe would excuse a build that has lost them.
+  /// Before LLVM 10, a FUNC had no linkage, an array had one dimension, and no
+  /// extern was described. These go by the release, since a probe would excuse
+  /// a build that has lost them.
   const bool IsFirstFormat;
 
   /// The results of the oracle for \p Kind, which is Btf or Core.

@@ -187,6 +187,17 @@ static bool meetsLimit(StringRef Message, const Program &Source,
   return containsAny(Lower, LimitWords) && Lacks(AnyLimit);
 }
 
+/// Whether the error goes once inline assembly is printed without being read.
+static bool isAssemblersError(const CrashLog &Log, Artifacts &Made) {
+  Case Unread = stopAtAssembly(Made.Input);
+  if (Command &Last = Unread.Pipeline.back(); Last.Program == Tool::Clang)
+    addCc1Option(Last, "-no-integrated-as");
+  else
+    Last.Flags.push_back("-no-integrated-as");
+  StringRef Said = Made.variant(std::move(Unread)).compilation().Process.Stderr;
+  return readCrashLog(Said).Error != Log.Error;
+}
+
 /// Faults of the input that only the assembler or the code generator can see.
 static bool isInputFault(const CrashLog &Log, StringRef Message,
                          const Program &Source, Artifacts &Made) {
@@ -209,10 +220,7 @@ static bool isInputFault(const CrashLog &Log, StringRef Message,
                          : between(Message, "symbol '", "'");
   return (!Symbol.empty() && Uses.AsmWords.count(Symbol)) ||
          Message.contains("[-Werror") ||
-         (IsLocated && Uses.hasAny(AsmCode) &&
-          llvm::none_of(LimitMessages, [&](const auto &Limit) {
-            return containsAny(Message.lower(), {Limit.first});
-          }));
+         (IsLocated && Uses.hasAny(AsmCode) && isAssemblersError(Log, Made));
 }
 
 std::optional<Skip> excuseRefusal(const CrashLog &Log, Artifacts &Made) {

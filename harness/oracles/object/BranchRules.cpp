@@ -23,6 +23,19 @@ static const Relocation *relocationAt(const BpfObject &Object,
   return nullptr;
 }
 
+bool hasTruncatedBranch(const Code &Text, const CodeFunction &F) {
+  constexpr int64_t Wrap = 1 << 16;
+  bool Found = false;
+  Text.forEachInstruction(F, [&](const Instruction &I, size_t Slot) {
+    if (std::optional<int64_t> Distance = I.branchDistance()) {
+      int64_t Target = Slot + 1 + *Distance;
+      Found |= !F.contains(Target) &&
+               (F.contains(Target + Wrap) || F.contains(Target - Wrap));
+    }
+  });
+  return Found;
+}
+
 void checkBranches(const BpfObject &Object, const Code &Text,
                    FlowReporter Report) {
   for (const CodeFunction &F : Text.Functions)

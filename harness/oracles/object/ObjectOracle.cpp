@@ -13,7 +13,8 @@ OracleResult judgeObject(Subject &S) {
     const ir::Function *Written = Source->find(F.Name);
     if (Written && Written->IsNaked)
       return;
-    if (Source->constructsIn(F.Name).hasAny(ir::AsmPlacesCode))
+    if (Source->constructsIn(F.Name).hasAny(ir::AsmPlacesCode) &&
+        !hasTruncatedBranch(S.Made.code(), F))
       return Result.skip(
           {"inline assembly places code by hand", Broken.Detail});
     Broken.Symbols = {F.Name.str()};

@@ -27,6 +27,10 @@ void checkStrayJumps(const BpfObject &Object, const Code &Text,
 /// The compiler defines the symbols that it makes up.
 void checkSymbols(Artifacts &Made, OracleResult &Result);
 
+/// Whether a branch of \p F leaves it only because its distance lost all but 16
+/// bits. No author writes that by hand.
+bool hasTruncatedBranch(const Code &Text, const CodeFunction &F);
+
 /// How \p Target misses the instructions of \p F, to follow a noun; empty if it
 /// does not.
 StringRef missOf(const Code &Text, const CodeFunction &F, int64_t Target);

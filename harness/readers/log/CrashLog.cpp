@@ -68,7 +68,9 @@ static void readError(StringRef Line, CrashLog &Log) {
   if (!Log.Error.empty() || !Line.contains("rror: ") ||
       !Diagnostic.match(Line, &Parts))
     return;
-  Log.Error = Parts[3];
+  // llc and old clangs put the place and the function's type first.
+  static const llvm::Regex InFunction("^[^ ]+ in function [^ ]+ .*\\): ");
+  Log.Error = InFunction.sub("", Parts[3]);
   Log.ErrorLine = Line;
   Log.ErrorHasLocation = Location.match(Line);
 }

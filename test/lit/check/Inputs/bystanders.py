@@ -57,7 +57,7 @@ def with_bystanders(case):
         form.format(n=n, words=" ".join(dice.sample(WORDS, 8)))
         for n, form in enumerate(dice.sample(forms, 5))
     ]
-    copy = Path(case.name)
+    copy = Path(f"{case.parent.name}-{case.name}")
     copy.write_text(case.read_text() + "\n".join(added) + "\n")
     return copy
 
