@@ -94,7 +94,7 @@ Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
       << "\n\n";
   for (const ReleaseVerdict &V : Row)
     Out << StringRef(
-               formatv("{0,4}  {1,-9} {2}", V.On.Release, nameOf(V.Kind),
+               formatv("{0,4}  {1,-9} {2}", V.label(), nameOf(V.Kind),
                        V.Note == F.signature() ? "" : oneLine(V.Note, 100))
                    .str())
                .rtrim()
@@ -117,7 +117,8 @@ Expected<int> Bisect::run() {
   Expected<std::unique_ptr<Judge>> Chosen = createBpfJudge(Input.ToolchainName);
   if (!Chosen)
     return Chosen.takeError();
-  Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create();
+  Expected<ReleaseMatrix> Matrix =
+      ReleaseMatrix::create((*Chosen)->toolchain());
   if (!Matrix)
     return Matrix.takeError();
 

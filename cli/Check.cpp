@@ -1,10 +1,11 @@
 #include "cli/FailingFile.h"
+#include "cli/FileVerdict.h"
 #include "cli/Subcommands.h"
+#include "fuzzers/report/Comparison.h"
 #include "harness/judge/AskKernel.h"
 #include "harness/readers/input/Load.h"
-#include "harness/support/Json.h"
-#include "harness/support/Text.h"
 #include "harness/toolchain/process/Interrupt.h"
+#include "triage/baseline/Origin.h"
 #include "triage/blame/Blame.h"
 
 #include "llvm/Support/Path.h"
@@ -13,21 +14,11 @@ namespace bpfhunt {
 
 namespace {
 
-struct Judged {
-  StringRef File;
-  /// The first way to compile it that has a finding, or else the first.
-  Case Input;
-  /// On all the ways together.
-  Verdict Result;
-  std::optional<KernelVerdict> Kernel;
-  /// If there are several ways, the first that shows each finding.
-  std::vector<std::string> Runs;
-};
-
 class Check : public Subcommand {
 public:
   void declare(Options &O) override {
     O.toolchain(ToolchainName);
+    O.baseline(BaselineName);
     O.flag("--json", Json, "Print one line of JSON for each file");
     O.flag("--blame", Blame, "Work out each finding's cause too");
     O.flag("--strict", Strict,
@@ -35,63 +26,30 @@ public:
     O.text("--expect", "SIGNATURE", Expect,
            "Exit with 0 only if every file shows this signature");
     O.kernel(KernelImage);
-    O.operands("FILE", Files,
-               "C, C++, IR, bitcode, machine IR, a crash script or a finding's "
-               "folder");
+    O.operands("FILE", Operands,
+               "C, C++, IR, bitcode, machine IR, a crash script, a finding's "
+               "folder or a folder of these");
     Flags = &O.compilerFlags();
   }
   Expected<int> run() override;
 
 private:
-  Expected<Judged> judgeFile(Judge &J, StringRef File);
-  void printText(const Judged &One) const;
-  void printJson(const Judged &One) const;
-  void print(const Judged &One) const;
+  Expected<FileVerdict> judgeFile(Judge &J, StringRef File);
+  void print(const FileVerdict &One) const;
   Error printWithKernel(const Guest &Machine, Judge &J,
-                        std::vector<Judged> All) const;
+                        std::vector<FileVerdict> All) const;
 
-  std::string ToolchainName;
+  std::string ToolchainName, BaselineName;
   std::string Expect;
   std::string KernelImage;
   bool Json = false;
   bool Blame = false;
   bool Strict = false;
-  std::vector<std::string> Files;
+  std::vector<std::string> Operands;
   const std::vector<std::string> *Flags = nullptr;
 };
 
 } // namespace
-
-/// Takes in the oracles' reports on another way to compile a file. What tells
-/// more counts: a failure, then a gap, then a pass.
-static void mergeReports(std::vector<OracleReport> &Into,
-                         ArrayRef<OracleReport> Others) {
-  Into.resize(Others.size(), {.Skipped = Skip{.Applies = false}});
-  for (auto [Kept, Other] : llvm::zip(Into, Others)) {
-    bool Failed = Kept.Failed || Other.Failed;
-    if (Kept.Name.empty() || std::pair(Other.hasGap(), Other.applies()) >
-                                 std::pair(Kept.hasGap(), Kept.applies()))
-      Kept = Other;
-    Kept.Failed = Failed;
-  }
-}
-
-/// "checked: compile, object; skipped: calls (the reason)".
-static std::string describeCoverage(const Verdict &V) {
-  std::vector<std::string> Checked, Skipped, Idle;
-  for (const OracleReport &R : V.Oracles)
-    if (R.hasGap())
-      Skipped.push_back(R.Name + " (" + oneLine(R.Skipped->describe()) + ")");
-    else
-      (R.applies() ? Checked : Idle).push_back(R.Name);
-  std::vector<std::string> Parts;
-  for (auto [Heading, Names] : {std::pair("checked: ", Checked),
-                                {"skipped: ", Skipped},
-                                {"nothing to check: ", Idle}})
-    if (!Names.empty())
-      Parts.push_back(Heading + llvm::join(Names, ", "));
-  return llvm::join(Parts, "; ");
-}
 
 /// The compiler knows IR only as a copy named "case".
 static void nameTheFile(std::string &Reason, StringRef File) {
@@ -100,11 +58,11 @@ static void nameTheFile(std::string &Reason, StringRef File) {
     Reason.replace(At, Copy.size() - 1, llvm::sys::path::filename(File));
 }
 
-Expected<Judged> Check::judgeFile(Judge &J, StringRef File) {
+Expected<FileVerdict> Check::judgeFile(Judge &J, StringRef File) {
   Expected<Loaded> All = loadCases(File, *Flags, &J.toolchain());
   if (!All)
     return All.takeError();
-  Judged One{File, All->Cases.front()};
+  FileVerdict One{File, All->Cases.front()};
   if (std::string Remark =
           remarkOnRelease(One.Input, *Flags, J.toolchain().Release);
       !Remark.empty())
@@ -115,7 +73,7 @@ Expected<Judged> Check::judgeFile(Judge &J, StringRef File) {
     Expected<Verdict> V = J.judge(C);
     if (!V)
       return V.takeError();
-    mergeReports(Whole.Oracles, V->Oracles);
+    One.merge(*V);
     Passed |= !V->Refusal;
     if (V->Refusal && !Whole.Refusal)
       std::tie(Whole.Refusal, Whole.Reason) = std::tie(V->Refusal, V->Reason);
@@ -126,6 +84,9 @@ Expected<Judged> Check::judgeFile(Judge &J, StringRef File) {
     for (Finding &F : V->Findings) {
       if (Blame)
         if (Error E = blame(J, C, F).moveInto(F.Cause))
+          return E;
+      if (Blame && F.IsRegression)
+        if (Error E = originOf(J, C).moveInto(F.Origin))
           return E;
       Whole.Findings.push_back(F);
       if (All->Cases.size() > 1)
@@ -140,75 +101,19 @@ Expected<Judged> Check::judgeFile(Judge &J, StringRef File) {
   return One;
 }
 
-void Check::printText(const Judged &One) const {
-  const auto &[File, Input, V, Kernel, Runs] = One;
-  raw_ostream &Out = llvm::outs();
-  if (V.Findings.empty())
-    Out << File << ": " << nameOf(V.outcome())
-        << (V.Refusal ? ": " + V.Reason : "") << "\n";
-  for (const auto &[Index, F] : llvm::enumerate(V.Findings)) {
-    Out << File << ": " << nameOf(F.Kind) << ": " << F.signature() << "\n  "
-        << F.Detail << "\n";
-    if (Index < Runs.size())
-      Out << "  run: " << Runs[Index] << "\n";
-    if (Blame)
-      Out << "  cause: " << F.Cause << "\n";
-  }
-  if (Kernel)
-    for (StringRef Line : Kernel->describe())
-      Out << "  Linux " << Kernel->Release << ": " << Line << "\n";
-  if (V.outcome() == Outcome::Ok)
-    Out << "  " << describeCoverage(V) << "\n";
-}
-
-void Check::printJson(const Judged &One) const {
-  const auto &[File, Input, V, Kernel, Runs] = One;
-  llvm::json::OStream Out(llvm::outs());
-  Out.object([&] {
-    Out.attribute("file", jsonText(File));
-    Out.attribute("verdict", nameOf(V.outcome()));
-    if (V.Findings.empty() && V.Refusal)
-      Out.attribute("reason", jsonText(V.Reason));
-    Out.attributeArray("findings", [&] {
-      for (const auto &[Index, F] : llvm::enumerate(V.Findings))
-        Out.object([&] {
-          Out.attribute("kind", nameOf(F.Kind));
-          Out.attribute("signature", jsonText(F.signature()));
-          Out.attribute("detail", jsonText(F.Detail));
-          if (Index < Runs.size())
-            Out.attribute("run", jsonText(Runs[Index]));
-          if (Blame)
-            Out.attribute("cause", jsonText(F.Cause));
-        });
-    });
-    Out.attributeObject("oracles", [&] {
-      for (const OracleReport &R : V.Oracles)
-        Out.attributeObject(R.Name, [&] {
-          Out.attribute("result", R.result());
-          Out.attribute("reason",
-                        R.Skipped ? jsonText(R.Skipped->describe()) : "");
-          Out.attribute("applies", R.applies());
-        });
-    });
-    if (Kernel)
-      Out.attribute("kernel", *Kernel);
-  });
-  llvm::outs() << "\n";
-}
-
-void Check::print(const Judged &One) const {
+void Check::print(const FileVerdict &One) const {
   if (Json)
-    printJson(One);
+    One.printJson(Blame, llvm::outs());
   else
-    printText(One);
+    One.printText(Blame, llvm::outs());
   llvm::outs().flush();
 }
 
 /// A kernel that fails does not cost the verdicts.
 Error Check::printWithKernel(const Guest &Machine, Judge &J,
-                             std::vector<Judged> All) const {
+                             std::vector<FileVerdict> All) const {
   std::vector<Case> Cases;
-  for (Judged &One : All)
+  for (FileVerdict &One : All)
     Cases.push_back(std::move(One.Input));
   auto Verdicts = askKernel(Machine, J.compiler(), Cases);
   for (auto [Index, One] : llvm::enumerate(All)) {
@@ -224,14 +129,25 @@ Expected<int> Check::run() {
   if (!KernelImage.empty())
     if (Error E = Guest::create(KernelImage).moveInto(Machine))
       return E;
-  Expected<std::unique_ptr<Judge>> J = createBpfJudge(ToolchainName);
+  Expected<std::unique_ptr<Judge>> J =
+      createBpfJudge(ToolchainName, BaselineName);
   if (!J)
     return J.takeError();
 
   bool Unreadable = false, Found = false, Refused = false, Missed = false;
-  std::vector<Judged> Waiting;
+  std::vector<FileVerdict> Waiting;
+  std::vector<std::string> Files;
+  for (StringRef Operand : Operands) {
+    Expected<std::vector<std::string>> Inside = listInputs(Operand);
+    if (Inside)
+      llvm::append_range(Files, *Inside);
+    else
+      llvm::errs() << "bpfhunt: " << toString(Inside.takeError()) << "\n";
+    Unreadable |= !Inside;
+  }
+  Tally Compared;
   for (StringRef File : Files) {
-    Expected<Judged> One = judgeFile(**J, File);
+    Expected<FileVerdict> One = judgeFile(**J, File);
     if (!One && interrupted())
       return One.takeError();
     if (!One) {
@@ -241,6 +157,7 @@ Expected<int> Check::run() {
       continue;
     }
     const Verdict &V = One->Result;
+    Compared.countComparison(V);
     Found |= !V.Findings.empty();
     Refused |= V.Findings.empty() && V.Refusal;
     Refused |=
@@ -254,6 +171,8 @@ Expected<int> Check::run() {
   if (Machine)
     if (Error E = printWithKernel(*Machine, **J, std::move(Waiting)))
       return E;
+  if (!Json && Files.size() > 1)
+    printParagraphs(describeComparison(Compared), llvm::outs());
   if (Unreadable)
     return BadUsage;
   if (!Expect.empty())

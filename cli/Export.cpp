@@ -2,6 +2,7 @@
 #include "cli/Subcommands.h"
 #include "harness/support/Files.h"
 #include "reducers/reduce/Reduce.h"
+#include "triage/baseline/Origin.h"
 #include "triage/export/BugReport.h"
 #include "triage/export/RegressionTest.h"
 #include "llvm/Support/FileSystem.h"
@@ -14,6 +15,7 @@ class Export : public Subcommand {
 public:
   void declare(Options &O) override {
     Input.declare(O);
+    O.baseline(Input.BaselineName);
     O.flag("--no-reduce", KeepsInput, "Export the file as it is");
     O.text("-o,--output", "DIR", Folder,
            "Where the test and the report go (default: NAME.export, here)");
@@ -22,7 +24,7 @@ public:
 
 private:
   Error save(StringRef Name, StringRef Text) const;
-  Error saveBoth(Judge &J, const Case &C, const Finding &F) const;
+  Error saveBoth(Judge &J, const Case &C, Finding F) const;
 
   FailingFile Input;
   std::string Folder;
@@ -39,14 +41,20 @@ Error Export::save(StringRef Name, StringRef Text) const {
   return replaceFile(Path, Text);
 }
 
-Error Export::saveBoth(Judge &J, const Case &C, const Finding &F) const {
-  Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create();
+Error Export::saveBoth(Judge &J, const Case &C, Finding F) const {
+  std::vector<Toolchain> Own{J.toolchain()};
+  if (J.baseline())
+    Own.insert(Own.begin(), J.baseline()->toolchain());
+  if (Error E = originOf(J, C).moveInto(F.Origin))
+    return E;
+  Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create(Own);
   if (!Matrix)
     return Matrix.takeError();
   BugFacts Facts{J.toolchain(), C, F};
+  Facts.Baseline = &Own.front();
   if (Error E = Matrix->judge(C, F).moveInto(Facts.Releases))
     return E;
-  if (Error E = locate(J, C, F).moveInto(Facts.Where))
+  if (Error E = locate(F.IsLoss ? J : J.alone(), C, F).moveInto(Facts.Where))
     return E;
   Expected<Verdict> Stock = J.judgeStock(C, {.Only = F.Kind});
   if (!Stock)
@@ -55,7 +63,7 @@ Error Export::saveBoth(Judge &J, const Case &C, const Finding &F) const {
   if (Error E = save("report.md", writeBugReport(Facts)))
     return E;
 
-  Expected<RegressionTest> Test = writeRegressionTest(J, *Matrix, C, F);
+  Expected<RegressionTest> Test = writeRegressionTest(J.alone(), *Matrix, C, F);
   if (!Test)
     return Test.takeError();
   if (Error E = save(("test" + extensionOf(Test->Lang)).str(), Test->Text))
@@ -70,7 +78,8 @@ Error Export::saveBoth(Judge &J, const Case &C, const Finding &F) const {
 }
 
 Expected<int> Export::run() {
-  Expected<std::unique_ptr<Judge>> J = createBpfJudge(Input.ToolchainName);
+  Expected<std::unique_ptr<Judge>> J =
+      createBpfJudge(Input.ToolchainName, Input.BaselineName);
   if (!J)
     return J.takeError();
   Expected<Reproduction> R = Input.reproduceOn(**J);

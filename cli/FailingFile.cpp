@@ -1,20 +1,29 @@
 #include "cli/FailingFile.h"
+#include "harness/judge/SelfTest.h"
 #include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
 #include "harness/toolchain/Probes.h"
+#include "triage/baseline/BaselineJudge.h"
 #include "llvm/Support/Path.h"
 
 namespace bpfhunt {
 
-Expected<std::unique_ptr<Judge>> createBpfJudge(StringRef ToolchainName) {
+Expected<std::unique_ptr<Judge>> createBpfJudge(StringRef ToolchainName,
+                                                StringRef BaselineName) {
   Expected<Toolchain> T = findToolchain(ToolchainName);
   if (!T)
     return T.takeError();
-  Expected<std::unique_ptr<Judge>> J = Judge::create(*T);
-  if (J)
-    if (Error E = requireBpf((*J)->compiler()))
-      return E;
-  return J;
+  std::unique_ptr<Judge> J, Baseline;
+  if (Error E = Judge::create(*T).moveInto(J))
+    return E;
+  if (Error E = BaselineName.empty() ? requireBpf(J->compiler())
+                                     : requireBpfTarget(*J))
+    return E;
+  if (BaselineName.empty())
+    return J;
+  if (Error E = createBpfJudge(BaselineName).moveInto(Baseline))
+    return E;
+  return compareWith(std::move(J), std::move(Baseline));
 }
 
 void FailingFile::declare(Options &O) {
@@ -39,7 +48,7 @@ Expected<Reproduction> FailingFile::reproduceOn(Judge &J) const {
   return R;
 }
 
-int FailingFile::explainPassing(const Judge &J, const Verdict &V) const {
+int FailingFile::explainPassing(Judge &J, const Verdict &V) const {
   llvm::errs() << "bpfhunt: " << Path << ": ";
   if (V.Refusal) {
     llvm::errs() << nameOf(*V.Refusal) << ": " << V.Reason << "\n";
@@ -48,7 +57,9 @@ int FailingFile::explainPassing(const Judge &J, const Verdict &V) const {
   llvm::errs() << "no finding"
                << (Wanted.empty() ? "" : " that matches --expect") << " on "
                << J.toolchain().Version
-               << "; 'bpfhunt bisect' tries every installed release\n";
+               << (J.baseline()
+                       ? " that the baseline gets right\n"
+                       : "; 'bpfhunt bisect' tries every installed release\n");
   return BadUsage;
 }
 

@@ -9,11 +9,13 @@
 namespace bpfhunt {
 
 /// A toolchain that cannot compile for BPF is an error.
-Expected<std::unique_ptr<Judge>> createBpfJudge(StringRef ToolchainName);
+Expected<std::unique_ptr<Judge>> createBpfJudge(StringRef ToolchainName,
+                                                StringRef BaselineName = "");
 
 /// The options that say which file, and which of its findings.
 struct FailingFile {
   std::string ToolchainName;
+  std::string BaselineName;
   std::string Path;
   std::string Wanted;
   const std::vector<std::string> *Flags = nullptr;
@@ -24,7 +26,7 @@ struct FailingFile {
   Expected<Reproduction> reproduceOn(Judge &J) const;
 
   /// Says why there is nothing to work on, and gives the exit code for that.
-  int explainPassing(const Judge &J, const Verdict &V) const;
+  int explainPassing(Judge &J, const Verdict &V) const;
 
   /// The name of the input, without folder and extension.
   std::string stem() const;

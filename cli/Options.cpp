@@ -70,6 +70,16 @@ void Options::toolchain(std::string &Name) {
        "on PATH)");
 }
 
+void Options::baseline(std::string &Name) {
+  text("--against", "T", Name,
+       "The baseline, named like --toolchain: report only what it gets right "
+       "or cannot read");
+  // An unset variable in a script must not turn the comparison off.
+  App.get_options().back()->check([](const std::string &Text) {
+    return Text.empty() ? "the name of the baseline is empty" : "";
+  });
+}
+
 void Options::generators(std::vector<std::string> &Names) {
   list("--generator", "G,..", Names,
        "The families of cases (default: all that the toolchain supports)");

@@ -43,6 +43,7 @@ public:
   void required();
 
   void toolchain(std::string &Name);
+  void baseline(std::string &Name);
   void generators(std::vector<std::string> &Names);
   void kernel(std::string &Image);
   void jobs(std::optional<uint64_t> &Count);

@@ -11,6 +11,8 @@
 #include "reducers/reduce/OtherReducers.h"
 #include "reducers/reduce/Scripted.h"
 #include "triage/Identity.h"
+#include "triage/baseline/BaselineJudge.h"
+#include "triage/baseline/Origin.h"
 #include "triage/blame/Blame.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -26,6 +28,7 @@ class Reduce : public Subcommand {
 public:
   void declare(Options &O) override {
     Input.declare(O);
+    O.baseline(Input.BaselineName);
     O.text("--test", "SCRIPT", Script,
            "Use this C-Reduce interestingness script, on any text file");
     O.flag("--cvise", Settings.UsesCvise, "Let C-Vise go over the result too");
@@ -118,9 +121,10 @@ Expected<int> Reduce::finish(Expected<std::string> Text) {
 }
 
 Expected<int> Reduce::runScripted() {
-  if (Settings.UsesCvise || !Input.Flags->empty() || !Input.Wanted.empty())
+  if (Settings.UsesCvise || !Input.Flags->empty() || !Input.Wanted.empty() ||
+      !Input.BaselineName.empty())
     return makeError("with --test the script alone decides, so --cvise, "
-                     "--expect and compiler flags do not apply");
+                     "--expect, --against and compiler flags do not apply");
   if (uint64_t Size; !fs::file_size(Input.Path, Size) && Size > MaxCaseBytes)
     return makeError(
         formatv("{0}: the limit is {1} MiB", Input.Path, MaxCaseBytes >> 20));
@@ -141,22 +145,24 @@ Error Reduce::keepOthers(Judge &J, const Reduced &Main,
   std::vector<Finding> Kept{Main.Shown};
   if (Error E = blame(J, Main.Best, Main.Shown).moveInto(Kept[0].Cause))
     return E;
+  if (Error E = originOf(J, Main.Best).moveInto(Kept[0].Origin))
+    return E;
   for (const Hit &Other : Others) {
-    auto Record = reduceHit(J, Other, {{}, Seconds}, [](Hit) {});
-    if (!Record)
-      return Record.takeError();
-    if (!*Record || llvm::any_of(Kept, [&](const Finding &F) {
-          return isSameDefect(F, (*Record)->What, Shared::Build);
+    Expected<ReducedHit> Small = reduceHit(J, Other, {{}, Seconds}, [](Hit) {});
+    if (!Small)
+      return Small.takeError();
+    std::optional<StoredFinding> &Record = Small->Record;
+    if (!Record || llvm::any_of(Kept, [&](const Finding &F) {
+          return isSameDefect(F, Record->What, Shared::Build);
         }))
       continue;
-    Kept.push_back((*Record)->What);
+    Kept.push_back(Record->What);
     Expected<Store> Findings = Store::open(Output + ".others");
     if (!Findings)
       return Findings.takeError();
-    llvm::outs() << "Another defect: " << oneLine((*Record)->What.Cause)
-                 << "\n  " << Findings->folderOf(Findings->nameFor(**Record))
-                 << "\n";
-    if (Error E = Findings->add(std::move(**Record)).takeError())
+    llvm::outs() << "Another defect: " << oneLine(Record->title()) << "\n  "
+                 << Findings->folderOf(Findings->nameFor(*Record)) << "\n";
+    if (Error E = Findings->add(std::move(*Record)).takeError())
       return E;
   }
   return Error::success();
@@ -172,12 +178,17 @@ Expected<int> Reduce::run() {
       return E;
 
   std::vector<std::unique_ptr<Judge>> Owned(1);
-  if (Error E = createBpfJudge(Input.ToolchainName).moveInto(Owned[0]))
+  if (Error E = createBpfJudge(Input.ToolchainName, Input.BaselineName)
+                    .moveInto(Owned[0]))
     return E;
   std::vector<Judge *> Judges{Owned[0].get()};
   Judge &J = *Judges[0];
+  std::optional<Toolchain> Baseline;
+  if (J.baseline())
+    Baseline = J.baseline()->toolchain();
   while (Judges.size() < jobsOf(Jobs)) {
-    if (Error E = Judge::create(J.toolchain()).moveInto(Owned.emplace_back()))
+    if (Error E =
+            createJudge(J.toolchain(), Baseline).moveInto(Owned.emplace_back()))
       return E;
     Judges.push_back(Owned.back().get());
   }

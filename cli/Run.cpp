@@ -1,4 +1,6 @@
+#include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
+#include "fuzzers/campaign/ChangeSeeker.h"
 #include "fuzzers/campaign/Resume.h"
 #include "fuzzers/campaign/SeededSource.h"
 #include "fuzzers/corpus/Corpus.h"
@@ -22,6 +24,7 @@ class Run : public Subcommand {
 public:
   void declare(Options &O) override {
     O.toolchain(ToolchainName);
+    O.baseline(BaselineName);
     O.text("--time", "TIME", Time,
            "How long to run: 90s, 10m, 8h (default: 60s)");
     O.number("--cases", Cases,
@@ -55,7 +58,8 @@ private:
   Error search(Store &Findings);
   Error exhibit(Store &Findings, double SearchedSeconds);
 
-  std::string ToolchainName, Time, Shard, Folder, KernelImage, Corpus;
+  std::string ToolchainName, BaselineName, Time, Shard, Folder, KernelImage,
+      Corpus;
   std::vector<std::string> Replayed;
   std::optional<Guest> Machine;
   std::vector<std::string> Generators, KnownPaths;
@@ -128,16 +132,28 @@ Error Run::readOptions() {
 }
 
 Error Run::prepareToolchain() {
-  if (Error E = findToolchain(ToolchainName).moveInto(Request.Tools))
+  std::unique_ptr<Judge> J;
+  if (Error E = createBpfJudge(ToolchainName, BaselineName).moveInto(J))
     return E;
-  if (Error E = probeAll(Request.Tools).moveInto(Request.Supported))
-    return E;
+  for (Judge *One : {J.get(), J->baseline()}) {
+    if (!One)
+      continue;
+    Toolchain &T = One == J.get() ? Request.Tools : Request.Baseline.emplace();
+    T = One->toolchain();
+    if (Error E = identifyBuild(T))
+      return E;
+    if (Error E = selfTest(*One))
+      return E;
+    Expected<Capabilities> Found = probeAll(One->compiler());
+    if (!Found)
+      return Found.takeError();
+    // A patch may break the very sample that a capability is probed with.
+    if (T.Release <= Request.Tools.Release)
+      Request.Supported.add(*Found);
+  }
   Plan.Supported = Request.Supported;
-  if (Error E = selectFamilies(Generators, Request.Supported)
-                    .moveInto(Request.Families))
-    return E;
-  Expected<std::unique_ptr<Judge>> J = Judge::create(Request.Tools);
-  return J ? selfTest(**J) : J.takeError();
+  return selectFamilies(Generators, Request.Supported)
+      .moveInto(Request.Families);
 }
 
 Expected<std::unique_ptr<CaseSource>> Run::createSource() const {
@@ -149,6 +165,9 @@ Expected<std::unique_ptr<CaseSource>> Run::createSource() const {
   if (Cases || Plan.Seconds)
     Seeded = std::make_unique<SeededSource>(Plan.Record, Request.Families,
                                             Request.Supported, Cases);
+  if (Plan.Seconds && Request.Baseline)
+    Seeded = std::make_unique<ChangeSeeker>(
+        std::move(Seeded), Plan.Record, Request.Families, Request.Supported);
   if (Replayed.empty())
     return Seeded;
   return std::make_unique<CorpusSource>(Replayed, Plan.Record,
@@ -160,7 +179,7 @@ Error Run::search(Store &Findings) {
     return E;
   const RunRecord &Record = Plan.Record;
   llvm::errs() << formatv(
-      "{0}; seed {1}{2}; {3}; {4}\n", buildOf(Request.Tools), Record.Seed,
+      "{0}; seed {1}{2}; {3}; {4}\n", Record.describeBuilds(), Record.Seed,
       Record.NextCase ? ", resumed at case " + std::to_string(Record.NextCase)
                       : "",
       plural(Plan.Jobs, "job"), llvm::join(Record.Generators, ", "));
@@ -173,8 +192,11 @@ Error Run::search(Store &Findings) {
 
 Error Run::exhibit(Store &Findings, double SearchedSeconds) {
   Error Result = exhibitObjects(Findings, Request.Tools, Machine);
+  std::vector<Toolchain> Own{Request.Tools};
+  if (Request.Baseline)
+    Own.insert(Own.begin(), *Request.Baseline);
   if (!Result)
-    Result = exhibitReleases(Findings, SearchedSeconds * ReleasesShare);
+    Result = exhibitReleases(Findings, Own, SearchedSeconds * ReleasesShare);
   // The findings are whole without their exhibits.
   if (interrupted())
     consumeError(std::exchange(Result, Error::success()));

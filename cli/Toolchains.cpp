@@ -1,5 +1,6 @@
 #include "cli/Subcommands.h"
 #include "harness/support/Json.h"
+#include "harness/toolchain/Build.h"
 #include "harness/toolchain/Probes.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -31,11 +32,12 @@ void Toolchains::print(const Toolchain &T,
     llvm::outs() << llvm::json::Object{{"release", T.Release},
                                        {"clang", jsonText(T.Clang)},
                                        {"version", T.Version},
+                                       {"build", T.Build},
                                        {"capabilities", namesOf(Supported)}}
                  << "\n";
   else
     llvm::outs() << formatv("{0,-3} {1}\n    {2}\n    {3}\n", T.Release,
-                            T.Clang, T.Version,
+                            T.Clang, nameOfBuild(T),
                             llvm::join(namesOf(Supported), " "));
 }
 
@@ -47,7 +49,9 @@ Expected<int> Toolchains::run() {
     return E;
 
   bool Usable = false;
-  for (const Toolchain &T : All) {
+  for (Toolchain &T : All) {
+    if (Error E = identifyBuild(T))
+      return E;
     Expected<Capabilities> Supported = probeAll(T);
     if (!Supported && !Name.empty())
       return Supported.takeError();

@@ -4,8 +4,10 @@ namespace bpfhunt {
 
 bool isSameDefect(const Finding &A, const Finding &B, Shared Common) {
   // One cause may show as two kinds, such as a crash and a verifier failure.
+  // What a baseline gets right is none of its defects, however like one it is.
   if (Common == Shared::Build)
-    return A.cause() == B.cause();
+    return A.IsRegression == B.IsRegression && A.Origin == B.Origin &&
+           (!A.Origin.empty() || A.cause() == B.cause());
   if (A.Kind != B.Kind)
     return false;
   switch (A.Kind) {

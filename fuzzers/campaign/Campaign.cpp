@@ -2,6 +2,7 @@
 
 #include "harness/support/Json.h"
 #include "harness/toolchain/process/Interrupt.h"
+#include "triage/baseline/BaselineJudge.h"
 
 #include <thread>
 
@@ -60,18 +61,18 @@ Error Campaign::replayKnown(Judge &J, Tally &Count) {
     for (const Finding &F : Result->Others)
       Others.push_back({F, K.Input});
     Guard.lock();
-    if (Result->Today.outcome() == Outcome::Invalid)
+    if (!Result->Invalid.empty())
       llvm::errs() << "bpfhunt: warning: " << K.Path
-                   << " holds a case that is invalid here: "
-                   << Result->Today.Reason << "\n";
-    if (!K.Earlier && Result->Today.Findings.empty() &&
-        Result->Today.gapFor(std::nullopt).empty())
+                   << " holds a case that is invalid here: " << Result->Invalid
+                   << "\n";
+    if (!K.Earlier && Result->Passes)
       Record.PassingCases.push_back(K.Path);
-    ++Replayed;
+    if (++Replayed == Plan.Known.size())
+      Time = {};
   }
   // Until all are replayed, a known defect could pass for new.
   Changed.notify_all();
-  Changed.wait(Guard, [&] { return Replayed == Plan.Known.size() || Failed; });
+  Changed.wait(Guard, [&] { return !isReplaying() || Failed; });
   Guard.unlock();
   for (Hit &Other : Others)
     if (Error E = Hits.report(J, std::move(Other), Count).takeError())
@@ -87,6 +88,7 @@ static void countCase(const Candidate &C, const Verdict &V, double Seconds,
     if (R.hasGap())
       ++Count.OracleSkips[R.Name + ": " + jsonText(R.Skipped->Reason)];
   }
+  Count.countComparison(V);
   Outcome Kind = V.outcome();
   std::string Family = (C.From ? C.From->Name : C.Origin).str();
   ++Count.Cases;
@@ -106,15 +108,22 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
   if (!Next || !*Next)
     return Next ? Expected<bool>(false) : Next.takeError();
   const Candidate &C = **Next;
+  // A source that judges does so without the baseline.
+  bool IsJudged = C.Judged && (!J.baseline() || C.Judged->Findings.empty());
   Expected<Verdict> V =
-      C.Judged ? *C.Judged
+      IsJudged ? *C.Judged
                : J.judge(C.Made.Input, {.CpuSeconds = SearchSeconds,
                                         .TrustsCalls = C.From != nullptr});
   if (!V)
     return V.takeError();
-  double Seconds = Spent.seconds();
-
-  bool Stale = V->outcome() != Outcome::Ok;
+  Yield Result{Spent.seconds(), V->outcome() != Outcome::Ok};
+  if (V->Against) {
+    Result.IsChanged = V->Against->Kind == Change::Changed;
+    for (const Finding &F : V->Against->Shared) {
+      Hits.noteShared(F, C.Made.Input);
+      Result.IsStale |= isCompileFailure(F.Kind);
+    }
+  }
   for (Finding &F : V->Findings) {
     if (V->explanationOf(F))
       continue;
@@ -125,17 +134,17 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
                     Count);
     if (!Seen)
       return Seen.takeError();
-    Stale &= *Seen;
+    Result.IsStale &= *Seen;
   }
   // Nothing waits in a run of numbered cases, so a kill loses no reduction.
-  while (!Plan.Seconds && Hits.waiting(Novelty::Repeat))
-    if (Error E = reduceOnce(J, Novelty::Repeat, Count))
+  while (!Plan.Seconds && Hits.waiting(Novelty::Backlog))
+    if (Error E = reduceOnce(J, Novelty::Backlog, Count))
       return E;
 
-  countCase(C, *V, Seconds, Count);
+  countCase(C, *V, Result.Seconds, Count);
   // In one step, so that a resumed run counts each case once.
   std::lock_guard Guard(Lock);
-  Source.finished(C, Seconds, Stale);
+  Source.finished(C, Result);
   Record.Count.add(std::exchange(Count, {}));
   return true;
 }
@@ -154,13 +163,13 @@ Error Campaign::reduceOnce(Judge &J, Novelty Least, Tally &Count) {
 
 /// Which hits should be reduced now rather than search on.
 std::optional<Novelty> Campaign::reductionDue() {
-  size_t Any = Hits.waiting(Novelty::Repeat);
+  size_t Any = Hits.waiting(Novelty::Backlog);
   if (!Any)
     return std::nullopt;
   auto Novel = static_cast<double>(Hits.waiting(Novelty::NewKey));
   std::lock_guard Guard(Lock);
   if (ReducingSeconds < ReducingShare * Time.seconds() * Plan.Jobs)
-    return Novelty::Repeat;
+    return Novelty::Backlog;
   // The last stretch: what is waiting needs the rest of the time.
   double Needed = Novel * ReducingSeconds / std::max(Reductions, 1U) *
                   ReserveFactor / Plan.Jobs;
@@ -170,7 +179,8 @@ std::optional<Novelty> Campaign::reductionDue() {
 }
 
 Error Campaign::work() {
-  Expected<std::unique_ptr<Judge>> Made = Judge::create(Plan.Record.Tools);
+  Expected<std::unique_ptr<Judge>> Made =
+      createJudge(Plan.Record.Tools, Plan.Record.Baseline);
   if (!Made)
     return Made.takeError();
   Judge &J = **Made;
@@ -183,7 +193,7 @@ Error Campaign::work() {
     // Past the end, only what is stored unreduced is worth keeping the user
     // for.
     bool Over = !More || remaining() <= 0;
-    Novelty Least = remaining() <= 0 ? Novelty::NewSignature : Novelty::Repeat;
+    Novelty Least = remaining() <= 0 ? Novelty::NewSignature : Novelty::Backlog;
     if (Over && !Hits.waiting(Least))
       break;
     std::optional<Novelty> Due = Over ? Least : reductionDue();
@@ -200,7 +210,7 @@ Error Campaign::work() {
 /// Brings the record up to date. Lock is held.
 void Campaign::update() {
   Source.checkpoint(Record);
-  Record.Seconds = Plan.Record.Seconds + Time.seconds();
+  Record.Seconds = Plan.Record.Seconds + (isReplaying() ? 0 : Time.seconds());
   Record.Count.CpuSeconds = CpuSecondsBefore + totalCpuSeconds();
 
   // Evenly spread, however long the run is.
@@ -243,14 +253,17 @@ Error Campaign::run() {
       break;
     update();
     RunRecord Now = Record;
+    Progress Shown{Now.Count, Time.seconds(),
+                   Now.Count.Cases - Plan.Record.Count.Cases};
+    Shown.ToReplay = Plan.Known.size() - Replayed;
     Guard.unlock();
+    Fail(requireUnchangedBuilds());
     if (SinceSave.seconds() > SaveSeconds) {
       Fail(Hits.save(Now));
       SinceSave = {};
     }
-    Progress Shown{Now.Count, Time.seconds(),
-                   Now.Count.Cases - Plan.Record.Count.Cases, Hits.findings(),
-                   Hits.waiting(Novelty::NewKey)};
+    Shown.Findings = Hits.findings();
+    Shown.Waiting = Hits.waiting(Novelty::NewKey);
     std::lock_guard WatcherGuard(WatcherLock);
     Watcher.progress(Shown);
   }
@@ -258,6 +271,8 @@ Error Campaign::run() {
     Worker.join();
 
   update();
+  Fail(requireUnchangedBuilds());
+  Hits.countUnexamined(Record.Count);
   llvm::sort(Record.PassingCases);
   Record.Finished = !Failed && !interrupted();
   Fail(Hits.save(Record));

@@ -20,6 +20,8 @@ struct Progress {
   uint64_t Cases = 0;
   size_t Findings = 0;
   size_t Waiting = 0;
+  /// How many known cases are yet to be replayed.
+  size_t ToReplay = 0;
 };
 
 /// Hears from a campaign, one call at a time.
@@ -60,6 +62,7 @@ private:
   Error reduceOnce(Judge &J, Novelty Least, Tally &Count);
   std::optional<Novelty> reductionDue();
   double remaining() const;
+  bool isReplaying() const { return Replayed < Plan.Known.size(); }
   void commit(Tally &Count);
   void update();
 
@@ -68,7 +71,8 @@ private:
   Observer &Watcher;
   std::mutex WatcherLock;
   HitQueue Hits;
-  const Stopwatch Time;
+  /// It starts again once the known cases have been replayed.
+  Stopwatch Time;
   const double CpuSecondsBefore;
 
   std::mutex Lock;

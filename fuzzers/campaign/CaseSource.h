@@ -20,7 +20,21 @@ struct Candidate {
   StringRef Origin = "corpus";
   /// Set if the source has judged it already.
   std::optional<Verdict> Judged;
+  /// For a mutant, which of its source's lineages it belongs to.
+  std::optional<size_t> Lineage;
 };
+
+/// What came of judging a candidate.
+struct Yield {
+  double Seconds = 0;
+  /// Whether it failed, and all that it showed was known already.
+  bool IsStale = false;
+  /// Whether the build under test and its baseline made different things of it.
+  bool IsChanged = false;
+};
+
+/// The number of a candidate that is none of a seed's.
+constexpr uint64_t Unnumbered = UINT64_MAX;
 
 /// Every worker calls it, so it is thread-safe.
 class CaseSource {
@@ -31,9 +45,7 @@ public:
   /// skipped cases, is counted in \p Count.
   virtual Expected<std::optional<Candidate>> next(Tally &Count) = 0;
 
-  /// \p C was judged, in \p Seconds. It is \p Stale if all that it showed was
-  /// known already.
-  virtual void finished(const Candidate &C, double Seconds, bool Stale) {}
+  virtual void finished(const Candidate &C, const Yield &Result) {}
 
   /// The calling worker will ask for no more.
   virtual void leave() {}

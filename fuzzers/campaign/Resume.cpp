@@ -10,6 +10,7 @@ static RunRecord freshRecord(const RunRequest &Request) {
   std::random_device Entropy;
   RunRecord Record{formatv("{0:x-8}{1:x-8}", Entropy(), Entropy()),
                    Request.Tools, Request.Seed.value_or(Entropy())};
+  Record.Baseline = Request.Baseline;
   Record.Shard = Request.Shard;
   Record.Shards = Request.Shards;
   // What never occurs is listed with a count of 0.
@@ -28,10 +29,10 @@ static RunRecord freshRecord(const RunRequest &Request) {
 Expected<RunRecord> recordFor(const RunRequest &Request, Store &Findings) {
   RunRecord Fresh = freshRecord(Request);
   for (RunRecord Old : llvm::reverse(Findings.summary().Runs)) {
-    if (buildOf(Old.Tools) != buildOf(Request.Tools))
+    if (!Old.hasSameBuilds(Fresh))
       return makeError(
           "'" + Findings.folder() + "' holds the findings of " +
-          buildOf(Old.Tools) +
+          Old.describeBuilds() +
           "; write to another folder, and give this one as --known");
     if (Old.Seed != Request.Seed.value_or(Old.Seed) ||
         std::tie(Old.Shard, Old.Shards, Old.Generators) !=
@@ -41,6 +42,7 @@ Expected<RunRecord> recordFor(const RunRequest &Request, Store &Findings) {
     if (Old.Finished)
       Old.Seconds = 0;
     Old.Tools = Request.Tools;
+    Old.Baseline = Request.Baseline;
     return Old;
   }
   return Fresh;

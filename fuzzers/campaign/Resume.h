@@ -16,10 +16,11 @@ struct RunRequest {
   std::optional<uint64_t> Seed;
   uint64_t Shard = 0;
   uint64_t Shards = 1;
+  std::optional<Toolchain> Baseline;
 };
 
 /// The record in \p Findings of the same seed, shard and families, or a fresh
-/// one. A folder holds the findings of one compiler only.
+/// one. A folder holds the findings of one compiler and baseline only.
 Expected<RunRecord> recordFor(const RunRequest &Request, Store &Findings);
 
 } // namespace bpfhunt

@@ -42,10 +42,11 @@ Expected<std::optional<Candidate>> SeededSource::next(Tally &Count) {
   return std::nullopt;
 }
 
-void SeededSource::finished(const Candidate &C, double Seconds, bool Stale) {
+void SeededSource::finished(const Candidate &C, const Yield &Result) {
   std::lock_guard Guard(Lock);
   Out.erase(C.Number);
-  Steer.learn(C, Seconds, Stale);
+  if (C.Number != Unnumbered)
+    Steer.learn(C, Result);
 }
 
 void SeededSource::checkpoint(RunRecord &Record) {

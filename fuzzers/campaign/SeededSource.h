@@ -20,7 +20,7 @@ public:
                const Capabilities &Supported, std::optional<uint64_t> Limit);
 
   Expected<std::optional<Candidate>> next(Tally &Count) override;
-  void finished(const Candidate &C, double Seconds, bool Stale) override;
+  void finished(const Candidate &C, const Yield &Result) override;
   void checkpoint(RunRecord &Record) override;
 
 private:

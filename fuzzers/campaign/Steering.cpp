@@ -7,27 +7,49 @@ static constexpr double MaxSkipPercent = 85;
 /// A feature that loses less than this share of its time is left alone.
 static constexpr double ToleratedShare = 0.4;
 
-void Steering::learn(const Candidate &C, double Seconds, bool Stale) {
+void Steering::learn(const Candidate &C, const Yield &Result) {
   for (StringRef Feature : C.Made.Features) {
     Record &R = ByFeature[{C.From, Feature}];
     ++R.Cases;
-    R.Seconds += Seconds;
-    R.StaleSeconds += Stale ? Seconds : 0;
+    R.Changed += Result.IsChanged && !Result.IsStale;
+    R.Seconds += Result.Seconds;
+    R.StaleSeconds += Result.IsStale ? Result.Seconds : 0;
   }
 }
 
-bool Steering::skips(const Candidate &C) {
+double Steering::Record::changeRate() const {
+  return Changed / double(Cases + MinCases);
+}
+
+/// From 0 to 1: how much time one of its features has lost to old defects.
+double Steering::staleness(const Candidate &C) {
   double Worst = 0;
   for (StringRef Feature : C.Made.Features)
     if (const Record &R = ByFeature[{C.From, Feature}];
         R.Cases >= MinCases && R.Seconds > 0)
       Worst = std::max(Worst, R.StaleSeconds / R.Seconds);
-  if (Worst <= ToleratedShare)
-    return false;
+  return std::max(0.0, (Worst - ToleratedShare) / (1 - ToleratedShare));
+}
+
+/// From 0 to 1: how far its best feature is behind the best of all at changing
+/// the output. It is 0 while nothing has changed.
+double Steering::remoteness(const Candidate &C) {
+  double Best = 0, Own = 0;
+  for (const auto &[Feature, R] : ByFeature)
+    Best = std::max(Best, R.changeRate());
+  for (StringRef Feature : C.Made.Features) {
+    const Record &R = ByFeature[{C.From, Feature}];
+    // A feature that has hardly been tried may yet be the best.
+    Own = std::max(Own, R.Cases < MinCases / 2 ? Best : R.changeRate());
+  }
+  return Best > 0 ? 1 - Own / Best : 0;
+}
+
+bool Steering::skips(const Candidate &C) {
+  double Share = std::max(staleness(C), remoteness(C));
   // A fresh source each time, since one records all that it is asked.
   Dice = Choices::fromSeed(Dice.bits());
-  return Dice.chance(static_cast<unsigned>(
-      MaxSkipPercent * (Worst - ToleratedShare) / (1 - ToleratedShare)));
+  return Dice.chance(static_cast<unsigned>(MaxSkipPercent * Share));
 }
 
 } // namespace bpfhunt

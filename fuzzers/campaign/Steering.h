@@ -1,6 +1,6 @@
-// Keeps a timed campaign away from the defects that it already has. Generating
-// a case costs a hundredth of compiling it, so cases are skipped by their
-// features.
+// Keeps a timed campaign away from the defects that it already has and, given a
+// baseline, on the features whose output differs. Generating a case costs a
+// hundredth of compiling it, so cases are skipped by their features.
 
 #ifndef BPFHUNT_FUZZERS_CAMPAIGN_STEERING_H
 #define BPFHUNT_FUZZERS_CAMPAIGN_STEERING_H
@@ -13,18 +13,25 @@ class Steering {
 public:
   explicit Steering(uint64_t Seed) : Dice(Choices::fromSeed(Seed)) {}
 
-  void learn(const Candidate &C, double Seconds, bool Stale);
+  void learn(const Candidate &C, const Yield &Result);
 
-  /// More likely the more time one of its features has lost to old defects, and
-  /// never certain: a new defect may hide behind an old one.
+  /// It is never certain: a new defect may hide behind an old one, and a patch
+  /// may change more than has been seen.
   bool skips(const Candidate &C);
 
 private:
   struct Record {
     unsigned Cases = 0;
+    unsigned Changed = 0;
     double Seconds = 0;
     double StaleSeconds = 0;
+
+    /// Changed cases for each case, doubting what few cases say.
+    double changeRate() const;
   };
+
+  double staleness(const Candidate &C);
+  double remoteness(const Candidate &C);
 
   std::map<std::pair<const Family *, StringRef>, Record> ByFeature;
   Choices Dice;

@@ -3,9 +3,6 @@
 
 namespace bpfhunt {
 
-/// The number of every replayed case, which no seed reaches.
-static constexpr uint64_t Replayed = UINT64_MAX;
-
 CorpusSource::CorpusSource(ArrayRef<std::string> All, const RunRecord &Record,
                            const Capabilities &Supported,
                            std::unique_ptr<CaseSource> Then)
@@ -21,16 +18,16 @@ Expected<std::optional<Candidate>> CorpusSource::next(Tally &Count) {
     if (!C) {
       llvm::errs() << "bpfhunt: warning: " + toString(C.takeError()) + "\n";
     } else if (*C) {
-      (*C)->Number = Replayed;
+      (*C)->Number = Unnumbered;
       return C;
     }
   }
   return Then ? Then->next(Count) : std::nullopt;
 }
 
-void CorpusSource::finished(const Candidate &C, double Seconds, bool Stale) {
-  if (C.Number != Replayed)
-    Then->finished(C, Seconds, Stale);
+void CorpusSource::finished(const Candidate &C, const Yield &Result) {
+  if (Then)
+    Then->finished(C, Result);
 }
 
 void CorpusSource::checkpoint(RunRecord &Record) {

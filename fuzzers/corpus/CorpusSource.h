@@ -15,7 +15,7 @@ public:
                const Capabilities &Supported, std::unique_ptr<CaseSource> Then);
 
   Expected<std::optional<Candidate>> next(Tally &Count) override;
-  void finished(const Candidate &C, double Seconds, bool Stale) override;
+  void finished(const Candidate &C, const Yield &Result) override;
   void checkpoint(RunRecord &Record) override;
 
 private:

@@ -4,9 +4,6 @@ namespace bpfhunt {
 
 using Values = std::vector<uint64_t>;
 
-/// Mutants stay near their parents, and a fresh case costs no more to judge.
-static constexpr unsigned FreshPercent = 40;
-
 enum Mutation { Graft, Tweak, Repeat, Delete };
 static constexpr unsigned MutationWeights[] = {50, 30, 12, 8};
 

@@ -10,9 +10,12 @@ namespace bpfhunt {
 
 class ChoiceMutator {
 public:
+  /// Mutants stay near their parents, and a fresh case costs no more to judge,
+  /// so by default many entries are fresh.
   ChoiceMutator(std::vector<const Family *> Families,
-                const Capabilities &Supported)
-      : Families(std::move(Families)), Supported(Supported) {}
+                const Capabilities &Supported, unsigned FreshPercent = 40)
+      : Families(std::move(Families)), Supported(Supported),
+        FreshPercent(FreshPercent) {}
 
   /// A fresh entry now and then, and whenever \p Entry is none.
   std::string mutate(StringRef Entry, uint64_t Seed) const;
@@ -28,6 +31,7 @@ private:
 
   std::vector<const Family *> Families;
   Capabilities Supported;
+  unsigned FreshPercent;
 };
 
 } // namespace bpfhunt

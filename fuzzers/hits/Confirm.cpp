@@ -3,14 +3,19 @@
 #include "fuzzers/store/Repro.h"
 #include "harness/artifacts/HostReference.h"
 #include "harness/support/Stopwatch.h"
+#include "harness/toolchain/Build.h"
 #include "harness/toolchain/process/Interrupt.h"
 #include "reducers/choices/Shrink.h"
 #include "reducers/reduce/Reduce.h"
+#include "triage/baseline/Origin.h"
 #include "triage/blame/Blame.h"
 
 namespace bpfhunt {
 
 static constexpr unsigned Tries = 3;
+/// A failure that comes and goes may only have missed the baseline by chance.
+/// It is new once it has shown this often in so many tries, and there never.
+static constexpr unsigned FlakyShowings = 10, FlakyTries = 40;
 /// While a hang is shrunk, a compile that takes this long counts as one.
 static constexpr double ShrinkHangSeconds = 0.25;
 /// A case shallower than this does not fail because of its depth.
@@ -21,7 +26,7 @@ static bool isCostly(FindingKind K) {
   return K == FindingKind::Hang || K == FindingKind::Memory;
 }
 
-StoredFinding recordOf(const Hit &H, const Toolchain &T, StringRef Output) {
+StoredFinding recordOf(const Hit &H, Judge &J, StringRef Output) {
   StoredFinding F{H.What};
   if (F.What.Cause.empty())
     F.What.Cause = F.What.signature();
@@ -31,7 +36,7 @@ StoredFinding recordOf(const Hit &H, const Toolchain &T, StringRef Output) {
   F.Depth = H.Depth >= NotableDepth ? H.Depth : 0;
   F.Lang = H.Input.Lang;
   F.Original = F.Reduced = H.Input.text();
-  F.Repro = reproScript(T, H.Input, F.What);
+  F.Repro = reproScript(J, H.Input, F.What);
   // A verifier's complaint and a crash banner come last.
   F.Output = (Output.take_back(MaxOutputBytes) +
               "bpfhunt: " + nameOf(F.What.Kind) + ": " + F.What.Detail + "\n")
@@ -52,9 +57,18 @@ Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H) {
     Expected<Verdict> V = J.judgeStock(*AsStored, {.Only = H.What.Kind});
     if (!V)
       return V.takeError();
+    if (V->Against && findAgain({V->Against->Shared}, H.What) &&
+        !findAgain(*V, H.What))
+      return std::nullopt;
     if (findAgain(*V, H.What) && !Shown++)
-      Record = recordOf(H, J.toolchain(), V->Output);
+      Record = recordOf(H, J, V->Output);
+    if (H.What.IsRegression && Shown && Shown <= I)
+      Runs = Shown < FlakyShowings ? FlakyTries : I + 1;
   }
+  if (Error E = requireUnchangedBuilds())
+    return E;
+  if (Record && Shown < Runs && H.What.IsRegression && Shown < FlakyShowings)
+    return std::nullopt;
   if (Record && Shown < Runs)
     Record->State = Status::Flaky;
   if (!Record || H.What.Kind != FindingKind::WrongCode)
@@ -136,13 +150,43 @@ smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
   return Forms;
 }
 
-Expected<std::optional<StoredFinding>>
-reduceHit(Judge &J, const Hit &H, const ReductionLimits &Limit,
-          function_ref<void(Hit)> OnOther) {
-  Expected<std::vector<Hit>> Forms = smallerForms(J, H, Limit, OnOther);
+/// Whether the baseline gets \p Form wrong too. If not, the form is brought up
+/// to date: a baseline may be able to read what is left of a case.
+static Expected<bool> isOld(Judge &J, Hit &Form) {
+  if (!J.baseline() || isCostly(Form.What.Kind))
+    return false;
+  Case Saved = Form.Input.asSaved();
+  Expected<Verdict> V =
+      J.judge(Saved, {.Only = Form.What.Kind, .TrustsCalls = true});
+  if (!V)
+    return V.takeError();
+  const Finding *Same = V->find(Form.What.signature());
+  if (!Same)
+    return V->Against &&
+           (!V->Against->Shared.empty() || V->Against->Kind == Change::Same);
+  Form.What.IsRegression = Same->IsRegression;
+  // An old defect that the new symptom cannot do without is its cause.
+  V = J.baseline()->judge(Saved, {.Only = Form.What.Kind, .TrustsCalls = true});
+  if (!V)
+    return V.takeError();
+  return V->find(Form.What.Kind) != nullptr;
+}
+
+Expected<ReducedHit> reduceHit(Judge &J, const Hit &H,
+                               const ReductionLimits &Limit,
+                               function_ref<void(Hit)> OnOther) {
+  // What only keeps a baseline from reading the case has to go too.
+  bool IsAlone = J.baseline() && !H.What.IsRegression;
+  Expected<std::vector<Hit>> Forms =
+      smallerForms(IsAlone ? J.alone() : J, H, Limit, OnOther);
   if (!Forms)
     return Forms.takeError();
   for (Hit &Form : llvm::reverse(*Forms)) {
+    Expected<bool> Old = isOld(J, Form);
+    if (!Old)
+      return Old.takeError();
+    if (*Old)
+      return ReducedHit{.IsOld = true};
     Expected<std::optional<StoredFinding>> Record = confirmHit(J, Form);
     if (!Record)
       return Record.takeError();
@@ -151,14 +195,17 @@ reduceHit(Judge &J, const Hit &H, const ReductionLimits &Limit,
     StoredFinding &F = **Record;
     if (Error E = blame(J, Form.Input, Form.What).moveInto(F.What.Cause))
       return E;
+    if (F.What.IsRegression)
+      if (Error E = originOf(J, Form.Input).moveInto(F.What.Origin))
+        return E;
     F.Original = H.Input.text();
     if (F.Depth)
       F.What.Detail += formatv(
           "; it fails from a depth of about {0}, with a stack of {1} MiB",
           F.Depth, Limits().StackBytes >> 20);
-    return Record;
+    return ReducedHit{std::move(F)};
   }
-  return std::nullopt;
+  return ReducedHit();
 }
 
 } // namespace bpfhunt

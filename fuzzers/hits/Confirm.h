@@ -25,10 +25,11 @@ struct Hit {
 
 /// The record of \p H as it stands, with \p Output as the compiler's words. Its
 /// cause is the oracle's, or else the signature.
-StoredFinding recordOf(const Hit &H, const Toolchain &T, StringRef Output);
+StoredFinding recordOf(const Hit &H, Judge &J, StringRef Output);
 
 /// The record of \p H if the stock command shows it, and the host agrees with
-/// the values that a generator stated. It is flaky unless every try shows it.
+/// the values that a generator stated. It is flaky unless every try shows it. A
+/// baseline has to fail on none.
 Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H);
 
 struct ReductionLimits {
@@ -36,11 +37,18 @@ struct ReductionLimits {
   double Seconds;
 };
 
+struct ReducedHit {
+  /// Nothing if no form of the hit is confirmed, or if it is old.
+  std::optional<StoredFinding> Record;
+  /// Whether it came down to a case that the baseline gets wrong too.
+  bool IsOld = false;
+};
+
 /// The smallest form of \p H that confirmHit() accepts, with its cause. Other
 /// defects met on the way go to \p OnOther.
-Expected<std::optional<StoredFinding>>
-reduceHit(Judge &J, const Hit &H, const ReductionLimits &Limit,
-          function_ref<void(Hit)> OnOther);
+Expected<ReducedHit> reduceHit(Judge &J, const Hit &H,
+                               const ReductionLimits &Limit,
+                               function_ref<void(Hit)> OnOther);
 
 } // namespace bpfhunt
 

@@ -65,16 +65,18 @@ Error exhibitObjects(Store &Findings, const Toolchain &T,
 static bool wasTriedOnAll(const StoredFinding &F, const ReleaseMatrix &Matrix) {
   return llvm::all_of(Matrix.judges(), [&](const std::unique_ptr<Judge> &J) {
     return llvm::any_of(F.Shown.Releases, [&](const ReleaseVerdict &V) {
-      return V.On.Release == J->toolchain().Release;
+      return V.On.Release == J->toolchain().Release &&
+             V.On.Build == J->toolchain().Build;
     });
   });
 }
 
-Error exhibitReleases(Store &Findings, double Seconds) {
+Error exhibitReleases(Store &Findings, ArrayRef<Toolchain> Own,
+                      double Seconds) {
   if (Findings.findings().empty() || Seconds < MatrixStartSeconds)
     return Error::success();
   Stopwatch Time;
-  Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create();
+  Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create(Own);
   if (!Matrix)
     return Matrix.takeError();
   for (StoredFinding &F : Findings.ranked()) {

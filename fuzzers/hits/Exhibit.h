@@ -13,9 +13,10 @@ namespace bpfhunt {
 Error exhibitObjects(Store &Findings, const Toolchain &T,
                      const std::optional<Guest> &Machine);
 
-/// Tries findings on every installed release, the most urgent first, and starts
-/// on no more after \p Seconds. Those that have been tried on all are skipped.
-Error exhibitReleases(Store &Findings, double Seconds);
+/// Tries findings on every installed release and on the run's \p Own builds,
+/// the most urgent first, and starts on no more after \p Seconds. Those that
+/// have been tried on all are skipped.
+Error exhibitReleases(Store &Findings, ArrayRef<Toolchain> Own, double Seconds);
 
 } // namespace bpfhunt
 

@@ -1,6 +1,7 @@
 #include "fuzzers/hits/HitQueue.h"
 
 #include "harness/support/Json.h"
+#include "triage/baseline/Origin.h"
 #include "triage/blame/Blame.h"
 
 namespace bpfhunt {
@@ -8,8 +9,16 @@ namespace bpfhunt {
 /// Bounds the memory that waiting hits take.
 static constexpr size_t MaxWaiting = 256;
 
+/// One regression may show in endless ways, and these are enough to tell by.
+static constexpr size_t MaxSymptoms = 24;
+
+/// No old defect stands in for a regression that looks like it.
+static std::string markedSignature(const Finding &F) {
+  return (F.IsRegression ? "regression | " : "") + F.signature();
+}
+
 std::string HitQueue::keyOf(const Finding &F, const Case &C) {
-  std::string Key = F.signature();
+  std::string Key = markedSignature(F);
   if (F.cause() != F.signature())
     Key += " | " + F.Cause;
   else if (!F.Mend.Fault.empty())
@@ -45,7 +54,7 @@ HitQueue::HitQueue(Store &Findings, std::string RunId,
 void HitQueue::resume(const std::string &Name, const StoredFinding &F) {
   if (F.State == Status::Fixed || !F.Reason.empty())
     return;
-  Signatures.insert(F.What.signature());
+  Signatures.insert(markedSignature(F.What));
   for (const std::string &Key : F.SeenAs)
     Buckets.try_emplace(Key, Bucket{.Hits = 1, .NextLook = 4, .Name = Name});
   if (F.IsReduced)
@@ -86,10 +95,43 @@ bool HitQueue::fileUnder(const Finding &Blamed, const std::string &Key) {
   return true;
 }
 
+/// Files \p H, which has its origin, under the regression of that origin if one
+/// is stored. A hit that looks unlike the others there is kept beside them.
+Expected<bool> HitQueue::joinsRegression(Judge &J, Hit H,
+                                         const std::string &Key) {
+  std::unique_lock Guard(Lock);
+  auto Group = Findings.findings().find(Findings.nameFor({H.What}));
+  if (Group == Findings.findings().end())
+    return false;
+  std::string Name = Group->first;
+  if (!Group->second.hasSymptom(H.What) &&
+      Group->second.Symptoms.size() < MaxSymptoms) {
+    Guard.unlock();
+    Expected<std::optional<StoredFinding>> Record = confirmHit(J, H);
+    if (!Record || !*Record)
+      return Record ? Expected<bool>(false) : Record.takeError();
+    Guard.lock();
+    StoredFinding Wider = Findings.findings().at(Name);
+    Wider.Symptoms[H.What.signature()] = {(*Record)->What, H.Input.Lang,
+                                          H.Input.text()};
+    Wider.State = std::min(Wider.State, (*Record)->State);
+    if (Error E = Findings.replace(Wider))
+      return E;
+  }
+  return fileUnder(H.What, Key);
+}
+
 /// Reduction does not change why a compile fails, and only sharpens the cause
 /// of wrong code. Such a hit can be filed under a stored finding as it is.
 Expected<bool> HitQueue::isStored(Judge &J, const Hit &H,
                                   const std::string &Key) {
+  if (H.What.IsRegression) {
+    Hit Located = H;
+    if (Error E = originOf(J, H.Input).moveInto(Located.What.Origin))
+      return E;
+    if (!Located.What.Origin.empty())
+      return joinsRegression(J, std::move(Located), Key);
+  }
   bool IsWrongCode = H.What.Kind == FindingKind::WrongCode;
   if (!isCompileFailure(H.What.Kind) && !IsWrongCode)
     return false;
@@ -112,11 +154,14 @@ Error HitQueue::keepUnreduced(Judge &J, Job Work, Tally &Count) {
   std::lock_guard Guard(Lock);
   if (!*Record) {
     // The next hit that is looked at gets the same chance.
-    Signatures.erase(Work.Subject.What.signature());
+    Signatures.erase(markedSignature(Work.Subject.What));
+    Bucket &B = Buckets[Work.Key];
+    B.Uncounted -= B.Uncounted > 0;
     ++Count.Unconfirmed[Work.Key];
     return Error::success();
   }
-  Work.WasBlamed = Work.Subject.What.Kind == FindingKind::WrongCode;
+  Work.WasBlamed = Work.Subject.What.Kind == FindingKind::WrongCode &&
+                   !Work.Subject.What.IsRegression;
   (*Record)->IsReduced = false;
   (*Record)->Hits[RunId] = std::exchange(Buckets[Work.Key].Uncounted, 0);
   (*Record)->SeenAs = {Work.Key};
@@ -126,22 +171,32 @@ Error HitQueue::keepUnreduced(Judge &J, Job Work, Tally &Count) {
 }
 
 /// Lock is held.
-void HitQueue::enqueue(Job Work, bool IsFirst) {
-  // What the oracle puts down to a stored cause seldom reduces to another.
+Novelty HitQueue::promiseOf(const Job &Work, bool IsFirst) {
   const Finding &What = Work.Subject.What;
+  if (Buckets[Work.Key].IsOld && !What.IsRegression)
+    return Novelty::Repeat;
+  // What the oracle puts down to a stored cause seldom reduces to another.
   if (IsFirst && !What.Cause.empty() && fileUnder(What, Work.Key))
     IsFirst = false;
   // Time may run out first, and wrong code is the worst to lose.
-  bool IsWrongCode = What.Kind == FindingKind::WrongCode;
-  std::deque<Job> &Queue =
-      Queues[IsFirst || IsWrongCode ? Novelty::NewKey : Novelty::Repeat];
+  return IsFirst || (What.Kind == FindingKind::WrongCode && !What.IsRegression)
+             ? Novelty::NewKey
+             : Novelty::Repeat;
+}
+
+/// Lock is held.
+void HitQueue::enqueue(Job Work, Novelty Promise, Tally &Count) {
+  bool IsWrongCode = Work.Subject.What.Kind == FindingKind::WrongCode;
+  std::deque<Job> &Queue = Queues[Promise];
   auto Place =
       !IsWrongCode ? Queue.end() : llvm::find_if(Queue, [](const Job &Other) {
         return Other.Subject.What.Kind != FindingKind::WrongCode;
       });
   Queue.insert(Place, std::move(Work));
-  if (Queue.size() > MaxWaiting)
+  if (Queue.size() > MaxWaiting) {
+    ++Count.Unexamined[Queue.back().Key];
     Queue.pop_back();
+  }
 }
 
 Expected<bool> HitQueue::report(Judge &J, Hit H, Tally &Count) {
@@ -151,18 +206,45 @@ Expected<bool> HitQueue::report(Judge &J, Hit H, Tally &Count) {
   bool Seen = B.Hits++;
   ++B.Uncounted;
   count(Key, B);
-  if (B.Hits < B.NextLook)
-    return Seen;
-  B.NextLook = nextLook(H.What, B.Hits);
+  bool IsDue = B.Hits >= B.NextLook ||
+               (H.What.IsRegression && B.Name.empty() && !B.IsOld &&
+                !Signatures.count(markedSignature(H.What)));
+  if (IsDue)
+    B.NextLook = nextLook(H.What, B.Hits);
 
-  if (Signatures.insert(H.What.signature()).second) {
+  // The signature of a failure to compile leaves little room for a second
+  // defect.
+  bool IsCoarse = !isCompileFailure(H.What.Kind);
+  Job Work{std::move(H), Key};
+  if (IsDue && Signatures.insert(markedSignature(Work.Subject.What)).second) {
     Guard.unlock();
-    if (Error E = keepUnreduced(J, {std::move(H), Key}, Count))
+    if (Error E = keepUnreduced(J, std::move(Work), Count))
       return E;
-  } else if (!isCompileFailure(H.What.Kind)) {
-    enqueue({std::move(H), Key}, /*IsFirst=*/B.Name.empty() && !Seen);
+  } else if (IsDue &&
+             (IsCoarse || (B.IsOld && Work.Subject.What.IsRegression))) {
+    Novelty Promise = promiseOf(Work, /*IsFirst=*/B.Name.empty() && !Seen);
+    enqueue(std::move(Work), Promise, Count);
+  } else if (Work.Subject.What.IsRegression && (IsCoarse || B.IsOld)) {
+    enqueue(std::move(Work), Novelty::Backlog, Count);
   }
   return Seen;
+}
+
+void HitQueue::noteShared(const Finding &F, const Case &C) {
+  std::lock_guard Guard(Lock);
+  Signatures.insert(F.signature());
+  Buckets[keyOf(F, C)].IsOld = true;
+}
+
+void HitQueue::countUnexamined(Tally &Count) {
+  std::lock_guard Guard(Lock);
+  Counts Waiting;
+  for (const auto &[Promise, Queue] : Queues)
+    for (const Job &Work : Queue)
+      Waiting[Work.Key] += Work.Placeholder.empty();
+  for (const auto &[Key, B] : Buckets)
+    if (uint64_t Left = std::max(Waiting[Key], B.IsOld ? 0 : B.Uncounted))
+      Count.Unexamined[Key] += Left;
 }
 
 Error HitQueue::addKnown(StoredFinding F) {
@@ -179,21 +261,23 @@ size_t HitQueue::waiting(Novelty Least) {
   return Total;
 }
 
-/// With no \p Result, the bucket says where the hits belong, if anywhere.
-Error HitQueue::keep(const Job &Work, std::optional<StoredFinding> Result,
-                     Tally &Count) {
+/// With no record in \p Result, the bucket says where the hits belong, if
+/// anywhere.
+Error HitQueue::keep(const Job &Work, ReducedHit Result, Tally &Count) {
   std::lock_guard Guard(Lock);
   Bucket &B = Buckets[Work.Key];
-  if (Result) {
-    B.Name = Findings.nameFor(*Result);
-    Expected<bool> News = Findings.add(std::move(*Result));
+  if (Result.Record) {
+    B.Name = Findings.nameFor(*Result.Record);
+    Expected<bool> News = Findings.add(std::move(*Result.Record));
     if (!News)
       return News.takeError();
     if (*News)
       OnNews(Findings.findings().at(B.Name));
   }
   if (B.Name.empty() || B.Name == Work.Placeholder) {
-    ++Count.Unconfirmed[Work.Key];
+    B.IsOld |= Result.IsOld;
+    if (!Result.IsOld)
+      ++Count.Unconfirmed[Work.Key];
     B.Name.clear();
   }
   if (auto Old = Findings.findings().find(Work.Placeholder);
@@ -202,6 +286,8 @@ Error HitQueue::keep(const Job &Work, std::optional<StoredFinding> Result,
   // A sample that turns out to be another defect is that one's first hit.
   if (!B.Name.empty() && !B.Uncounted && !Findings.findings().at(B.Name).hits())
     B.Uncounted = 1;
+  if (B.Name.empty() && B.Uncounted)
+    --B.Uncounted;
   count(Work.Key, B);
   return Findings.remove(Work.Placeholder);
 }
@@ -222,7 +308,7 @@ Error HitQueue::reduceNext(Judge &J, Novelty Least, double Seconds,
       Work.WasBlamed ? false : isStored(J, Work.Subject, Work.Key);
   if (!Stored)
     return Stored.takeError();
-  std::optional<StoredFinding> Result;
+  ReducedHit Result;
   std::vector<Hit> Others;
   if (!*Stored)
     if (Error E =

@@ -4,7 +4,8 @@
 // cause and, for wrong code, the backend's mode. The first hit of a signature
 // is confirmed and stored at once, unreduced, so that no interrupt loses it.
 // The first of each key is reduced. One key can hide several defects, so later
-// hits are reduced too, ever more rarely.
+// hits are reduced too, ever more rarely. Of a regression, every hit is looked
+// at as far as time allows.
 
 #ifndef BPFHUNT_FUZZERS_HITS_HITQUEUE_H
 #define BPFHUNT_FUZZERS_HITS_HITQUEUE_H
@@ -19,7 +20,7 @@
 namespace bpfhunt {
 
 /// How much a waiting hit promises.
-enum class Novelty { NewSignature, NewKey, Repeat };
+enum class Novelty { NewSignature, NewKey, Repeat, Backlog };
 
 /// Thread-safe.
 class HitQueue {
@@ -33,6 +34,13 @@ public:
 
   /// Returns whether its key was seen before.
   Expected<bool> report(Judge &J, Hit H, Tally &Count);
+
+  /// The baseline has \p F too, so a hit like it on a case that the baseline
+  /// cannot read promises little.
+  void noteShared(const Finding &F, const Case &C);
+
+  /// Counts the hits that still wait, or that no finding accounts for.
+  void countUnexamined(Tally &Count);
 
   /// Stores a replayed finding, whose repeats then need no reduction.
   Error addKnown(StoredFinding F);
@@ -59,6 +67,8 @@ private:
     /// The finding that its hits are counted towards, if there is one yet.
     std::string Name;
     uint64_t Uncounted = 0;
+    /// Whether its hits have come down to a defect that the baseline has.
+    bool IsOld = false;
   };
   struct Job {
     Hit Subject;
@@ -73,10 +83,11 @@ private:
   void count(const std::string &Key, Bucket &B);
   bool fileUnder(const Finding &Blamed, const std::string &Key);
   Expected<bool> isStored(Judge &J, const Hit &H, const std::string &Key);
-  void enqueue(Job Work, bool IsFirst);
+  Expected<bool> joinsRegression(Judge &J, Hit H, const std::string &Key);
+  void enqueue(Job Work, Novelty Promise, Tally &Count);
+  Novelty promiseOf(const Job &Work, bool IsFirst);
   Error keepUnreduced(Judge &J, Job Work, Tally &Count);
-  Error keep(const Job &Work, std::optional<StoredFinding> Result,
-             Tally &Count);
+  Error keep(const Job &Work, ReducedHit Result, Tally &Count);
 
   const std::string RunId;
   const Capabilities Supported;

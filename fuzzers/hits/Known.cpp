@@ -1,14 +1,14 @@
 #include "fuzzers/hits/Known.h"
 
+#include "fuzzers/hits/Examination.h"
 #include "fuzzers/hits/HitQueue.h"
 #include "fuzzers/store/Repro.h"
 #include "fuzzers/store/Store.h"
-#include "harness/artifacts/SelfContained.h"
 #include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
 #include "triage/Identity.h"
-#include "triage/blame/Blame.h"
+#include "triage/baseline/Losses.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -72,17 +72,14 @@ static std::string annotation(const Case &C, StringRef Label) {
   return Text;
 }
 
-static Expected<StoredFinding> stillFailing(Judge &J, const KnownCase &K,
-                                            const Finding &Today,
-                                            const Verdict &V) {
+static StoredFinding stillFailing(Judge &J, const KnownCase &K,
+                                  const Finding &Today,
+                                  const Examination &Done) {
   // Headers beside the case do not come along into the store.
-  Case Stored = K.Input;
-  if (!K.Earlier)
-    if (Error E = selfContained(J.compiler(), K.Input).moveInto(Stored))
-      return E;
-  StoredFinding F = recordOf({Today, Stored}, J.toolchain(), V.Output);
-  if (Error E = blame(J, K.Input, Today).moveInto(F.What.Cause))
-    return E;
+  StoredFinding F = recordOf({Today, K.Earlier ? K.Input : Done.SelfContained},
+                             J, Done.Result.Output);
+  if (!Today.IsLoss)
+    F.What.Cause = Done.Causes.at(Today.signature());
   F.Carried = true;
   F.State = Status::Known;
   F.SeenAs = {HitQueue::keyOf(Today, K.Input)};
@@ -96,73 +93,157 @@ static Expected<StoredFinding> stillFailing(Judge &J, const KnownCase &K,
     F.Choices = Earlier->Choices;
     F.Depth = Earlier->Depth;
     F.Shown.Releases = Earlier->Shown.Releases;
+    F.Symptoms = Earlier->Symptoms;
     F.Note = Earlier->Note;
     F.Link = Earlier->Link;
   }
   return F;
 }
 
-static StoredFinding notFailing(const Toolchain &T, const KnownCase &K,
-                                const Verdict &V) {
+static StoredFinding notFailing(Judge &J, const KnownCase &K,
+                                const Examination &Done) {
   StoredFinding F = *K.Earlier;
   F.Carried = F.IsReduced = true;
   F.Shown = {.Releases = F.Shown.Releases};
   F.Hits.clear();
   F.SeenAs.clear();
   F.FirstSeenCpuSeconds = 0;
-  F.Repro = reproScript(T, K.Input, F.What);
-  F.Reason = V.gapFor(F.What.Kind);
-  if (const Finding *Other = V.find(F.What.Kind); Other && F.Reason.empty())
+  F.Repro = reproScript(J, K.Input, F.What);
+  F.Reason = Done.gapFor(F.What.Kind);
+  if (const Finding *Other = Done.Result.find(F.What.Kind);
+      Other && F.Reason.empty())
     F.Reason = "its oracle fails for another reason: " + Other->signature();
   // One pass of a flaky case proves nothing.
   if (F.State != Status::Flaky && F.State != Status::Fixed)
     F.State = F.Reason.empty() ? Status::Fixed : Status::Known;
+  // The next regression in the same pass is another one.
+  F.What.IsRegression = false;
+  F.What.Origin.clear();
   return F;
 }
 
-static Expected<StoredFinding> failingAgain(Judge &J, const KnownCase &K,
-                                            const Finding *Today,
-                                            const Verdict &V) {
-  Expected<StoredFinding> F = stillFailing(J, K, *Today, V);
-  // An alarm needs the stock compiler's word, and so does calling a case
-  // steady.
-  if (!F ||
+/// An alarm needs the stock compiler's word, and so does calling a case steady.
+static Error confirmAgain(Judge &J, const KnownCase &K, StoredFinding &F) {
+  if (F.What.IsLoss ||
       (K.Earlier->State != Status::Fixed && K.Earlier->State != Status::Flaky))
-    return F;
+    return Error::success();
   Expected<std::optional<StoredFinding>> Confirmed =
-      confirmHit(J, {*Today, K.Input});
-  if (!Confirmed)
-    return Confirmed.takeError();
-  if (!*Confirmed || (*Confirmed)->State == Status::Flaky)
-    F->State = Status::Flaky;
-  return F;
+      confirmHit(J.alone(), {F.What, K.Input});
+  if (Confirmed && (!*Confirmed || (*Confirmed)->State == Status::Flaky))
+    F.State = Status::Flaky;
+  return Confirmed.takeError();
+}
+
+/// What \p Done shows and the baseline, if there is one, gets right.
+static Expected<std::vector<Finding>>
+regressionsIn(Judge &J, const Case &C, const Examination &Done,
+              const ExamineOptions &Options, bool MayBeLoss) {
+  if (!J.baseline())
+    return std::vector<Finding>();
+  Expected<Examination> Then = examine(*J.baseline(), C, Options);
+  if (!Then)
+    return Then.takeError();
+  if (!MayBeLoss && Done.Result.Refusal == Then->Result.Refusal &&
+      llvm::all_of(Done.Result.Findings, [&](const Finding &F) {
+        return counterpartOf(F, Then->Result);
+      }))
+    return std::vector<Finding>();
+  Expected<Verdict> V = J.judge(C, {.CpuSeconds = SearchSeconds});
+  if (!V)
+    return V.takeError();
+  std::erase_if(V->Findings, [](const Finding &F) { return !F.IsRegression; });
+  return std::move(V->Findings);
+}
+
+static Error replayEarlier(Judge &J, const KnownCase &K,
+                           const Examination &Done, Replay &R) {
+  Finding Earlier = K.Earlier->What;
+  Earlier.IsRegression = false;
+  Earlier.Origin.clear();
+  Expected<bool> Lacks =
+      Earlier.IsLoss ? stillLacks(J.alone(), K.Input, Earlier, Done.Result)
+                     : false;
+  if (!Lacks)
+    return Lacks.takeError();
+  const Finding *Today =
+      *Lacks ? &Earlier : counterpartOf(Earlier, Done.Result);
+  if (!Today) {
+    R.Findings = {notFailing(J, K, Done)};
+    if (!J.baseline())
+      R.Others = Done.Result.Findings;
+    return Error::success();
+  }
+  StoredFinding &F = R.Findings.emplace_back(stillFailing(J, K, *Today, Done));
+  if (Error E = confirmAgain(J, K, F))
+    return E;
+  // With the same baseline as then, it is still that regression.
+  if (std::erase_if(R.Others,
+                    [&](const Finding &Other) {
+                      return Other.signature() == Today->signature();
+                    }) &&
+      K.Earlier->What.IsRegression) {
+    F.What.IsRegression = true;
+    F.What.Origin = K.Earlier->What.Origin;
+    F.SeenAs.clear();
+  }
+  return Error::success();
+}
+
+static Expected<Replay> replayCase(Judge &J, const KnownCase &K) {
+  ExamineOptions Options{.UsesCache =
+                             !K.Earlier || K.Earlier->State != Status::Flaky};
+  Expected<Examination> Done = examine(J.alone(), K.Input, Options);
+  // A compile that is only slow must not hide anything.
+  if (Done && K.Earlier && Done->Result.find(FindingKind::Hang) &&
+      K.Earlier->What.Kind != FindingKind::Hang) {
+    Options.IsPatient = true;
+    Done = examine(J.alone(), K.Input, Options);
+  }
+  if (!Done)
+    return Done.takeError();
+  const Verdict &V = Done->Result;
+  Replay R{.Invalid = V.outcome() == Outcome::Invalid ? V.Reason : "",
+           .Passes = V.Findings.empty() && Done->gapFor(std::nullopt).empty()};
+  if (Error E = regressionsIn(J, K.Input, *Done, Options,
+                              K.Earlier && K.Earlier->What.IsLoss)
+                    .moveInto(R.Others))
+    return E;
+  if (K.Earlier) {
+    if (Error E = replayEarlier(J, K, *Done, R))
+      return E;
+    return R;
+  }
+  // A plain case does not say which of its findings it is known for.
+  for (const Finding &F : V.Findings)
+    if (!Verdict{R.Others}.find(F.signature()))
+      R.Findings.push_back(stillFailing(J, K, F, *Done));
+  return R;
 }
 
 Expected<Replay> replay(Judge &J, const KnownCase &K) {
-  Replay R;
-  if (Error E =
-          J.judge(K.Input, {.CpuSeconds = SearchSeconds}).moveInto(R.Today))
-    return E;
-  if (K.Earlier) {
-    const Finding &Earlier = K.Earlier->What;
-    // A compile that is only slow must not hide anything.
-    if (R.Today.find(FindingKind::Hang) && Earlier.Kind != FindingKind::Hang)
-      if (Error E = J.judge(K.Input).moveInto(R.Today))
-        return E;
-    if (const Finding *Today = counterpartOf(Earlier, R.Today)) {
-      if (Error E = failingAgain(J, K, Today, R.Today)
-                        .moveInto(R.Findings.emplace_back()))
-        return E;
-    } else {
-      R.Findings = {notFailing(J.toolchain(), K, R.Today)};
-      R.Others = R.Today.Findings;
-    }
+  Expected<Replay> R = replayCase(J, K);
+  if (!R || !K.Earlier || R->Findings[0].State != Status::Fixed)
     return R;
+  // Two regressions may have shared a finding, so one that is left takes its
+  // place.
+  for (const auto &[Signature, S] : K.Earlier->Symptoms) {
+    KnownCase Next = K;
+    if (llvm::errorToBool(parseCase(S.Text, S.Lang).moveInto(Next.Input)))
+      continue;
+    StoredFinding &F = *Next.Earlier;
+    F.What = S.What;
+    F.Lang = S.Lang;
+    F.Original = F.Reduced = S.Text;
+    F.Choices.clear();
+    F.Symptoms.erase(Signature);
+    Expected<Replay> Other = replayCase(J, Next);
+    if (!Other)
+      return Other;
+    if (Other->Findings[0].State != Status::Fixed) {
+      R->Findings = std::move(Other->Findings);
+      break;
+    }
   }
-  for (const Finding &F : R.Today.Findings)
-    if (Error E =
-            stillFailing(J, K, F, R.Today).moveInto(R.Findings.emplace_back()))
-      return E;
   return R;
 }
 

@@ -22,11 +22,14 @@ Expected<std::vector<KnownCase>> loadKnown(StringRef Path);
 
 /// What becomes of a known case today.
 struct Replay {
-  Verdict Today;
   /// None for a plain file that shows nothing.
   std::vector<StoredFinding> Findings;
-  /// What the case shows in place of its earlier finding. It may be new.
+  /// What the case shows that it is not known for. It may be new.
   std::vector<Finding> Others;
+  /// Why the case is invalid for this build, if it is.
+  std::string Invalid;
+  /// Whether every oracle that applies passed.
+  bool Passes = false;
 };
 
 Expected<Replay> replay(Judge &J, const KnownCase &K);

@@ -1,3 +1,4 @@
+#include "fuzzers/report/Comparison.h"
 #include "fuzzers/report/PageAssets.h"
 #include "fuzzers/report/Plot.h"
 #include "fuzzers/report/Report.h"
@@ -28,7 +29,7 @@ static void printReleases(ArrayRef<ReleaseVerdict> Row, raw_ostream &Out) {
     return;
   Out << "<h3>Releases</h3><div style=\"overflow:auto\"><table><tr>";
   for (const ReleaseVerdict &V : Row)
-    Out << "<th>" << V.On.Release;
+    Out << "<th>" << escapeMarkup(V.label());
   Out << "<tr>";
   for (const ReleaseVerdict &V : Row)
     Out << formatv(R"(<td class="{0}" title="{1}">{0})", nameOf(V.Kind),
@@ -43,7 +44,7 @@ static void printFinding(const StoredFinding &F, bool Open, raw_ostream &Out) {
 <small>{5}</small></summary><div>
 )",
       F.name(), nameOf(F.What.Kind), nameOf(F.State), Open ? " open" : "",
-      escapeMarkup(F.What.Cause), plural(F.hits(), "hit"));
+      escapeMarkup(F.title()), plural(F.hits(), "hit"));
   printSentence("Note", F.Note, Out);
   if (StringRef Link = F.Link;
       Link.starts_with("https://") || Link.starts_with("http://"))
@@ -58,6 +59,10 @@ static void printFinding(const StoredFinding &F, bool Open, raw_ostream &Out) {
     printBlock("Compiler's output", F.Output, Out);
   printBlock(F.What.Kind == FindingKind::Btf ? "BTF" : "Assembly",
              F.Shown.Listing, Out);
+  std::string Symptoms;
+  for (const auto &[Signature, S] : F.Symptoms)
+    Symptoms += S.fileName() + ": " + Signature + "\n";
+  printBlock("Other symptoms", Symptoms, Out);
   printReleases(F.Shown.Releases, Out);
   if (F.Shown.Kernel)
     printBlock("Kernel",
@@ -138,6 +143,16 @@ std::string writeHtml(const RunFolder &Run) {
                  countByStatus(Run), PageStyle);
   for (StringRef Line : describeRun(Run))
     Out << "<p>" << escapeMarkup(Line) << "</p>\n";
+
+  for (const Paragraph &P : describeComparison(Run.Totals.total())) {
+    Out << "<p>" << escapeMarkup(P.Text) << "</p>\n";
+    if (P.Items.empty())
+      continue;
+    Out << "<ul>";
+    for (StringRef Item : P.Items)
+      Out << "<li>" << escapeMarkup(Item);
+    Out << "</ul>\n";
+  }
 
   std::set<StringRef> Kinds, States;
   for (const StoredFinding &F : Run.Findings) {

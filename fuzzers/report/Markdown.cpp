@@ -1,4 +1,5 @@
 #include "harness/support/Markdown.h"
+#include "fuzzers/report/Comparison.h"
 #include "fuzzers/report/Report.h"
 
 namespace bpfhunt {
@@ -12,6 +13,11 @@ std::string writeMarkdown(const RunFolder &Run) {
   Out << "# bpfhunt: " << countByStatus(Run) << "\n\n";
   for (StringRef Line : describeRun(Run))
     Out << markdownText(Line) << "\n";
+  for (const Paragraph &P : describeComparison(Run.Totals.total())) {
+    Out << "\n" << markdownText(P.Text) << (P.Items.empty() ? "\n" : "\n\n");
+    for (StringRef Item : P.Items)
+      Out << "- " << markdownText(Item) << "\n";
+  }
   if (Run.Findings.empty())
     return Text;
 
@@ -19,18 +25,23 @@ std::string writeMarkdown(const RunFolder &Run) {
          "|\n|---|---|--:|---|---|\n";
   for (const StoredFinding &F : Run.Findings)
     Out << formatv("| {0} | {1} | {2} | {3} | {4} |\n", nameOf(F.State),
-                   nameOf(F.What.Kind), F.hits(), markdownText(F.What.Cause),
+                   nameOf(F.What.Kind), F.hits(), markdownText(F.title()),
                    listReleases(F.Shown.Releases, Standing::Bad));
   for (const StoredFinding &F : Run.Findings) {
     if (!needsAttention(F.State))
       continue;
-    Out << "\n## " << markdownText(F.What.Cause) << "\n\n"
+    Out << "\n## " << markdownText(F.title()) << "\n\n"
         << markdownText(F.What.Detail) << "\n\n";
     if (!F.Note.empty() || !F.Link.empty())
       Out << markdownText(F.Note + " " + F.Link) << "\n\n";
     Out << markdownBlock(StringRef(F.Reduced).take_front(MaxSourceBytes),
                          F.Lang == Language::C ? "c" : "llvm")
         << "\n`findings/" << F.name() << "/repro.sh`\n";
+    if (!F.Symptoms.empty())
+      Out << "\nIt also shows in these ways:\n\n";
+    for (const auto &[Signature, S] : F.Symptoms)
+      Out << "- " << nameOf(S.What.Kind) << ": " << markdownText(Signature)
+          << " (`" << S.fileName() << "`)\n";
   }
   return Text;
 }

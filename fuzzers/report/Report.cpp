@@ -21,7 +21,7 @@ std::vector<std::string> describeRun(const RunFolder &Run) {
     return {};
   Tally Total = S.total();
   std::vector<std::string> Lines{
-      formatv("{0}: {1} in {2:f0} CPU seconds.", buildOf(S.Runs[0].Tools),
+      formatv("{0}: {1} in {2:f0} CPU seconds.", S.Runs[0].describeBuilds(),
               plural(Total.Cases, "case"), Total.CpuSeconds)};
   if (std::vector<std::string> Missing = S.missingShards(); !Missing.empty())
     Lines.push_back("Missing shards: " + llvm::join(Missing, ", ") + ".");
@@ -29,7 +29,7 @@ std::vector<std::string> describeRun(const RunFolder &Run) {
     if (!One.Finished)
       Lines.push_back(
           formatv("Shard {0}/{1} did not finish.", One.Shard, One.Shards));
-  for (const std::string &Warning : warningsOnSkips(Total))
+  for (const std::string &Warning : warningsOn(Total))
     Lines.push_back("Warning: " + Warning + ".");
   return Lines;
 }
@@ -45,7 +45,7 @@ std::string escapeMarkup(StringRef Text) {
   return Out;
 }
 
-std::vector<std::string> warningsOnSkips(const Tally &Count) {
+std::vector<std::string> warningsOn(const Tally &Count) {
   constexpr uint64_t MaxPercent = 3;
   std::vector<std::string> Warnings;
   for (const auto &[Oracle, Skips] : Count.OracleGaps) {
@@ -61,6 +61,13 @@ std::vector<std::string> warningsOnSkips(const Tally &Count) {
                   "applies to, most often because {3}",
                   Oracle, Skips, plural(Cases, "case"), Commonest.second));
   }
+  uint64_t Unexamined = 0;
+  for (const auto &[Key, Hits] : Count.Unexamined)
+    Unexamined += Hits;
+  if (Unexamined)
+    Warnings.push_back(formatv("there was no time to examine {0}; summary.json "
+                               "counts them under 'unexamined'",
+                               plural(Unexamined, "hit")));
   return Warnings;
 }
 

@@ -1,5 +1,6 @@
 #include "fuzzers/report/Terminal.h"
 
+#include "fuzzers/report/Comparison.h"
 #include "fuzzers/report/Report.h"
 #include "harness/support/Text.h"
 
@@ -44,6 +45,12 @@ void TerminalObserver::progress(const Progress &Now) {
       compiledPercent(Now.Count), plural(Now.Findings, "finding"));
   if (Now.Waiting)
     Line += formatv(", {0} to reduce", Now.Waiting);
+  if (Now.ToReplay)
+    Line = formatv("{0:f0}s: {1} to replay", Now.Seconds,
+                   plural(Now.ToReplay, "known case"));
+  // The clock starts again after the replay.
+  if (Now.Seconds < LastLineSeconds)
+    LastLineSeconds = 0;
   if (Live) {
     llvm::errs() << "\r" + Line.substr(0, terminalColumns() - 1) + "\033[K";
     LineShown = true;
@@ -57,7 +64,7 @@ void TerminalObserver::progress(const Progress &Now) {
 void TerminalObserver::found(const StoredFinding &F) {
   clearLine();
   llvm::errs() << formatv("{0} {1}: {2}\n", nameOf(F.State),
-                          nameOf(F.What.Kind), oneLine(F.What.Cause))
+                          nameOf(F.What.Kind), oneLine(F.title()))
                       .str();
 }
 
@@ -70,9 +77,12 @@ void printFindings(Store &Findings, raw_ostream &Out) {
   for (const StoredFinding &F : All) {
     ++ByStatus[F.State];
     Out << formatv("{0,-10} {1,-10} {2,6}  {3}\n", nameOf(F.State),
-                   nameOf(F.What.Kind), F.hits(), oneLine(F.What.Cause));
+                   nameOf(F.What.Kind), F.hits(), oneLine(F.title()));
     if (!F.Reason.empty())
       Out.indent(30) << "not judged: " << oneLine(F.Reason) << "\n";
+    if (!F.Symptoms.empty())
+      Out.indent(30) << "and " << plural(F.Symptoms.size(), "other symptom")
+                     << "\n";
     if (F.State < Status::Known)
       Out.indent(30) << Findings.folderOf(F.name()) << "\n";
   }
@@ -87,6 +97,7 @@ void printFindings(Store &Findings, raw_ostream &Out) {
   for (const auto &[State, Number] : ByStatus)
     Parts.push_back(formatv("{0} {1}", Number, nameOf(State)));
   Tally Total = Findings.summary().total();
+  printParagraphs(describeComparison(Total), Out);
   Out << formatv("\n{0} in {1:f0} CPU seconds, {2:f1}% compiled. {3} in {4}\n",
                  plural(Total.Cases, "case"), Total.CpuSeconds,
                  compiledPercent(Total),
@@ -94,7 +105,7 @@ void printFindings(Store &Findings, raw_ostream &Out) {
                              : "Findings: " + llvm::join(Parts, ", ") + ",",
                  Findings.folder());
   Out.flush();
-  for (const std::string &Warning : warningsOnSkips(Total))
+  for (const std::string &Warning : warningsOn(Total))
     llvm::errs() << "bpfhunt: warning: " << Warning << "\n";
 }
 

@@ -15,6 +15,7 @@ void Exhibits::complete(Exhibits Other) {
 
 json::Value toJSON(const ReleaseVerdict &V) {
   return json::Object{{"release", V.On.Release},
+                      {"build", V.On.Build},
                       {"standing", nameOf(V.Kind)},
                       {"note", jsonText(V.Note)}};
 }
@@ -23,7 +24,8 @@ bool fromJSON(const json::Value &Value, ReleaseVerdict &V, json::Path Where) {
   json::ObjectMapper Keys(Value, Where);
   std::string Name;
   if (!Keys || !Keys.map("release", V.On.Release) ||
-      !Keys.map("standing", Name) || !Keys.mapOptional("note", V.Note))
+      !Keys.mapOptional("build", V.On.Build) || !Keys.map("standing", Name) ||
+      !Keys.mapOptional("note", V.Note))
     return false;
   using enum Standing;
   for (Standing Each : {Bad, Good, Declined, Other, Unjudged})

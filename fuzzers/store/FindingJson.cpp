@@ -10,13 +10,19 @@ json::Object keysOf(const Finding &F) {
       {"signature", jsonText(F.signature())},
       {"cause", jsonText(F.Cause)},
       {"detail", jsonText(F.Detail)},
+      {"regression", F.IsRegression},
+      {"origin", jsonText(F.Origin)},
       {"evidence", json::Object{{"rule", jsonText(F.Rule)},
                                 {"pass", jsonText(F.Site.Pass)},
                                 {"frames", jsonText(F.Site.Frames)},
                                 {"opcode", jsonText(F.Site.Opcode)},
                                 {"overflow", F.Site.OverflowsStack},
                                 {"patch", F.Mend.Fault},
-                                {"patch_in_data", F.Mend.IsInData}}}};
+                                {"patch_in_data", F.Mend.IsInData},
+                                {"loss", F.IsLoss},
+                                {"lost", F.IsLoss ? json::Array(llvm::map_range(
+                                                        F.Places, jsonText))
+                                                  : json::Array()}}}};
 }
 
 /// The migration for files without evidence, which have it only in the
@@ -55,20 +61,25 @@ bool fromJSON(const json::Value &Value, Finding &F, json::Path Where) {
   F.Kind = *Kind;
   if (const json::Value *Evidence = Value.getAsObject()->get("evidence")) {
     json::ObjectMapper Parts(*Evidence, Where.field("evidence"));
+    std::vector<std::string> Lost;
     if (!Parts || !Parts.map("rule", F.Rule) ||
         !Parts.map("pass", F.Site.Pass) ||
         !Parts.map("frames", F.Site.Frames) ||
         !Parts.map("opcode", F.Site.Opcode) ||
         !Parts.map("overflow", F.Site.OverflowsStack) ||
         !Parts.map("patch", F.Mend.Fault) ||
-        !Parts.map("patch_in_data", F.Mend.IsInData))
+        !Parts.map("patch_in_data", F.Mend.IsInData) ||
+        !Parts.mapOptional("loss", F.IsLoss) ||
+        !Parts.mapOptional("lost", Lost))
       return false;
+    F.Places = {Lost.begin(), Lost.end()};
   }
   if (F.signature() != Signature)
     recoverEvidence(Signature, F);
   if (F.signature() != Signature)
     F = {F.Kind, Signature, F.Detail, F.Cause};
-  return true;
+  return Keys.mapOptional("regression", F.IsRegression) &&
+         Keys.mapOptional("origin", F.Origin);
 }
 
 } // namespace bpfhunt

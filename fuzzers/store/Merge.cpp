@@ -9,10 +9,16 @@ namespace bpfhunt {
 static Error
 requireOneCompiler(ArrayRef<std::pair<StringRef, const Summary *>> Parts) {
   std::map<std::string, std::set<StringRef>> FoldersByVersion;
+  std::vector<const RunRecord *> Runs;
+  bool AreAlike = true;
   for (const auto &[Folder, Totals] : Parts)
-    for (const RunRecord &Run : Totals->Runs)
-      FoldersByVersion[buildOf(Run.Tools)].insert(Folder);
-  if (FoldersByVersion.size() <= 1)
+    for (const RunRecord &Run : Totals->Runs) {
+      FoldersByVersion[Run.describeBuilds()].insert(Folder);
+      for (const RunRecord *Other : Runs)
+        AreAlike &= Run.hasSameBuilds(*Other);
+      Runs.push_back(&Run);
+    }
+  if (AreAlike)
     return Error::success();
   std::string Message = "these runs used different compilers; merge each group "
                         "by itself, or compare them with 'run --known':";

@@ -1,6 +1,5 @@
 #include "fuzzers/store/Repro.h"
 
-#include "harness/judge/Judge.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Invocation.h"
@@ -9,7 +8,8 @@ namespace bpfhunt {
 
 static std::string quoted(const std::string &Word) { return joinWords(Word); }
 
-std::string reproScript(const Toolchain &T, const Case &C, const Finding &F) {
+std::string reproScript(Judge &J, const Case &C, const Finding &F) {
+  const Toolchain &T = J.toolchain();
   std::string Input = ("reduced" + extensionOf(C.Lang)).str(), Script;
   llvm::raw_string_ostream Out(Script);
   Out << "#!/bin/sh\n# " << nameOf(F.Kind) << ": " << oneLine(F.Detail)
@@ -37,12 +37,16 @@ std::string reproScript(const Toolchain &T, const Case &C, const Finding &F) {
       Step.Arguments.push_back("-fno-crash-diagnostics");
     Out << joinWords(Step.Arguments) << " || exit\n";
   }
+  std::string Against =
+      F.IsLoss && J.baseline()
+          ? " --against " + quoted(J.baseline()->toolchain().Clang)
+          : "";
   if (!isCompileFailure(F.Kind))
     Out << "# The compile succeeds: what is wrong is in the object.\n"
         << "bpfhunt=" << quoted(programPath()) << "\n"
         << "[ -x \"$bpfhunt\" ] || bpfhunt=bpfhunt\n"
-        << "\"$bpfhunt\" check --toolchain " << quoted(T.Clang) << " " << Input
-        << "\n";
+        << "\"$bpfhunt\" check --toolchain " << quoted(T.Clang) << Against
+        << " " << Input << "\n";
   return Script;
 }
 

@@ -3,14 +3,12 @@
 #ifndef BPFHUNT_FUZZERS_STORE_REPRO_H
 #define BPFHUNT_FUZZERS_STORE_REPRO_H
 
-#include "harness/case/Case.h"
-#include "harness/toolchain/Toolchain.h"
-#include "harness/verdict/Verdict.h"
+#include "harness/judge/Judge.h"
 
 namespace bpfhunt {
 
 /// The script fails for as long as the defect is there.
-std::string reproScript(const Toolchain &T, const Case &C, const Finding &F);
+std::string reproScript(Judge &J, const Case &C, const Finding &F);
 
 } // namespace bpfhunt
 

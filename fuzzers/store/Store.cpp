@@ -168,7 +168,8 @@ Error Store::moveIn(const StoredFinding &F, bool Replace) {
   if (auto Paths = llvm::expectedToOptional(listFolder(Target)))
     for (StringRef Path : *Paths)
       if (StringRef Stem = llvm::sys::path::stem(Path);
-          Stem != "original" && Stem != "reduced" && Stem != "listing")
+          Stem != "original" && Stem != "reduced" && Stem != "listing" &&
+          !Stem.starts_with(SymptomPrefix))
         fs::create_hard_link(Path,
                              joinPath(Draft, llvm::sys::path::filename(Path)));
   // NFS cannot exchange two folders, so there the files move one by one.
@@ -191,8 +192,8 @@ Expected<bool> Store::add(StoredFinding F) {
   }
   StoredFinding Merged = Found->second;
   bool CaseChanged = absorb(Merged, std::move(F));
-  bool FilesChanged =
-      CaseChanged || Merged.Shown.Listing != Found->second.Shown.Listing;
+  bool FilesChanged = CaseChanged || !Merged.Symptoms.empty() ||
+                      Merged.Shown.Listing != Found->second.Shown.Listing;
   if (Error E = FilesChanged ? moveIn(Merged, /*Replace=*/true)
                              : saveJson(Name, Merged))
     return E;

@@ -18,10 +18,23 @@ static constexpr StringRef StatusNames[] = {"new", "back-again", "flaky",
 
 StringRef nameOf(Status S) { return StatusNames[static_cast<size_t>(S)]; }
 
+std::string Symptom::fileName() const {
+  uint32_t Hash = llvm::xxh3_64bits(jsonText(What.signature()));
+  return formatv("{0}{1}-{2:x-8}{3}", SymptomPrefix, nameOf(What.Kind), Hash,
+                 extensionOf(Lang));
+}
+
+std::string StoredFinding::title() const {
+  return What.Origin.empty()
+             ? What.Cause
+             : "since " + What.Origin + " changed: " + What.Cause;
+}
+
 std::string StoredFinding::name() const {
   constexpr size_t MaxSlug = 48;
-  std::string Slug = nameOf(What.Kind).str() + "-";
-  StringRef Words = What.Cause;
+  bool IsGroup = !What.Origin.empty();
+  std::string Slug = IsGroup ? "regression-" : nameOf(What.Kind).str() + "-";
+  StringRef Identity = IsGroup ? What.Origin : What.Cause, Words = Identity;
   Words.consume_front(nameOf(What.Kind));
   for (char C : Words) {
     if (Slug.size() >= MaxSlug)
@@ -31,7 +44,7 @@ std::string StoredFinding::name() const {
     else if (Slug.back() != '-')
       Slug += '-';
   }
-  uint32_t Hash = llvm::xxh3_64bits(jsonText(What.Cause));
+  uint32_t Hash = llvm::xxh3_64bits(jsonText(Identity)) + What.IsRegression;
   return formatv("{0}-{1:x-8}{2}", StringRef(Slug).rtrim('-'), Hash,
                  IsReduced ? "" : "-unreduced");
 }
@@ -41,6 +54,21 @@ uint64_t StoredFinding::hits() const {
   for (const auto &[Run, Count] : Hits)
     Total += Count;
   return Total;
+}
+
+json::Value toJSON(const Symptom &S) {
+  json::Object Keys = keysOf(S.What);
+  Keys["file"] = S.fileName();
+  return Keys;
+}
+
+bool fromJSON(const json::Value &Value, Symptom &S, json::Path Where) {
+  std::string File;
+  if (!fromJSON(Value, S.What, Where) ||
+      !json::ObjectMapper(Value, Where).map("file", File))
+    return false;
+  S.Lang = languageOf(File).value_or(Language::C);
+  return true;
 }
 
 std::string describeAsJson(const StoredFinding &F) {
@@ -59,6 +87,7 @@ std::string describeAsJson(const StoredFinding &F) {
       {"depth", F.Depth},
       {"releases", F.Shown.Releases},
       {"kernel", F.Shown.Kernel},
+      {"symptoms", json::Array(llvm::make_second_range(F.Symptoms))},
       {"note", jsonText(F.Note)},
       {"link", jsonText(F.Link)}};
   for (auto &[Name, Value] : keysOf(F.What))
@@ -74,6 +103,9 @@ Error writeFinding(const StoredFinding &F, StringRef Folder) {
       {"output.txt", F.Output},
       {"repro.sh", F.Repro},
       {FindingFile.str(), Json}};
+  for (const auto &[Signature, S] : F.Symptoms)
+    if (Error E = replaceFile(joinPath(Folder, S.fileName()), S.Text))
+      return E;
   for (const auto &[Name, Content] : Files)
     if (Error E = replaceFile(joinPath(Folder, Name), Content,
                               /*Executable=*/Name == "repro.sh"))
@@ -89,12 +121,14 @@ static Error readKeys(const json::Value &Value, StoredFinding &F) {
   json::ObjectMapper Keys(Value, Root);
   std::string StatusName = "new";
   std::vector<std::string> SeenAs;
+  std::vector<Symptom> Symptoms;
   if (!fromJSON(Value, F.What, Root) || !Keys.mapOptional("reason", F.Reason) ||
       !Keys.mapOptional("status", StatusName) ||
       !Keys.mapOptional("carried", F.Carried) ||
       !Keys.mapOptional("reduced", F.IsReduced) ||
       !Keys.mapOptional("hits_by_run", F.Hits) ||
       !Keys.mapOptional("seen_as", SeenAs) ||
+      !Keys.mapOptional("symptoms", Symptoms) ||
       !Keys.mapOptional("first_seen_cpu_seconds", F.FirstSeenCpuSeconds) ||
       !Keys.mapOptional("family", F.Family) ||
       !Keys.mapOptional("choices", F.Choices) ||
@@ -109,6 +143,8 @@ static Error readKeys(const json::Value &Value, StoredFinding &F) {
     return makeError("there is no status '" + StatusName + "'");
   F.State = static_cast<Status>(State - StatusNames);
   F.SeenAs.insert(SeenAs.begin(), SeenAs.end());
+  for (const Symptom &S : Symptoms)
+    F.Symptoms[S.What.signature()] = S;
   return Error::success();
 }
 
@@ -133,6 +169,12 @@ Expected<StoredFinding> readFinding(StringRef Folder) {
   for (const auto &[Name, Content] : Files)
     if (Error E = readFile(joinPath(Folder, Name)).moveInto(*Content))
       return E;
+  // A user may delete the symptoms that are dealt with.
+  for (auto &[Signature, S] : F.Symptoms)
+    S.Text = llvm::expectedToOptional(readFile(joinPath(Folder, S.fileName())))
+                 .value_or("");
+  std::erase_if(F.Symptoms,
+                [](const auto &Entry) { return Entry.second.Text.empty(); });
   F.Shown.Listing =
       llvm::expectedToOptional(readFile(joinPath(Folder, ListingFile)))
           .value_or("");
@@ -142,9 +184,12 @@ Expected<StoredFinding> readFinding(StringRef Folder) {
 static Status combinedStatus(const StoredFinding &A, const StoredFinding &B) {
   if (A.Carried == B.Carried)
     return std::min(A.State, B.State);
+  // A known regression accounts only for the symptoms that it was known by.
+  const StoredFinding &Known = A.Carried ? A : B, &Fresh = A.Carried ? B : A;
+  if (!Known.What.Origin.empty() && !Known.hasSymptom(Fresh.What))
+    return std::min(A.State, B.State);
   // What an earlier run knew decides, unless today's search disproves a fix.
-  Status Earlier = A.Carried ? A.State : B.State;
-  return Earlier == Status::Fixed ? Status::BackAgain : Earlier;
+  return Known.State == Status::Fixed ? Status::BackAgain : Known.State;
 }
 
 /// Lower is better: a case that fails, always, in C, and is small.
@@ -154,13 +199,28 @@ static auto qualityOf(const StoredFinding &F) {
                     StringRef(F.Reduced));
 }
 
+static void absorbSymptoms(StoredFinding &Into, StoredFinding &Other) {
+  auto Add = [&](const Symptom &S) {
+    Symptom &Kept =
+        Into.Symptoms.try_emplace(S.What.signature(), S).first->second;
+    if (std::pair(S.Text.size(), S.Text) <
+        std::pair(Kept.Text.size(), Kept.Text))
+      Kept = S;
+  };
+  if (!Into.What.Origin.empty())
+    Add({Other.What, Other.Lang, Other.Reduced});
+  llvm::for_each(llvm::make_second_range(Other.Symptoms), Add);
+  Into.Symptoms.erase(Into.What.signature());
+}
+
 bool absorb(StoredFinding &Into, StoredFinding Other) {
   Status State = combinedStatus(Into, Other);
-  // The kind is part of the folder's name, which stays.
+  // The folder's name stays, and the kind may be part of it.
   bool Better =
-      Other.What.Kind == Into.What.Kind && qualityOf(Other) < qualityOf(Into);
+      Other.name() == Into.name() && qualityOf(Other) < qualityOf(Into);
   if (Better)
     std::swap(Into, Other);
+  absorbSymptoms(Into, Other);
   if (Into.Reduced == Other.Reduced)
     Into.Shown.complete(std::move(Other.Shown));
   Into.State = State;

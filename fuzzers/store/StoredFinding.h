@@ -13,6 +13,7 @@
 namespace bpfhunt {
 
 constexpr StringRef FindingFile = "finding.json";
+constexpr StringRef SymptomPrefix = "symptom-";
 
 /// In order of urgency.
 enum class Status { New, BackAgain, Flaky, Known, Fixed };
@@ -22,6 +23,15 @@ StringRef nameOf(Status S);
 
 /// Whether a finding of this status makes a run exit with 1.
 inline bool needsAttention(Status S) { return S <= Status::BackAgain; }
+
+/// Another way in which one regression shows, with a case that may be large.
+struct Symptom {
+  Finding What;
+  Language Lang = Language::C;
+  std::string Text;
+
+  std::string fileName() const;
+};
 
 struct StoredFinding {
   /// Its Cause is never empty, and is its identity within a store.
@@ -57,8 +67,15 @@ struct StoredFinding {
   std::string Repro;
 
   Exhibits Shown;
+  /// By signature. That of What is not among them.
+  std::map<std::string, Symptom> Symptoms;
 
-  /// The name of its folder, which follows from its cause.
+  bool hasSymptom(const Finding &F) const {
+    return F.signature() == What.signature() || Symptoms.count(F.signature());
+  }
+  /// One line for tables: the cause, and for a regression its origin.
+  std::string title() const;
+  /// The name of its folder, which follows from its cause or its origin.
   std::string name() const;
   uint64_t hits() const;
   /// Whether its cause was worked out on a reduced case that still fails.

@@ -22,7 +22,13 @@ static constexpr std::pair<llvm::StringLiteral, Counts Tally::*> Tables[] = {
     {"oracle_cases", &Tally::OracleCases},
     {"oracle_gaps", &Tally::OracleGaps},
     {"oracle_skips", &Tally::OracleSkips},
-    {"unconfirmed", &Tally::Unconfirmed}};
+    {"unconfirmed", &Tally::Unconfirmed},
+    {"unexamined", &Tally::Unexamined},
+    {"comparisons", &Tally::Comparisons},
+    {"broken", &Tally::Broken},
+    {"mended", &Tally::Mended},
+    {"shared", &Tally::Shared},
+    {"code_size", &Tally::CodeSizes}};
 
 void Tally::add(const Tally &Other) {
   CpuSeconds += Other.CpuSeconds;
@@ -35,8 +41,35 @@ void Tally::add(const Tally &Other) {
     FamilySeconds[Family] += Seconds;
 }
 
-std::string buildOf(const Toolchain &T) {
-  return T.Version + (T.Worker.empty() ? "" : ", built in");
+void Tally::countComparison(const Verdict &V) {
+  if (!V.Against)
+    return;
+  const Comparison &C = *V.Against;
+  ++Comparisons[nameOf(C.Kind).str()];
+  for (auto [Table, Findings] : {std::pair(&Broken, &V.Findings),
+                                 {&Mended, &C.Mended},
+                                 {&Shared, &C.Shared}})
+    for (const Finding &F : *Findings)
+      ++(*Table)[jsonText((nameOf(F.Kind) + ": " + F.signature()).str())];
+  for (auto [Name, Measure] : {std::pair<std::string, uint64_t CodeSize::*>(
+                                   "instructions", &CodeSize::Instructions),
+                               {"stack_bytes", &CodeSize::StackBytes}}) {
+    CodeSizes[Name + "_before"] += C.Before.*Measure;
+    CodeSizes[Name + "_after"] += C.After.*Measure;
+    CodeSizes[Name + "_grew"] += C.After.*Measure > C.Before.*Measure;
+    CodeSizes[Name + "_shrank"] += C.After.*Measure < C.Before.*Measure;
+  }
+}
+
+bool RunRecord::hasSameBuilds(const RunRecord &Other) const {
+  return isSameBuild(Tools, Other.Tools) &&
+         isSameBuild(Baseline.value_or(Toolchain()),
+                     Other.Baseline.value_or(Toolchain()));
+}
+
+std::string RunRecord::describeBuilds() const {
+  return nameOfBuild(Tools) +
+         (Baseline ? ", against " + nameOfBuild(*Baseline) : "");
 }
 
 Tally Summary::total() const {
@@ -68,17 +101,22 @@ void Summary::add(RunRecord Run) {
     *Same = std::move(Run);
 }
 
-static json::Object keysOf(const Tally &Count, const Toolchain &Tools) {
+json::Value toJSON(const Toolchain &Tools) {
+  return json::Object{{"clang", jsonText(Tools.Clang)},
+                      {"version", Tools.Version},
+                      {"release", Tools.Release},
+                      {"build", Tools.Build},
+                      {"worker", jsonText(Tools.Worker)}};
+}
+
+static json::Object keysOf(const Tally &Count, const RunRecord &Run) {
   json::Object Seconds;
   for (const auto &[Family, Spent] : Count.FamilySeconds)
     Seconds[Family] = roundSeconds(Spent);
-  json::Object Keys{
-      {"cpu_seconds", roundSeconds(Count.CpuSeconds)},
-      {"family_seconds", std::move(Seconds)},
-      {"toolchain", json::Object{{"clang", jsonText(Tools.Clang)},
-                                 {"version", Tools.Version},
-                                 {"release", Tools.Release},
-                                 {"worker", jsonText(Tools.Worker)}}}};
+  json::Object Keys{{"cpu_seconds", roundSeconds(Count.CpuSeconds)},
+                    {"family_seconds", std::move(Seconds)},
+                    {"toolchain", Run.Tools},
+                    {"against", Run.Baseline}};
   for (const auto &[Name, Number] : Numbers)
     Keys[Name] = Count.*Number;
   for (const auto &[Name, Table] : Tables)
@@ -93,7 +131,7 @@ json::Value toJSON(const Moment &M) {
 }
 
 json::Value toJSON(const RunRecord &Run) {
-  json::Object Keys = keysOf(Run.Count, Run.Tools);
+  json::Object Keys = keysOf(Run.Count, Run);
   Keys["id"] = Run.Id;
   Keys["seed"] = Run.Seed;
   Keys["generators"] = Run.Generators;
@@ -111,7 +149,7 @@ json::Value toJSON(const RunRecord &Run) {
 
 std::string describeAsJson(const Summary &S) {
   json::Object Keys =
-      keysOf(S.total(), S.Runs.empty() ? Toolchain() : S.Runs.front().Tools);
+      keysOf(S.total(), S.Runs.empty() ? RunRecord() : S.Runs.front());
   Keys["format"] = StoreFormat;
   Keys["runs"] = S.Runs;
   Keys["missing_shards"] = S.missingShards();
@@ -129,13 +167,15 @@ bool fromJSON(const json::Value &Value, Toolchain &Tools, json::Path Where) {
   return Keys && Keys.map("clang", Tools.Clang) &&
          Keys.map("version", Tools.Version) &&
          Keys.map("release", Tools.Release) &&
+         Keys.mapOptional("build", Tools.Build) &&
          Keys.mapOptional("worker", Tools.Worker);
 }
 
 bool fromJSON(const json::Value &Value, RunRecord &Run, json::Path Where) {
   json::ObjectMapper Keys(Value, Where);
   return Keys && Keys.map("id", Run.Id) && Keys.map("toolchain", Run.Tools) &&
-         Keys.map("seed", Run.Seed) && Keys.map("generators", Run.Generators) &&
+         Keys.map("against", Run.Baseline) && Keys.map("seed", Run.Seed) &&
+         Keys.map("generators", Run.Generators) &&
          Keys.map("shard", Run.Shard) && Keys.map("shards", Run.Shards) &&
          Keys.map("timeline", Run.Timeline) &&
          Keys.map("passing_cases", Run.PassingCases) &&

@@ -4,7 +4,8 @@
 #ifndef BPFHUNT_FUZZERS_STORE_SUMMARY_H
 #define BPFHUNT_FUZZERS_STORE_SUMMARY_H
 
-#include "harness/toolchain/Toolchain.h"
+#include "harness/toolchain/Build.h"
+#include "harness/verdict/Verdict.h"
 
 #include <map>
 #include <optional>
@@ -36,7 +37,21 @@ struct Tally {
   /// All skips, by "oracle: reason".
   Counts OracleSkips;
 
+  /// By key: hits that no finding accounts for, since time ran out first.
+  Counts Unexamined;
+
+  /// With a baseline: cases by their Change.
+  Counts Comparisons;
+  /// By "kind: signature": the cases with a finding that is new, that the
+  /// baseline alone has, and that the baseline does not get right either.
+  Counts Broken, Mended, Shared;
+  /// Over the cases whose objects differ: "instructions" and "stack_bytes",
+  /// each with "_before", "_after", and the cases in which it "_grew" and
+  /// "_shrank".
+  Counts CodeSizes;
+
   void add(const Tally &Other);
+  void countComparison(const Verdict &V);
 };
 
 struct Moment {
@@ -65,10 +80,14 @@ struct RunRecord {
   uint64_t NextCase = 0;
   /// Cases before NextCase that were not judged.
   std::vector<uint64_t> Unfinished;
-};
 
-/// Causes can be compared between runs only if this is the same.
-std::string buildOf(const Toolchain &T);
+  std::optional<Toolchain> Baseline;
+
+  /// Findings can be compared between two runs only if this holds.
+  bool hasSameBuilds(const RunRecord &Other) const;
+  /// The compiler, and its baseline.
+  std::string describeBuilds() const;
+};
 
 struct Summary {
   std::vector<RunRecord> Runs;

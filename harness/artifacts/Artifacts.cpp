@@ -8,15 +8,6 @@
 
 namespace bpfhunt {
 
-template <typename T> T Artifacts::orElse(Expected<T> Value, T Instead) {
-  if (Value)
-    return std::move(*Value);
-  std::string Message = toString(Value.takeError());
-  if (!Owner->Failure)
-    Owner->Failure = Message;
-  return Instead;
-}
-
 Error Artifacts::takeError() {
   return Failure ? makeError(*std::exchange(Failure, std::nullopt))
                  : Error::success();

@@ -79,6 +79,10 @@ public:
   /// What the calls return on the host. See HostReference.h.
   const Reference &host(Scrutiny Level);
 
+  /// Whether the C compiles to other code with the host's predefined macros, as
+  /// it does if it tests for a release or a feature of BPF.
+  bool dependsOnMacrosOfBuild();
+
   /// The artifacts of a changed case. They live as long as these.
   Artifacts &variant(Case Changed);
 
@@ -86,7 +90,14 @@ public:
 
 private:
   Compilation run(Compiler &With, const Case &C, const Limits &Limit = {});
-  template <typename T> T orElse(Expected<T> Value, T Instead = {});
+  template <typename T> T orElse(Expected<T> Value, T Instead = {}) {
+    if (Value)
+      return std::move(*Value);
+    std::string Message = toString(Value.takeError());
+    if (!Owner->Failure)
+      Owner->Failure = Message;
+    return Instead;
+  }
   Artifact<ir::Program> readIr();
   void restoreParameterTags(ir::Program &Program);
 

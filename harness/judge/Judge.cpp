@@ -58,11 +58,4 @@ const Finding *findAgain(const Verdict &Stock, const Finding &F) {
   return Stock.find(F.Kind);
 }
 
-Expected<bool> Judge::confirm(const Case &C, const Finding &F) {
-  Expected<Verdict> V = judgeStock(C, {.Only = F.Kind});
-  if (!V)
-    return V.takeError();
-  return findAgain(*V, F) != nullptr;
-}
-
 } // namespace bpfhunt

@@ -20,25 +20,38 @@ public:
   create(std::unique_ptr<Compiler> Fast,
          std::unique_ptr<Compiler> Stock = nullptr);
 
+  virtual ~Judge() = default;
+
   /// An error is a broken environment or an interrupt.
-  Expected<Verdict> judge(const Case &C, const JudgeOptions &Options = {});
+  virtual Expected<Verdict> judge(const Case &C,
+                                  const JudgeOptions &Options = {});
 
   /// The same by the plain stock command, which is slower and gives no stacks.
-  Expected<Verdict> judgeStock(const Case &C, const JudgeOptions &Options = {});
+  virtual Expected<Verdict> judgeStock(const Case &C,
+                                       const JudgeOptions &Options = {});
 
-  /// Whether the plain stock command shows \p F too, under the full limits.
-  Expected<bool> confirm(const Case &C, const Finding &F);
+  /// The judge of the build that this one compares with, if it does.
+  virtual Judge *baseline() { return nullptr; }
+  /// A judge of the same toolchain that compares with nothing.
+  virtual Judge &alone() { return *this; }
 
   Compiler &compiler() { return *Fast; }
+  Compiler &stockCompiler() { return *Stock; }
   const Toolchain &toolchain() const { return Fast->toolchain(); }
-  uint64_t compiles() const { return Fast->compiles() + Stock->compiles(); }
+  virtual uint64_t compiles() const {
+    return Fast->compiles() + Stock->compiles();
+  }
+
+protected:
+  /// The two share their compilers.
+  Judge(const Judge &) = default;
 
 private:
   Judge(std::unique_ptr<Compiler> Fast, std::unique_ptr<Compiler> Stock)
       : Fast(std::move(Fast)), Stock(std::move(Stock)) {}
 
-  std::unique_ptr<Compiler> Fast;
-  std::unique_ptr<Compiler> Stock;
+  std::shared_ptr<Compiler> Fast;
+  std::shared_ptr<Compiler> Stock;
 };
 
 /// The finding of a judgeStock() verdict that stands for \p F, or null.

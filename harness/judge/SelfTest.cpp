@@ -1,6 +1,7 @@
 #include "harness/judge/SelfTest.h"
 
 #include "harness/support/Text.h"
+#include "harness/toolchain/Probes.h"
 
 namespace bpfhunt {
 
@@ -27,12 +28,25 @@ static constexpr Trial Trials[] = {
     {"a hang", Endless, FindingKind::Hang, 0.04},
 };
 
+static Case caseOf(StringRef Source) {
+  return {Language::C,
+          Source.str(),
+          {{Tool::Clang, {"--target=bpfel", "-O2", "-c"}}}};
+}
+
+Error requireBpfTarget(Judge &J) {
+  Expected<Verdict> V = J.alone().judge(caseOf(""));
+  if (!V)
+    return V.takeError();
+  return V->Refusal ? requireBpf(J.compiler()) : Error::success();
+}
+
 Error selfTest(Judge &J) {
   for (const Trial &T : Trials) {
-    Case C{Language::C,
-           T.Source.str(),
-           {{Tool::Clang, {"--target=bpfel", "-O2", "-c"}}}};
-    Expected<Verdict> V = J.judge(C, {.CpuSeconds = T.CpuSeconds});
+    if (!T.Wanted && J.baseline())
+      continue;
+    Expected<Verdict> V =
+        J.alone().judge(caseOf(T.Source), {.CpuSeconds = T.CpuSeconds});
     if (!V)
       return V.takeError();
     if (T.Wanted ? !V->Findings.empty() && V->Findings[0].Kind == *T.Wanted

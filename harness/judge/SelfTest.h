@@ -11,6 +11,10 @@ namespace bpfhunt {
 /// and fails unless each is recognised for what it is.
 Error selfTest(Judge &J);
 
+/// For a build that is compared with a baseline. It may be so broken that no
+/// compile succeeds, which is then a finding, but it has to know the target.
+Error requireBpfTarget(Judge &J);
+
 } // namespace bpfhunt
 
 #endif

@@ -107,7 +107,11 @@ Expected<std::vector<std::string>> listFolder(const Twine &Folder) {
   return Paths;
 }
 
-std::string programPath() { return fs::getMainExecutable("bpfhunt", nullptr); }
+std::string programPath() {
+  // The system forgets the path once the program is built or installed anew.
+  static const std::string Path = fs::getMainExecutable("bpfhunt", nullptr);
+  return Path;
+}
 
 std::string resourcePath(StringRef Name) {
   std::string Program = programPath();

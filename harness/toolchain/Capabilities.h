@@ -52,6 +52,8 @@ public:
     Bits = Present ? Bits | bit(C) : Bits & ~bit(C);
   }
 
+  void add(const Capabilities &Other) { Bits |= Other.Bits; }
+
 private:
   static uint64_t bit(Capability C) {
     return uint64_t(1) << static_cast<unsigned>(C);

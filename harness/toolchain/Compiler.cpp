@@ -18,8 +18,10 @@ namespace {
 
 class StockCompiler : public Compiler {
 public:
-  StockCompiler(const Toolchain &T, std::unique_ptr<ScratchFolder> Scratch)
-      : T(T), Scratch(std::move(Scratch)) {}
+  StockCompiler(const Toolchain &T, std::unique_ptr<ScratchFolder> Scratch,
+                std::vector<std::string> Environment = {})
+      : T(T), Scratch(std::move(Scratch)), Environment(std::move(Environment)) {
+  }
 
   Expected<Compilation> compile(const Case &C, const Limits &Limit) override;
   const Toolchain &toolchain() const override { return T; }
@@ -34,6 +36,7 @@ protected:
 
   Toolchain T;
   std::unique_ptr<ScratchFolder> Scratch;
+  std::vector<std::string> Environment;
 };
 
 class FastCompiler : public StockCompiler {
@@ -68,11 +71,10 @@ static constexpr uint64_t StackMargin = 96 * 1024;
 ProcessSpec StockCompiler::specFor(std::vector<std::string> Arguments,
                                    const Limits &Limit) const {
   // Symbolizing a crash costs ten times what the compile did.
-  return {
-      std::move(Arguments),
-      Scratch->path(),
-      {"TMPDIR=" + Scratch->path(), "LLVM_DISABLE_SYMBOLIZATION=1", "LC_ALL=C"},
-      Limit};
+  ProcessSpec Spec{std::move(Arguments), Scratch->path(), Environment, Limit};
+  llvm::append_values(Spec.Environment, "TMPDIR=" + Scratch->path(),
+                      "LLVM_DISABLE_SYMBOLIZATION=1", "LC_ALL=C");
+  return Spec;
 }
 
 std::string StockCompiler::takeFile(StringRef Name) const {
@@ -115,7 +117,7 @@ Expected<Compilation> StockCompiler::compile(const Case &C,
     return E;
 
   ++Compiles;
-  Compilation Result;
+  Compilation Result{.Folder = Scratch->path()};
   for (const Invocation &Step : *Plan) {
     if (Error E = run(Step, Limit, Result))
       return E;
@@ -140,6 +142,11 @@ ForkServer &FastCompiler::serverFor(const std::string &Program) {
   llvm::sys::fs::create_link(resourcePath("preload.so"),
                              Scratch->file("preload.so"));
   Spec.Environment.push_back("LD_PRELOAD=./preload.so");
+  // A shared ASan runtime otherwise demands to be the first library.
+  Spec.Environment.push_back(
+      ("ASAN_OPTIONS=" + StringRef(std::getenv("ASAN_OPTIONS")) +
+       ":verify_asan_link_order=0")
+          .str());
   Spec.Environment.push_back(BPFHUNT_STACKS_VARIABLE "=" +
                              Scratch->file(StacksFile));
   if (!MapPath.empty() && (T.Worker.empty() || Program == T.Worker))
@@ -243,6 +250,14 @@ static Expected<std::unique_ptr<Compiler>> create(const Toolchain &T,
 
 Expected<std::unique_ptr<Compiler>> createStockCompiler(const Toolchain &T) {
   return create<StockCompiler>(T);
+}
+
+Expected<std::unique_ptr<Compiler>>
+createPerturbedCompiler(const Toolchain &T) {
+  return create<StockCompiler>(
+      T, std::vector<std::string>{
+             "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0:"
+             "glibc.malloc.perturb=165"});
 }
 
 Expected<std::unique_ptr<Compiler>> createFastCompiler(const Toolchain &T) {

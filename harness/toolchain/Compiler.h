@@ -20,6 +20,8 @@ struct Compilation {
   /// The stack of a crash, or several of a process that met a limit. Empty
   /// where they cannot be taken.
   std::vector<Stack> Stacks;
+  /// The scratch folder that it ran in, which debug info may name.
+  std::string Folder;
 
   bool succeeded() const { return Process.succeeded(); }
 };
@@ -43,6 +45,10 @@ protected:
 
 /// Runs the RUN line just as a user would, with nothing of ours attached.
 Expected<std::unique_ptr<Compiler>> createStockCompiler(const Toolchain &T);
+
+/// The same with another layout of the heap, and with fresh and freed memory
+/// overwritten. Only a compiler that is at fault gives another result then.
+Expected<std::unique_ptr<Compiler>> createPerturbedCompiler(const Toolchain &T);
 
 /// Runs the same programs under a fork server, and takes their stacks. For
 /// `builtin`, the worker stands in for them wherever it can.

@@ -128,9 +128,13 @@ Expected<Capabilities> probeAll(const Toolchain &T) {
     return E;
   if (Error E = requireBpf(*Compile))
     return E;
+  return probeAll(*Compile);
+}
+
+Expected<Capabilities> probeAll(Compiler &Compile) {
   Capabilities Supported;
   for (const Probe &P : Probes) {
-    Expected<bool> Present = probe(*Compile, P.For);
+    Expected<bool> Present = probe(Compile, P.For);
     if (!Present)
       return Present.takeError();
     Supported.set(P.For, *Present);

@@ -13,6 +13,8 @@ Expected<bool> probe(Compiler &Compile, Capability Wanted);
 
 /// Fails if the toolchain cannot compile for BPF at all.
 Expected<Capabilities> probeAll(const Toolchain &T);
+/// This one does not.
+Expected<Capabilities> probeAll(Compiler &Compile);
 
 /// An error that says so, if the toolchain cannot compile for BPF.
 Error requireBpf(Compiler &Compile);

@@ -1,10 +1,12 @@
 #include "harness/toolchain/Toolchain.h"
 
+#include "harness/case/Command.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/process/Process.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -27,20 +29,48 @@ static std::string toolchainHome() {
                   "bpfhunt/toolchains");
 }
 
+static std::string realPath(const Twine &Path) {
+  llvm::SmallString<128> Real;
+  return fs::real_path(Path, Real) ? Path.str() : Real.str().str();
+}
+
+static bool isScript(const Twine &Path) {
+  llvm::file_magic Magic;
+  return !llvm::identify_magic(Path, Magic) &&
+         Magic == llvm::file_magic::unknown;
+}
+
 std::string Toolchain::program(StringRef Name) const {
   if (Name == "clang")
     return Clang;
-  // Beside the real clang, not beside a link to it: /usr/bin/llc may be of any
-  // release.
-  llvm::SmallString<128> Real;
-  if (fs::real_path(Clang, Real))
-    return "";
+  // Wrapper scripts come in sets. Any other program is taken from beside the
+  // real clang only: /usr/bin/llc may be of any release.
+  if (IsScript)
+    if (std::string Wrapper =
+            joinPath(path::parent_path(realPath(Clang)), Name);
+        fs::can_execute(Wrapper) && isScript(Wrapper))
+      return Wrapper;
+  StringRef Folder = path::parent_path(RealClang);
   for (std::string Candidate :
-       {joinPath(path::parent_path(Real), Name + "-" + Twine(Release)),
-        joinPath(path::parent_path(Real), Name)})
+       {joinPath(Folder, Name + "-" + Twine(Release)), joinPath(Folder, Name)})
     if (fs::can_execute(Candidate))
       return Candidate;
   return "";
+}
+
+/// A driver names its own file in the command that it would run.
+static Error lookBehindWrapper(Toolchain &T) {
+  Expected<ProcessResult> Plan = runProcess(
+      {{T.Clang, "-###", "--target=bpfel", "-E", "-xc", "/dev/null"}});
+  if (!Plan)
+    return Plan.takeError();
+  for (StringRef Line : splitLines(Plan->Stderr))
+    if (Line.starts_with(" \""))
+      T.RealClang = realPath(splitWords(Line).front());
+  // A program such as ccache only stands in the way.
+  if (!T.IsScript && T.RealClang != realPath(T.Clang))
+    T.Clang = T.RealClang;
+  return Error::success();
 }
 
 static Expected<Toolchain> describe(const Twine &Clang) {
@@ -49,11 +79,17 @@ static Expected<Toolchain> describe(const Twine &Clang) {
   if (!Result)
     return Result.takeError();
   for (StringRef Line : splitLines(Result->Stdout))
-    if (llvm::to_integer(between(Line, "clang version ", "."), T.Release)) {
+    if (T.Version.empty() &&
+        llvm::to_integer(between(Line, "clang version ", "."), T.Release))
       T.Version = oneLine(Line);
-      return T;
-    }
-  return makeError("'" + T.Clang + "' is not a clang: --version names none");
+  if (T.Version.empty())
+    return makeError("'" + T.Clang + "' is not a clang: --version names none");
+  T.RealClang = realPath(T.Clang);
+  T.IsScript = isScript(T.Clang);
+  if (T.IsScript || !path::filename(T.RealClang).starts_with("clang"))
+    if (Error E = lookBehindWrapper(T))
+      return E;
+  return T;
 }
 
 /// Programs named clang-N on PATH, by N.

@@ -17,6 +17,12 @@ struct Toolchain {
   unsigned Release = 0;
   /// For `builtin`, the program into which this same LLVM is linked.
   std::string Worker;
+  /// The file that does the compiling, behind any link or wrapper.
+  std::string RealClang;
+  /// Whether Clang is a script, which may do anything besides running it.
+  bool IsScript = false;
+  /// A hash of its content, once identifyBuild() has been called.
+  std::string Build;
 
   /// The path of a program of this toolchain, such as "llc"; empty if absent.
   std::string program(StringRef Name) const;

@@ -6,6 +6,7 @@
 #include "harness/support/LLVM.h"
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,11 @@ enum class FindingKind {
   Core,
   WrongCode,
 };
+
+constexpr FindingKind AllKinds[] = {
+    FindingKind::Crash, FindingKind::Hang,     FindingKind::Memory,
+    FindingKind::Fatal, FindingKind::Verifier, FindingKind::Object,
+    FindingKind::Btf,   FindingKind::Core,     FindingKind::WrongCode};
 
 StringRef nameOf(FindingKind K);
 std::optional<FindingKind> parseKind(StringRef Name);
@@ -69,6 +75,18 @@ struct Finding {
   std::vector<std::string> Symbols;
   /// Whether the fault is the front end's, although it shows in the object.
   bool InFrontEnd = false;
+  /// Where the rule is broken, in terms that hold on any build: the calls that
+  /// fail, the paths to types, or what is lost. Many rules name none.
+  std::set<std::string> Places;
+
+  /// Whether a baseline gets the case right.
+  bool IsRegression = false;
+  /// Whether it is a finding only because the baseline compiles or emits what
+  /// this build does not.
+  bool IsLoss = false;
+  /// For a regression between two builds of one release, the first pass whose
+  /// output differs.
+  std::string Origin;
 
   /// One line that stays the same while the case is reduced.
   std::string signature() const;

@@ -8,14 +8,20 @@ StringRef nameOf(Outcome O) {
   return Names[static_cast<size_t>(O)];
 }
 
+StringRef nameOf(Change C) {
+  static constexpr StringRef Names[] = {"same", "changed", "unread",
+                                        "unsteady"};
+  return Names[static_cast<size_t>(C)];
+}
+
 void OracleResult::add(Finding F) {
   auto Same = llvm::find_if(Findings, [&](const Finding &Old) {
     return Old.Cause == F.Cause && Old.signature() == F.signature();
   });
   if (Same == Findings.end())
-    Findings.push_back(std::move(F));
-  else
-    llvm::append_range(Same->Symbols, F.Symbols);
+    return Findings.push_back(std::move(F));
+  llvm::append_range(Same->Symbols, F.Symbols);
+  Same->Places.merge(F.Places);
 }
 
 void OracleResult::skip(Skip Why) {

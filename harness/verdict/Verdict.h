@@ -66,6 +66,33 @@ struct OracleReport {
   }
 };
 
+struct CodeSize {
+  uint64_t Instructions = 0;
+  /// The sum of the functions' frames.
+  uint64_t StackBytes = 0;
+};
+
+enum class Change {
+  Same, ///< The two builds make the same of the case, or fail alike.
+  Changed,
+  Unread,   ///< Only the build under test can read the case.
+  Unsteady, ///< The baseline's own result depends on the layout of its heap.
+};
+
+/// "same", "changed", "unread" or "unsteady".
+StringRef nameOf(Change C);
+
+/// How a build's result stands to a baseline's.
+struct Comparison {
+  Change Kind = Change::Same;
+  /// What the build shows and the baseline does not get right either.
+  std::vector<Finding> Shared;
+  /// What the baseline shows and the build gets right.
+  std::vector<Finding> Mended;
+  /// The baseline's and the build's, if they make different objects.
+  CodeSize Before, After;
+};
+
 struct Verdict {
   std::vector<Finding> Findings;
   /// In the order in which they ran. The first judges the compile itself.
@@ -75,6 +102,8 @@ struct Verdict {
   std::string Reason;
   /// What the compiler printed.
   std::string Output;
+  /// Set if there is a baseline. Findings then has only what is new.
+  std::optional<Comparison> Against;
 
   Outcome outcome() const;
   void record(StringRef Oracle, ArrayRef<FindingKind> Kinds, OracleResult R);

@@ -6,6 +6,9 @@ namespace bpfhunt {
 /// A candidate may have lost a `return` or half of its debug info. That excuses
 /// odd code and odd BTF, but no crash; and clang's own debug info stays sound.
 static bool isCredible(const Case &Candidate, const Finding &F) {
+  // A newer front end may rightly refuse what an older one let pass.
+  if (F.IsLoss)
+    return false;
   // A fatal error is how LLVM turns away IR that its verifier lets through.
   if (F.Kind == FindingKind::Fatal)
     return Candidate.Lang == Language::C;

@@ -24,6 +24,7 @@ config.environment["PATH"] = os.pathsep.join(
     + [os.path.join(data, "bpfhunt", "actionlint", "bin")]
 )
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 for name in ("HOME", "XDG_DATA_HOME"):
     if name in os.environ:
         config.environment[name] = os.environ[name]

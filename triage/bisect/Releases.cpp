@@ -2,8 +2,10 @@
 
 #include "harness/toolchain/process/Interrupt.h"
 
+#include "harness/toolchain/Build.h"
 #include "harness/toolchain/Probes.h"
 #include "triage/Identity.h"
+#include "triage/baseline/Losses.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -15,6 +17,11 @@ StringRef nameOf(Standing S) {
   return Names[static_cast<size_t>(S)];
 }
 
+std::string ReleaseVerdict::label() const {
+  return std::to_string(On.Release) +
+         (isOwnBuild() ? " (build " + On.Build.substr(0, 8) + ")" : "");
+}
+
 Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
                                       double CpuSeconds) {
   Expected<Verdict> V = J.judge(C, {.CpuSeconds = CpuSeconds});
@@ -23,6 +30,11 @@ Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
   const Toolchain &T = J.toolchain();
   if (const Finding *Same = counterpartOf(F, *V))
     return ReleaseVerdict{T, Standing::Bad, Same->signature()};
+  Expected<bool> Lacks = F.IsLoss ? stillLacks(J, C, F, *V) : false;
+  if (!Lacks)
+    return Lacks.takeError();
+  if (*Lacks)
+    return ReleaseVerdict{T, Standing::Bad, F.signature()};
   if (const Finding *Failure = V->compileFailure())
     return ReleaseVerdict{T, Standing::Other, Failure->signature()};
   if (std::string Gap = V->gapFor(F.Kind); !Gap.empty())
@@ -33,7 +45,21 @@ Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
                         V->Findings.empty() ? "" : V->Findings[0].signature()};
 }
 
-Expected<ReleaseMatrix> ReleaseMatrix::create(ArrayRef<Toolchain> Toolchains) {
+Expected<ReleaseMatrix> ReleaseMatrix::create(ArrayRef<Toolchain> Own) {
+  std::vector<Toolchain> Toolchains = installedToolchains();
+  for (Toolchain T : Own) {
+    if (llvm::any_of(Toolchains, [&](const Toolchain &Other) {
+          return Other.RealClang == T.RealClang &&
+                 (!T.IsScript || Other.Clang == T.Clang);
+        }))
+      continue;
+    if (Error E = identifyBuild(T))
+      return E;
+    auto Later = llvm::find_if(Toolchains, [&](const Toolchain &Other) {
+      return Other.Release > T.Release;
+    });
+    Toolchains.insert(Later, std::move(T));
+  }
   ReleaseMatrix Matrix;
   for (const Toolchain &T : Toolchains) {
     Expected<std::unique_ptr<Judge>> J = Judge::create(T);
@@ -61,7 +87,7 @@ ReleaseMatrix::judge(const Case &C, const Finding &F, double CpuSeconds) {
 std::string listReleases(ArrayRef<ReleaseVerdict> Row, Standing Kind) {
   std::vector<std::pair<unsigned, unsigned>> Ranges;
   for (const ReleaseVerdict &R : Row) {
-    if (R.Kind != Kind)
+    if (R.Kind != Kind || R.isOwnBuild())
       continue;
     if (Ranges.empty() || R.On.Release > Ranges.back().second + 1)
       Ranges.push_back({R.On.Release, R.On.Release});
@@ -72,6 +98,9 @@ std::string listReleases(ArrayRef<ReleaseVerdict> Row, Standing Kind) {
   for (auto [First, Last] : Ranges)
     Text += StringRef(Comma).str() + std::to_string(First) +
             (First == Last ? "" : "-" + std::to_string(Last));
+  for (const ReleaseVerdict &R : Row)
+    if (R.Kind == Kind && R.isOwnBuild())
+      Text += StringRef(Comma).str() + R.label();
   return Text;
 }
 
@@ -82,20 +111,18 @@ std::string describeHistory(ArrayRef<ReleaseVerdict> Row) {
     if (R.Kind == Standing::Other || R.Kind == Standing::Unjudged)
       continue;
     bool Bad = R.Kind == Standing::Bad;
-    unsigned Release = R.On.Release;
     if (!Before && Bad)
-      Events.push_back(formatv("already in {0}", Release));
+      Events.push_back("already in " + R.label());
     else if (Before && Bad != (Before->Kind == Standing::Bad))
       Events.push_back(
           (Bad ? "broke " : "fixed ") +
-          (Release <= Before->On.Release + 1
-               ? formatv("in {0}", Release).str()
-               : formatv("after {0} and by {1}", Before->On.Release, Release)
-                     .str()));
+          (R.On.Release <= Before->On.Release + 1
+               ? "in " + R.label()
+               : "after " + Before->label() + " and by " + R.label()));
     Before = &R;
   }
   if (Before && Before->Kind == Standing::Bad)
-    Events.push_back(formatv("not fixed in {0}", Before->On.Release));
+    Events.push_back("not fixed in " + Before->label());
   return llvm::join(Events, ", ");
 }
 

@@ -23,6 +23,11 @@ struct ReleaseVerdict {
   Standing Kind = Standing::Unjudged;
   /// The signature that the release shows, if any, or its reason for refusing.
   std::string Note;
+
+  /// An installed release is known by its number, and has no Build here.
+  bool isOwnBuild() const { return !On.Build.empty(); }
+  /// "22", or "22 (build 1f0c94d2)".
+  std::string label() const;
 };
 
 /// Whether the toolchain of \p J has \p F.
@@ -32,9 +37,9 @@ Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
 /// A judge for each of several toolchains, to be kept from case to case.
 class ReleaseMatrix {
 public:
-  /// Those that cannot compile for BPF are left out.
-  static Expected<ReleaseMatrix>
-  create(ArrayRef<Toolchain> Toolchains = installedToolchains());
+  /// The installed releases that can compile for BPF, and those of \p Own that
+  /// are other builds. Each of these follows the release that it is of.
+  static Expected<ReleaseMatrix> create(ArrayRef<Toolchain> Own);
 
   /// In the order of the toolchains. A hang costs \p CpuSeconds on each.
   Expected<std::vector<ReleaseVerdict>> judge(const Case &C, const Finding &F,

@@ -43,4 +43,13 @@ std::optional<Case> stopAfter(const Case &C, Stage Last) {
   return Part;
 }
 
+Case startAtCodeGenerator(const Case &C, std::string Optimized) {
+  Command Last = C.Pipeline.back();
+  if (Last.Program == Tool::Clang) {
+    replaceFlags(Last, Setting::Language, {"-w"});
+    addCc1Option(Last, "-disable-llvm-passes");
+  }
+  return {Language::IR, std::move(Optimized), {Last}, C.Calls};
+}
+
 } // namespace bpfhunt

@@ -16,6 +16,9 @@ StringRef nameOf(Stage S);
 /// its product. Nothing if \p C is machine IR.
 std::optional<Case> stopAfter(const Case &C, Stage Last);
 
+/// The rest of \p C's compile, given the IR that its optimizer leaves.
+Case startAtCodeGenerator(const Case &C, std::string Optimized);
+
 } // namespace bpfhunt
 
 #endif

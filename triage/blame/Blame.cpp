@@ -37,7 +37,7 @@ static std::string blameOverflow(Experiment &Try, const Case &C) {
 }
 
 Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F) {
-  Experiment Try(J, F);
+  Experiment Try(J.alone(), F);
   std::string Cause = mayOverflow(C, F) ? blameOverflow(Try, C) : "";
   return Try.conclude(Cause.empty() ? F.cause() : Cause);
 }
@@ -102,8 +102,8 @@ Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
   bool IsAboutTypes = F.Kind == Btf || F.Kind == Core;
   bool IsAboutCode = F.Kind == WrongCode || F.Kind == Object;
   // The rule says it all, or experiments would take too long.
-  if (F.Kind == Hang || F.Kind == Memory || (IsAboutTypes && F.Cause.empty()) ||
-      (IsAboutCode && !F.Cause.empty()))
+  if (F.IsLoss || F.Kind == Hang || F.Kind == Memory ||
+      (IsAboutTypes && F.Cause.empty()) || (IsAboutCode && !F.Cause.empty()))
     return F.cause();
 
   // What the failure does not need must have no say in its cause.
@@ -115,13 +115,13 @@ Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
   });
   if (!Slice)
     return Slice.takeError();
-  Expected<Verdict> V = J.judge(*Slice, {.TrustsCalls = true});
+  Expected<Verdict> V = J.alone().judge(*Slice, {.TrustsCalls = true});
   if (!V)
     return V.takeError();
   const Finding *Again = counterpartOf(F, *V);
   if (const Finding *Relocation = Again ? V->explanationOf(*Again) : nullptr)
     return Relocation->cause();
-  Experiment Try(J, Again && !isCompileFailure(F.Kind) ? *Again : F);
+  Experiment Try(J.alone(), Again && !isCompileFailure(F.Kind) ? *Again : F);
   return Try.conclude(IsAboutTypes  ? Try.Failure.cause()
                       : IsAboutCode ? blameCode(Try, *Slice)
                                     : blameFailure(Try, *Slice));

@@ -34,7 +34,13 @@ bool Experiment::shows(const Case &C) {
 
 bool Experiment::isCured(const Case &C) {
   Verdict V = judge(C);
-  return !counterpartOf(Failure, V) && V.gapFor(Failure.Kind).empty();
+  if (counterpartOf(Failure, V) || !V.gapFor(Failure.Kind).empty())
+    return false;
+  // A failure that comes and goes may only have passed by luck.
+  return !orNothing(
+              J.judgeStock(C, {.Only = Failure.Kind, .TrustsCalls = true}), {})
+              .find(Failure.Kind) ||
+         V.find(Failure.Kind);
 }
 
 Case withOption(Case C, const Twine &Option) {

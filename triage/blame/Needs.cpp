@@ -9,19 +9,14 @@ namespace bpfhunt {
 using Tokens = ArrayRef<StringRef>;
 
 std::optional<Case> codeGeneratorInput(Experiment &Try, const Case &C) {
-  Command Last = C.Pipeline.back();
-  if (C.Lang == Language::MIR || Last.Program == Tool::Opt)
+  if (C.Lang == Language::MIR || C.Pipeline.back().Program == Tool::Opt)
     return std::nullopt;
   if (C.Pipeline.front().Program == Tool::Llc)
     return C;
   Compilation Optimized = Try.compile(*stopAfter(C, Stage::Optimizer));
   if (!Optimized.succeeded())
     return std::nullopt;
-  if (Last.Program == Tool::Clang) {
-    replaceFlags(Last, Setting::Language, {"-w"});
-    addCc1Option(Last, "-disable-llvm-passes");
-  }
-  Case Lowered{Language::IR, Optimized.Product, {Last}, C.Calls};
+  Case Lowered = startAtCodeGenerator(C, Optimized.Product);
   return Try.shows(Lowered) ? std::optional(Lowered) : std::nullopt;
 }
 

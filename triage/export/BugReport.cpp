@@ -1,10 +1,13 @@
 #include "triage/export/BugReport.h"
 #include "harness/support/Markdown.h"
 #include "harness/support/Text.h"
+#include "harness/toolchain/Build.h"
 
 namespace bpfhunt {
 
 StringRef expectationOf(const Finding &F) {
+  if (F.IsLoss && F.Kind != FindingKind::Fatal)
+    return "The object keeps what the earlier compiler emits.";
   switch (F.Kind) {
   case FindingKind::Crash:
   case FindingKind::Hang:
@@ -50,7 +53,7 @@ static void printReleases(ArrayRef<ReleaseVerdict> Row, raw_ostream &Out) {
 
 std::string writeBugReport(const BugFacts &Facts) {
   constexpr size_t MaxOutputBytes = 4000;
-  const auto &[On, Input, F, Where, Releases, Output] = Facts;
+  const auto &[On, Input, F, Where, Releases, Output, Baseline] = Facts;
   std::string Text, File = ("test" + extensionOf(Input.Lang)).str();
   llvm::raw_string_ostream Out(Text);
   // Offsets mean nothing to a reader with another build.
@@ -71,10 +74,16 @@ std::string writeBugReport(const BugFacts &Facts) {
   Out << "\n## Where\n\n- Stage: " << nameOf(Where.In) << "\n";
   if (!Where.Pass.empty())
     Out << "- Pass: " << markdownText(Where.Pass) << "\n";
+  if (!F.Origin.empty())
+    Out << "- First pass whose output has changed: " << markdownText(F.Origin)
+        << "\n";
   if (!Where.Flags.empty())
     Out << "- Flags that matter: "
         << markdownText(llvm::join(Where.Flags, ", ")) << "\n";
   Out << "\n## Releases\n\n";
+  if (F.IsRegression)
+    Out << "This is a regression from " << markdownText(nameOfBuild(*Baseline))
+        << ".\n\n";
   printReleases(Releases, Out);
   Out << "\nThis was found by a fuzzer, bpfhunt.\n";
   return Text;

@@ -16,6 +16,8 @@ struct BugFacts {
   std::vector<ReleaseVerdict> Releases;
   /// What the stock compiler printed.
   std::string Output;
+  /// It is set for a regression.
+  const Toolchain *Baseline = nullptr;
 };
 
 std::string writeBugReport(const BugFacts &Facts);

@@ -127,10 +127,12 @@ void TypeComparer::differ(const Pair &P, const Twine &Signature,
                           StringRef Part) {
   if (Differences)
     return void(++*Differences);
-  Log.report(FindingKind::Btf, Signature,
-             pathOf(P) + (Part.empty() ? "" : ".") + Part + ": " + InSource +
-                 " in " + Source + ", " + InBtf + " in BTF",
-             causeOnPath(P));
+  std::string Path = pathOf(P) + (Part.empty() ? "" : ".") + Part.str();
+  Finding &F = Log.report(FindingKind::Btf, Signature,
+                          Path + ": " + InSource + " in " + Source + ", " +
+                              InBtf + " in BTF",
+                          causeOnPath(P));
+  F.Places.insert(Path);
 }
 
 void TypeComparer::compareNumber(const Pair &P, const Twine &Signature,

@@ -69,7 +69,8 @@ void CallChecker::report(const Call &C, const Execution &Run, StringRef Rule,
   Result.add({.Kind = FindingKind::WrongCode,
               .Rule = Rule.str(),
               .Detail = (printCall({C.Function, C.Arguments}) + What).str(),
-              .Symbols = {Run.Entered.begin(), Run.Entered.end()}});
+              .Symbols = {Run.Entered.begin(), Run.Entered.end()},
+              .Places = {printCall({C.Function, C.Arguments})}});
 }
 
 void CallChecker::reportResult(const Call &C, const Execution &Run,
@@ -222,7 +223,17 @@ void CallChecker::compare(size_t Index) {
       refuse(Outcome::Unsupported, "the host gives no value for a call", C,
              Host.Reason + Advice);
   };
-  const Reference *Host = &Made.host(Scrutiny::Sanitized);
+  // The host runs all calls at once, and one that it cannot vouch for must not
+  // hide the others.
+  Artifacts *Asked = &Made;
+  if (Made.Input.Calls.size() > 1 &&
+      Made.host(Scrutiny::Sanitized).Kind == Status::Undefined) {
+    Case Alone = Made.Input;
+    Alone.Calls = {C};
+    Asked = &Made.variant(std::move(Alone));
+    Index = 0;
+  }
+  const Reference *Host = &Asked->host(Scrutiny::Sanitized);
   if (Host->Kind == Status::Undefined)
     return RefuseAs(*Host);
   bool HostRan = Host->Kind == Status::Known;
@@ -247,8 +258,13 @@ void CallChecker::compare(size_t Index) {
   if (Run.Stopped == Trap::None && Run.Result == Stated.Result && !CallsDiffer)
     return;
   if (!C.Result &&
-      (Host = &Made.host(Scrutiny::CrossChecked))->Kind != Status::Known)
+      (Host = &Asked->host(Scrutiny::CrossChecked))->Kind != Status::Known)
     return RefuseAs(*Host);
+  if (!C.Result && Made.dependsOnMacrosOfBuild())
+    return RefuseAs(
+        {Status::Inexpressible,
+         "the code depends on predefined macros that differ on the host"},
+        "; state the value with ==");
 
   if (Run.Stopped != Trap::None)
     judgeTrap(Stated, Run,

@@ -43,12 +43,12 @@ public:
   bool mendsJumpTables() const;
   /// What some change of this field of one instruction says is wrong.
   std::string mendAny(const Field &F) const;
+  bool isRight(std::string Bytes) const;
 
 private:
   size_t fileOffset(uint32_t SectionIndex) const {
     return Object.sections()[SectionIndex].Data.data() - Object.bytes().data();
   }
-  bool isRight(std::string Bytes) const;
   std::set<uint64_t> orphans() const;
 
   const BpfObject &Object;
@@ -235,9 +235,13 @@ bool PatchSearch::mendsJumpTables() const {
 
 Patch findPatch(const BpfObject &Object, ArrayRef<Call> Calls,
                 InterpreterOptions Options, bool TriesAny) {
+  // A patch may use any instruction, so it explains no call that fails only for
+  // the CPU.
   Options.Cpu = InterpreterOptions().Cpu;
   Options.MaxSteps = MaxSteps;
   PatchSearch Try(Object, Calls, Options);
+  if (Try.isRight(Object.bytes().str()))
+    return {};
   if (!Try.isSmall(SlotsForUsual) ||
       llvm::any_of(Calls, [](const Call &C) { return !C.Result; }))
     return {};

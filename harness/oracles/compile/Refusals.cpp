@@ -103,35 +103,28 @@ static uint64_t lackedOf(uint64_t Candidates, const Program &Source,
   return Candidates;
 }
 
-/// How far below r10 the code reaches, directly or by adding to a copy of it.
-static int64_t frameDepthOf(const Code &Text) {
-  int64_t Depth = 0;
-  for (const CodeFunction &F : Text.Functions) {
-    std::optional<uint8_t> Copy;
-    Text.forEachInstruction(F, [&](const Instruction &I, size_t) {
-      if (I.isAlu() && !I.usesSrc() && Copy == I.Dst)
-        Depth = std::max(Depth, -int64_t(I.Imm));
-      else if (!I.isAlu() &&
-               llvm::is_contained({I.Src, I.Dst}, bpf::FramePointer))
-        Depth = std::max(Depth, -int64_t(I.Offset));
-      if (I.isAlu() && I.Src == bpf::FramePointer)
-        Copy = I.Dst;
-    });
-  }
-  return Depth;
-}
-
 /// Spills count towards a frame, so only a compile without the limit can tell.
 static bool hasLargeFrame(Artifacts &Made) {
-  if (Made.Options.StackLimit >= INT16_MAX ||
-      !Made.supports(Capability::StackSizeOption))
+  if (!Made.supports(Capability::StackSizeOption))
     return true;
-  Case Roomy = Made.Input;
-  replaceFlags(Roomy.Pipeline.back(), Setting::StackLimit);
-  addLlvmOption(Roomy.Pipeline.back(), "-bpf-stack-size=" + Twine(INT16_MAX));
-  Artifacts &Other = Made.variant(std::move(Roomy));
+  auto WithLimit = [&](int Bytes) -> Artifacts & {
+    Case Roomy = Made.Input;
+    replaceFlags(Roomy.Pipeline.back(), Setting::StackLimit);
+    addLlvmOption(Roomy.Pipeline.back(), "-bpf-stack-size=" + Twine(Bytes));
+    return Made.variant(std::move(Roomy));
+  };
+  auto IsOverLimit = [](Artifacts &Other) {
+    return StringRef(readCrashLog(Other.compilation().Process.Stderr).Error)
+        .contains("stack limit");
+  };
+  // Beyond this the offsets wrap, and cannot be measured.
+  Artifacts &Other = WithLimit(INT16_MAX);
+  if (IsOverLimit(Other))
+    return !IsOverLimit(WithLimit(INT32_MAX));
   return !Other.object() ||
-         frameDepthOf(Other.code()) + 8 >= int64_t(Made.Options.StackLimit);
+         llvm::any_of(Other.code().Functions, [&](const CodeFunction &F) {
+           return Other.code().frameBytesOf(F) + 8 >= Made.Options.StackLimit;
+         });
 }
 
 /// Before v4 a branch reaches 32,767 slots, and an instruction takes up to two.
@@ -144,7 +137,10 @@ static bool hasFarBranch(const Program &Source, Artifacts &Made) {
       Made.variant(stopAtAssembly(Made.Input)).compilation().Product;
   for (StringRef Line : splitLines(Listing)) {
     IsInAsm = Line.trim() == "#APP" || (IsInAsm && Line.trim() != "#NO_APP");
-    InAsm += IsInAsm * (Line.ltrim().starts_with(".") ? LongAssembly : 1);
+    bool Repeats = llvm::is_contained(
+        {".fill", ".space", ".skip", ".zero", ".org", ".nops"},
+        llvm::getToken(Line).first);
+    InAsm += IsInAsm * (Repeats ? LongAssembly : 1);
     ++Lines;
   }
   bool HasLongJump = std::max(Made.Options.Cpu, Source.Uses.Cpu) >= 4 &&
@@ -163,6 +159,23 @@ static bool cannotLower(StringRef Intrinsic, const Program &Source,
          !(IsCore && Made.Options.RunsOptimizer && Source.HasCompileUnit);
 }
 
+/// Inlining may make a copy short, and the optimizer may make a long one of a
+/// loop. So the functions that are left with one must have asked for it.
+static bool isLeftWithOwnCopy(const Program &Source, Artifacts &Made) {
+  Case Optimizer = Made.Input;
+  if (Optimizer.Lang != Language::C || Optimizer.Pipeline.size() > 1)
+    return true;
+  emitIR(Optimizer.Pipeline[0]);
+  std::unique_ptr<Program> Optimized =
+      readProgram(Made.variant(std::move(Optimizer)).compilation().Product,
+                  /*IsFromC=*/false);
+  return !Optimized ||
+         llvm::none_of(Optimized->Functions, [&](const Function &F) {
+           return F.Uses.hasAny(LargeCopy) &&
+                  !Source.constructsIn(F.Name).hasAny(LargeCopy);
+         });
+}
+
 /// Whether the source asks for what the backend says that it cannot do.
 static bool meetsLimit(StringRef Message, const Program &Source,
                        Artifacts &Made) {
@@ -176,7 +189,9 @@ static bool meetsLimit(StringRef Message, const Program &Source,
                : Lacks(constructsBehindNode(Node));
   if (StringRef Callee = between(Message, "built-in function '", "'");
       !Callee.empty())
-    return Source.asksForLibraryCall(Callee, Source.Uses);
+    return Source.asksForLibraryCall(Callee, Source.Uses) &&
+           (!Callee.starts_with("mem") || Source.Externs.contains(Callee) ||
+            isLeftWithOwnCopy(Source, Made));
   if (containsAny(Lower, {"stack limit"}))
     return hasLargeFrame(Made);
   if (containsAny(Lower, {"branch target out of insn range"}))

@@ -18,6 +18,7 @@ OracleResult judgeObject(Subject &S) {
       return Result.skip(
           {"inline assembly places code by hand", Broken.Detail});
     Broken.Symbols = {F.Name.str()};
+    Broken.Places = {F.Name.str()};
     Result.add(std::move(Broken));
   };
   for (auto *Rule :

@@ -33,6 +33,11 @@ struct Loaded {
 Expected<Loaded> loadCases(StringRef Path, ArrayRef<std::string> Flags = {},
                            const Toolchain *Reader = nullptr);
 
+/// \p Path itself, unless it is a folder and no finding's. Then it is the cases
+/// and findings below it, sorted, without headers and hidden files. It is an
+/// error if there is none.
+Expected<std::vector<std::string>> listInputs(StringRef Path);
+
 /// A command only says which tool of the toolchain to run. If that of \p C or
 /// \p Flags names another release than \p Release, a line that says so.
 std::string remarkOnRelease(const Case &C, ArrayRef<std::string> Flags,

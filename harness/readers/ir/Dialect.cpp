@@ -109,10 +109,26 @@ static std::string withoutItem(SmallVector<StringRef, 0> Lines, size_t At,
   return llvm::join(Lines, "\n");
 }
 
+/// Newer dialects name file-scope assembly once, above all of its lines.
+static std::string withAsmOnEachLine(StringRef Text) {
+  std::string Out;
+  bool IsInAsm = false;
+  for (StringRef Line : splitLines(Text)) {
+    if (IsInAsm && Line.ltrim().starts_with("\""))
+      Out += "module asm ";
+    else
+      IsInAsm = Line.starts_with("module asm") && !Line.ends_with("\"");
+    (Out += IsInAsm && Line.starts_with("module") ? "" : Line) += '\n';
+  }
+  return Out;
+}
+
 std::optional<DialectLosses>
 adaptDialect(StringRef Original,
              function_ref<ErrorPlace(const std::string &)> Parse) {
-  std::string Text = Original.str();
+  std::string Text = Original.contains("\nmodule asm")
+                         ? withAsmOnEachLine(Original)
+                         : Original.str();
   size_t Budget = std::min(MaxParses, MaxParsedBytes / (Text.size() + 1));
   DialectLosses Lost;
   for (ErrorPlace Error = Parse(Text); Error;) {

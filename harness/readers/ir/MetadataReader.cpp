@@ -230,6 +230,10 @@ void MetadataReader::readDeclarations(const Module &M) {
   for (const llvm::Function &F : M)
     if (!readFunction(F) && F.isDeclaration() && hasDescribedUser(F))
       Result.Undescribed.push_back(save(F.getName()));
+  // With line tables alone, no declaration is meant to be described.
+  for (const DICompileUnit *Unit : M.debug_compile_units())
+    if (Unit->getEmissionKind() != DICompileUnit::FullDebug)
+      Result.Undescribed.clear();
 }
 
 } // namespace bpfhunt::ir

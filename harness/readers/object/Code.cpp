@@ -86,4 +86,21 @@ void Code::findJumpTables(const BpfObject &Object) {
   }
 }
 
+uint64_t Code::frameBytesOf(const CodeFunction &F) const {
+  int64_t Depth = 0;
+  std::optional<uint8_t> Copy;
+  forEachInstruction(F, [&](const Instruction &I, size_t) {
+    if (I.isAlu() && !I.usesSrc() && Copy == I.Dst && I.operation() == bpf::Add)
+      Depth = std::max(Depth, -int64_t(I.Imm));
+    else if (!I.isAlu() &&
+             llvm::is_contained({I.Src, I.Dst}, bpf::FramePointer))
+      Depth = std::max(Depth, -int64_t(I.Offset));
+    if (I.isAlu() && I.Src == bpf::FramePointer)
+      Copy = I.Dst;
+    else if (I.Dst == Copy)
+      Copy.reset();
+  });
+  return Depth;
+}
+
 } // namespace bpfhunt

@@ -56,6 +56,9 @@ struct Code {
       const CodeFunction &F,
       function_ref<void(const Instruction &, size_t Slot)> Visit) const;
 
+  /// How far below r10 \p F reaches, directly or by adding to a copy of it.
+  uint64_t frameBytesOf(const CodeFunction &F) const;
+
 private:
   void findJumpTables(const BpfObject &Object);
 };

@@ -14,8 +14,6 @@
 
 namespace bpfhunt {
 
-/// How much of each end of standard error is kept.
-static constexpr size_t KeptErrorBytes = 512 * 1024;
 /// Time for taking samples, before the kernel's own limit strikes.
 static constexpr double SpareCpuSeconds = 3, SpareFactor = 1.25;
 
@@ -51,11 +49,11 @@ void Capture::take(ProcessResult &Result, const Limits &Limit) {
   if (std::max(OutSize, ErrSize) >= Limit.OutputBytes)
     Result.End = Ending::OutOfOutput;
   Result.Stdout = readAt(Out.get(), 0, OutSize);
-  Result.Stderr =
-      ErrSize <= 2 * KeptErrorBytes
-          ? readAt(Err.get(), 0, ErrSize)
-          : readAt(Err.get(), 0, KeptErrorBytes) + "\n[...]\n" +
-                readAt(Err.get(), ErrSize - KeptErrorBytes, KeptErrorBytes);
+  size_t Kept = Limit.KeptErrorBytes;
+  Result.Stderr = ErrSize <= 2 * Kept
+                      ? readAt(Err.get(), 0, ErrSize)
+                      : readAt(Err.get(), 0, Kept) + "\n[...]\n" +
+                            readAt(Err.get(), ErrSize - Kept, Kept);
   for (auto [Fd, Size] : {std::pair(Out.get(), OutSize), {Err.get(), ErrSize}})
     if (Size && !ftruncate(Fd, 0))
       lseek(Fd, 0, SEEK_SET);

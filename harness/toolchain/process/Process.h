@@ -18,6 +18,8 @@ struct Limits {
   uint64_t StackBytes = 8 << 20;
   /// For each file written, standard output and error included.
   uint64_t OutputBytes = 256 << 20;
+  /// How much of each end of standard error is kept.
+  uint64_t KeptErrorBytes = 512 << 10;
 };
 
 struct ProcessSpec {

@@ -33,7 +33,7 @@ TEST(SeededSource, ResumesWithWhatWasUnfinished) {
   SeededSource Source(Record, maps(), Capabilities::all(), 4);
   Tally Count;
   must(Source.next(Count));
-  Source.finished(*must(Source.next(Count)), 0, false);
+  Source.finished(*must(Source.next(Count)), {});
   Source.checkpoint(Record);
   EXPECT_THAT(
       drain(Record, 4),
@@ -45,8 +45,8 @@ TEST(Steering, SkipsOnlyWhatWastesTimeAndNeverAllOfIt) {
   Candidate Stale{{.Features = {"old", "common"}}},
       Fresh{{.Features = {"common"}}};
   for (int I = 0; I < 20; ++I) {
-    Steer.learn(Stale, 1, true);
-    Steer.learn(Fresh, 3, false);
+    Steer.learn(Stale, {1, true});
+    Steer.learn(Fresh, {3, false});
   }
   int Skipped = 0;
   for (int I = 0; I < 100; ++I) {

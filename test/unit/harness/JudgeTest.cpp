@@ -81,7 +81,7 @@ TEST(Judge, OverflowOnAStrippedBuildIsNamedAndConfirmed) {
   ASSERT_EQ(V.Findings.size(), 1U);
   EXPECT_THAT(V.Findings[0].signature(),
               HasSubstr("stack overflow through clang::"));
-  EXPECT_TRUE(must(judgeOn(22).confirm(C, V.Findings[0])));
+  EXPECT_TRUE(findAgain(must(judgeOn(22).judgeStock(C)), V.Findings[0]));
 }
 
 TEST(Judge, RunningOffAFunctionIsNamedByThatFunction) {

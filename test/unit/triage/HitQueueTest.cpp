@@ -12,8 +12,8 @@ protected:
     return must(Queue.report(*J, {must(By.judge(C)).Findings.at(0), C}, Count));
   }
   void drain() {
-    while (Queue.waiting(Novelty::Repeat))
-      must(Queue.reduceNext(*J, Novelty::Repeat, 10, Count));
+    while (Queue.waiting(Novelty::Backlog))
+      must(Queue.reduceNext(*J, Novelty::Backlog, 10, Count));
   }
 
   std::unique_ptr<Judge> J = judgeWith([](const Case &C, Compilation &Result) {

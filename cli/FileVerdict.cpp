@@ -1,0 +1,163 @@
+#include "cli/FileVerdict.h"
+
+#include "harness/support/Json.h"
+#include "harness/support/Text.h"
+
+namespace bpfhunt {
+
+/// Takes in the oracles' reports on another way to compile a file. What tells
+/// more counts: a failure, then a gap, then a pass.
+static void mergeReports(std::vector<OracleReport> &Into,
+                         ArrayRef<OracleReport> Others) {
+  Into.resize(std::max(Into.size(), Others.size()),
+              {.Skipped = Skip{.Applies = false}});
+  for (auto [Kept, Other] : llvm::zip(Into, Others)) {
+    bool Failed = Kept.Failed || Other.Failed;
+    if (Kept.Name.empty() || std::pair(Other.hasGap(), Other.applies()) >
+                                 std::pair(Kept.hasGap(), Kept.applies()))
+      Kept = Other;
+    Kept.Failed = Failed;
+  }
+}
+
+void FileVerdict::merge(const Verdict &Other) {
+  mergeReports(Result.Oracles, Other.Oracles);
+  if (!Other.Against)
+    return;
+  Comparison &Whole =
+      Result.Against ? *Result.Against : Result.Against.emplace();
+  if (Whole.Kind == Change::Same || Other.Against->Kind == Change::Changed)
+    Whole.Kind = Other.Against->Kind;
+  for (auto [Into, From] : {std::pair(&Whole.Shared, &Other.Against->Shared),
+                            {&Whole.Mended, &Other.Against->Mended}})
+    llvm::copy_if(*From, std::back_inserter(*Into),
+                  [Old = Verdict{*Into}](const Finding &F) {
+                    return !Old.find(F.signature());
+                  });
+  for (auto [Into, From] : {std::pair(&Whole.Before, Other.Against->Before),
+                            {&Whole.After, Other.Against->After}}) {
+    Into->Instructions += From.Instructions;
+    Into->StackBytes += From.StackBytes;
+  }
+}
+
+static void printComparison(const Comparison &C, raw_ostream &Out) {
+  static constexpr StringRef Sentences[] = {
+      "the result is the same as the baseline's",
+      "the result differs from the baseline's", "the baseline cannot read it",
+      "the baseline's own result is not steady"};
+  Out << "  " << Sentences[static_cast<size_t>(C.Kind)];
+  if (C.Before.Instructions)
+    Out << formatv(
+        ": {0} instructions and {1} bytes of stack, from {2} and {3}",
+        C.After.Instructions, C.After.StackBytes, C.Before.Instructions,
+        C.Before.StackBytes);
+  Out << "\n";
+  for (auto [Heading, Findings] :
+       {std::pair("mended", &C.Mended), {"the baseline fails too", &C.Shared}})
+    for (const Finding &F : *Findings)
+      Out << "  " << Heading << ": " << nameOf(F.Kind) << ": " << F.signature()
+          << "\n";
+}
+
+static llvm::json::Object keysOf(const Comparison &C) {
+  auto List = [](ArrayRef<Finding> Findings) {
+    return llvm::json::Array(
+        llvm::map_range(Findings, [](const Finding &F) -> llvm::json::Value {
+          return llvm::json::Object{{"kind", nameOf(F.Kind)},
+                                    {"signature", jsonText(F.signature())},
+                                    {"detail", jsonText(F.Detail)}};
+        }));
+  };
+  return llvm::json::Object{{"change", nameOf(C.Kind)},
+                            {"mended", List(C.Mended)},
+                            {"shared", List(C.Shared)},
+                            {"instructions_before", C.Before.Instructions},
+                            {"instructions_after", C.After.Instructions},
+                            {"stack_bytes_before", C.Before.StackBytes},
+                            {"stack_bytes_after", C.After.StackBytes}};
+}
+
+/// "checked: compile, object; skipped: calls (the reason)".
+static std::string describeCoverage(const Verdict &V) {
+  std::vector<std::string> Checked, Skipped, Idle;
+  for (const OracleReport &R : V.Oracles)
+    if (R.hasGap())
+      Skipped.push_back(R.Name + " (" + oneLine(R.Skipped->describe()) + ")");
+    else
+      (R.applies() ? Checked : Idle).push_back(R.Name);
+  std::vector<std::string> Parts;
+  for (auto [Heading, Names] : {std::pair("checked: ", Checked),
+                                {"skipped: ", Skipped},
+                                {"nothing to check: ", Idle}})
+    if (!Names.empty())
+      Parts.push_back(Heading + llvm::join(Names, ", "));
+  return llvm::join(Parts, "; ");
+}
+
+void FileVerdict::printText(bool WithCauses, raw_ostream &Out) const {
+  const Verdict &V = Result;
+  if (V.Findings.empty())
+    Out << File << ": " << nameOf(V.outcome())
+        << (V.Refusal ? ": " + V.Reason : "") << "\n";
+  for (const auto &[Index, F] : llvm::enumerate(V.Findings)) {
+    Out << File << ": " << nameOf(F.Kind) << ": " << F.signature() << "\n  "
+        << F.Detail << "\n";
+    if (Index < Runs.size())
+      Out << "  run: " << Runs[Index] << "\n";
+    if (WithCauses)
+      Out << "  cause: " << F.Cause << "\n";
+    if (!F.Origin.empty())
+      Out << "  first pass whose output differs: " << F.Origin << "\n";
+  }
+  if (Kernel)
+    for (StringRef Line : Kernel->describe())
+      Out << "  Linux " << Kernel->Release << ": " << Line << "\n";
+  if (V.Against)
+    printComparison(*V.Against, Out);
+  if (V.outcome() == Outcome::Ok)
+    Out << "  " << describeCoverage(V) << "\n";
+}
+
+void FileVerdict::printJson(bool WithCauses, raw_ostream &Stream) const {
+  const Verdict &V = Result;
+  llvm::json::OStream Out(Stream);
+  Out.object([&] {
+    Out.attribute("file", jsonText(File));
+    Out.attribute("verdict", nameOf(V.outcome()));
+    if (V.Findings.empty() && V.Refusal)
+      Out.attribute("reason", jsonText(V.Reason));
+    Out.attributeArray("findings", [&] {
+      for (const auto &[Index, F] : llvm::enumerate(V.Findings))
+        Out.object([&] {
+          Out.attribute("kind", nameOf(F.Kind));
+          Out.attribute("signature", jsonText(F.signature()));
+          Out.attribute("detail", jsonText(F.Detail));
+          if (Index < Runs.size())
+            Out.attribute("run", jsonText(Runs[Index]));
+          if (WithCauses)
+            Out.attribute("cause", jsonText(F.Cause));
+          if (V.Against)
+            Out.attribute("regression", F.IsRegression);
+          if (V.Against && WithCauses)
+            Out.attribute("origin", jsonText(F.Origin));
+        });
+    });
+    Out.attributeObject("oracles", [&] {
+      for (const OracleReport &R : V.Oracles)
+        Out.attributeObject(R.Name, [&] {
+          Out.attribute("result", R.result());
+          Out.attribute("reason",
+                        R.Skipped ? jsonText(R.Skipped->describe()) : "");
+          Out.attribute("applies", R.applies());
+        });
+    });
+    if (V.Against)
+      Out.attribute("against", keysOf(*V.Against));
+    if (Kernel)
+      Out.attribute("kernel", *Kernel);
+  });
+  Stream << "\n";
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,241 @@
+#include "triage/baseline/BaselineJudge.h"
+
+#include "triage/Identity.h"
+#include "triage/baseline/Losses.h"
+#include "triage/baseline/SameOutput.h"
+
+namespace bpfhunt {
+
+using enum FindingKind;
+
+/// A build that passes a limit of time, memory or stack has regressed only if
+/// the baseline gets by with this share of it. Two builds that are equally good
+/// part on some case that lies just at the limit.
+static constexpr unsigned LimitShare = 4;
+
+namespace {
+
+class BaselineJudge : public Judge {
+public:
+  BaselineJudge(std::unique_ptr<Judge> Tested, std::unique_ptr<Judge> Baseline,
+                std::unique_ptr<Compiler> Perturbed)
+      : Judge(*Tested), Tested(std::move(Tested)),
+        Baseline(std::move(Baseline)), Perturbed(std::move(Perturbed)) {}
+
+  Expected<Verdict> judge(const Case &C, const JudgeOptions &Options) override {
+    return judgeBoth(C, Options, /*IsStock=*/false);
+  }
+  Expected<Verdict> judgeStock(const Case &C,
+                               const JudgeOptions &Options) override {
+    return judgeBoth(C, Options, /*IsStock=*/true);
+  }
+  Judge *baseline() override { return Baseline.get(); }
+  Judge &alone() override { return *Tested; }
+  uint64_t compiles() const override {
+    return Tested->compiles() + Baseline->compiles() + Perturbed->compiles();
+  }
+
+private:
+  Expected<Verdict> judgeBoth(const Case &C, const JudgeOptions &Options,
+                              bool IsStock);
+  Error sortFindings(Verdict &Now, const Verdict &Then, const Case &C,
+                     const JudgeOptions &Options, bool IsStock);
+  Error checkSteady(Verdict &Now, Artifacts &Before,
+                    const JudgeOptions &Options);
+
+  std::unique_ptr<Judge> Tested, Baseline;
+  std::unique_ptr<Compiler> Perturbed;
+  /// Whether the builds are known to differ in some case.
+  bool HasSeenChange = false;
+};
+
+} // namespace
+
+static constexpr FindingKind LossKinds[] = {Fatal, Object, Btf, Core};
+
+static Verdict verdictOnSameProduct(Artifacts &After) {
+  Verdict V{.Output = After.compilation().Process.Stderr,
+            .Against = Comparison()};
+  for (const Oracle &O : allOracles())
+    V.record(O.Name, O.Kinds,
+             V.Oracles.empty() ? OracleResult()
+                               : OracleResult::notApplicable(
+                                     "the baseline's output is the same"));
+  V.record("baseline", AllKinds, {});
+  return V;
+}
+
+/// Whether the baseline, whose verdict is \p Then, has \p F in all its places.
+static bool isShared(const Finding &F, const Verdict &Then) {
+  if (Then.compileFailure())
+    return true;
+  std::set<std::string> Old;
+  bool Found = false;
+  for (const Finding &Other : Then.Findings)
+    if (isSameDefect(F, Other, Shared::Case)) {
+      Found = true;
+      Old.insert(Other.Places.begin(), Other.Places.end());
+    }
+  // A faulty type is reported on the first path to it, which may change.
+  return Found && (F.Kind == Btf ? F.Places.size() <= Old.size()
+                                 : std::ranges::includes(Old, F.Places));
+}
+
+static CodeSize sizeOf(Artifacts &Made) {
+  CodeSize Size;
+  for (const CodeFunction &F : Made.code().Functions) {
+    Size.Instructions += F.End - F.Begin;
+    Size.StackBytes += Made.code().frameBytesOf(F);
+  }
+  return Size;
+}
+
+/// Adds the losses that no other finding tells of, and that mend nothing.
+static void addLosses(Verdict &Now, const Verdict &Then, Artifacts &Before,
+                      Artifacts &After, const JudgeOptions &Options) {
+  if (!Before.compilation().succeeded())
+    return Now.record(
+        "baseline", LossKinds,
+        OracleResult::notApplicable("the baseline does not compile the case"));
+  OracleResult Lost = findLosses(Before, After, Now);
+  std::erase_if(Lost.Findings, [&](const Finding &F) {
+    return (Options.Only && F.Kind != Options.Only) ||
+           llvm::any_of(Now.Findings,
+                        [&](const Finding &Other) {
+                          return Other.Kind == F.Kind && !isShared(Other, Then);
+                        }) ||
+           llvm::any_of(Then.Findings, [&](const Finding &Old) {
+             return F.Kind == Fatal ? Old.Kind != Btf : Old.Kind == F.Kind;
+           });
+  });
+  Now.record("baseline", LossKinds, std::move(Lost));
+}
+
+/// Leaves in \p Now the findings that are new.
+Error BaselineJudge::sortFindings(Verdict &Now, const Verdict &Then,
+                                  const Case &C, const JudgeOptions &Options,
+                                  bool IsStock) {
+  for (const Finding &Old : Then.Findings)
+    if (!counterpartOf(Old, Now) && !Now.find(Old.Kind) &&
+        Now.gapFor(Old.Kind).empty())
+      Now.Against->Mended.push_back(Old);
+
+  for (Finding &F : std::exchange(Now.Findings, {})) {
+    bool IsOld = isShared(F, Then);
+    // Without stacks, any crash may be an overflow.
+    bool MayOverflow = F.Kind == Crash && (IsStock || F.Site.OverflowsStack);
+    if (!IsOld && !Then.Refusal &&
+        (F.Kind == Hang || F.Kind == Memory || MayOverflow)) {
+      Limits Tight{.CpuSeconds = Options.CpuSeconds};
+      if (F.Kind == Hang)
+        Tight.CpuSeconds /= LimitShare;
+      else
+        (F.Kind == Memory ? Tight.MemoryBytes : Tight.StackBytes) /= LimitShare;
+      Expected<Compilation> Again = Baseline->compiler().compile(C, Tight);
+      if (!Again)
+        return Again.takeError();
+      IsOld = !Again->succeeded();
+    }
+    F.IsRegression = !IsOld && (F.IsLoss || Then.gapFor(F.Kind).empty());
+    (IsOld ? Now.Against->Shared : Now.Findings).push_back(std::move(F));
+  }
+  return Error::success();
+}
+
+/// A stray read in both builds may come out well in one and badly in the other.
+Error BaselineJudge::checkSteady(Verdict &Now, Artifacts &Before,
+                                 const JudgeOptions &Options) {
+  Artifacts Again(Before.Input, Baseline->compiler());
+  Again.compileWith(*Perturbed, Options.CpuSeconds);
+  const ProcessResult &First = Before.compilation().Process,
+                      &Second = Again.compilation().Process;
+  bool IsSteady = First.succeeded() || Second.succeeded()
+                      ? isSameProgram(Before, Again)
+                      : First.End == Second.End;
+  HasSeenChange |= IsSteady;
+  if (!IsSteady) {
+    Now.Against->Kind = Change::Unsteady;
+    Now.Against->Mended.clear();
+    llvm::append_range(Now.Against->Shared, std::exchange(Now.Findings, {}));
+  }
+  return Again.takeError();
+}
+
+Expected<Verdict> BaselineJudge::judgeBoth(const Case &C,
+                                           const JudgeOptions &Options,
+                                           bool IsStock) {
+  Artifacts After(C, compiler()), Before(C, Baseline->compiler());
+  After.compileWith(IsStock ? stockCompiler() : compiler(), Options.CpuSeconds);
+  // Most candidates of a reduction are turned down without the baseline.
+  std::optional<Verdict> Now;
+  if (Options.Only && !llvm::is_contained(LossKinds, *Options.Only)) {
+    if (Error E = runOracles(After, Options).moveInto(Now))
+      return E;
+    if (Now->Findings.empty())
+      return std::move(*Now);
+  }
+  Before.compileWith(IsStock ? Baseline->stockCompiler() : Baseline->compiler(),
+                     Options.CpuSeconds);
+  if (isSameProduct(Before, After))
+    return verdictOnSameProduct(After);
+
+  Verdict Then;
+  if (!Now)
+    if (Error E = runOracles(After, Options).moveInto(Now))
+      return E;
+  // Whether a refusal is new depends on all that is wrong with the object.
+  JudgeOptions OnBaseline = Options;
+  if (Options.Only == Fatal)
+    OnBaseline.Only.reset();
+  if (Error E = runOracles(Before, OnBaseline).moveInto(Then))
+    return E;
+  Comparison &Against = Now->Against.emplace();
+  addLosses(*Now, Then, Before, After, Options);
+  if (Error E = sortFindings(*Now, Then, C, Options, IsStock))
+    return E;
+
+  bool Compiled = Before.compilation().succeeded(),
+       Compiles = After.compilation().succeeded();
+  bool VerdictsDiffer = !Now->Findings.empty() || !Against.Mended.empty();
+  if (!Compiled && Then.Findings.empty() && (Compiles || VerdictsDiffer))
+    Against.Kind = Change::Unread;
+  else if (VerdictsDiffer ||
+           (Compiled && Compiles && !isSameProgram(Before, After)))
+    Against.Kind = Change::Changed;
+  if (Against.Kind == Change::Changed && Before.object() && After.object())
+    std::tie(Against.Before, Against.After) =
+        std::pair(sizeOf(Before), sizeOf(After));
+  if (Against.Kind == Change::Changed && (IsStock || !Options.Only) &&
+      (VerdictsDiffer || !HasSeenChange))
+    if (Error E = checkSteady(*Now, Before, Options))
+      return E;
+
+  for (OracleReport &R : Now->Oracles)
+    R.Failed &= llvm::any_of(Now->Findings, [&](const Finding &F) {
+      return llvm::is_contained(R.Kinds, F.Kind);
+    });
+  if (Error E = llvm::joinErrors(After.takeError(), Before.takeError()))
+    return E;
+  return std::move(*Now);
+}
+
+Expected<std::unique_ptr<Judge>> compareWith(std::unique_ptr<Judge> Tested,
+                                             std::unique_ptr<Judge> Baseline) {
+  Expected<std::unique_ptr<Compiler>> Perturbed =
+      createPerturbedCompiler(Baseline->toolchain());
+  if (!Perturbed)
+    return Perturbed.takeError();
+  return std::make_unique<BaselineJudge>(std::move(Tested), std::move(Baseline),
+                                         std::move(*Perturbed));
+}
+
+Expected<std::unique_ptr<Judge>>
+createJudge(const Toolchain &Tested, const std::optional<Toolchain> &Baseline) {
+  Expected<std::unique_ptr<Judge>> J = Judge::create(Tested);
+  if (!J || !Baseline)
+    return J;
+  Expected<std::unique_ptr<Judge>> Old = Judge::create(*Baseline);
+  return Old ? compareWith(std::move(*J), std::move(*Old)) : Old.takeError();
+}
+
+} // namespace bpfhunt
