@@ -13,17 +13,18 @@ Expected<std::unique_ptr<Judge>> createBpfJudge(StringRef ToolchainName,
   Expected<Toolchain> T = findToolchain(ToolchainName);
   if (!T)
     return T.takeError();
-  std::unique_ptr<Judge> J, Baseline;
-  if (Error E = Judge::create(*T).moveInto(J))
+  std::optional<Toolchain> Baseline;
+  if (!BaselineName.empty())
+    if (Error E = findToolchain(BaselineName).moveInto(Baseline))
+      return E;
+  std::unique_ptr<Judge> J;
+  if (Error E = createJudge(*T, Baseline).moveInto(J))
     return E;
-  if (Error E = BaselineName.empty() ? requireBpf(J->compiler())
-                                     : requireBpfTarget(*J))
+  if (Error E = requireBpf((Baseline ? J->baseline() : J.get())->compiler()))
     return E;
-  if (BaselineName.empty())
-    return J;
-  if (Error E = createBpfJudge(BaselineName).moveInto(Baseline))
+  if (Error E = Baseline ? requireBpfTarget(*J) : Error::success())
     return E;
-  return compareWith(std::move(J), std::move(Baseline));
+  return J;
 }
 
 void FailingFile::declare(Options &O) {

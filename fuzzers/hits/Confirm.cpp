@@ -69,8 +69,10 @@ Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H) {
     return E;
   if (Record && Shown < Runs && H.What.IsRegression && Shown < FlakyShowings)
     return std::nullopt;
-  if (Record && Shown < Runs)
-    Record->State = Status::Flaky;
+  if (Record && Shown < Runs) {
+    Record->IsIntermittent = true;
+    Record->State = H.What.IsRegression ? Status::New : Status::Flaky;
+  }
   if (!Record || H.What.Kind != FindingKind::WrongCode)
     return Record;
 

@@ -28,8 +28,8 @@ struct Hit {
 StoredFinding recordOf(const Hit &H, Judge &J, StringRef Output);
 
 /// The record of \p H if the stock command shows it, and the host agrees with
-/// the values that a generator stated. It is flaky unless every try shows it. A
-/// baseline has to fail on none.
+/// the values that a generator stated. It is intermittent unless every try
+/// shows it. A baseline has to fail on none.
 Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H);
 
 struct ReductionLimits {

@@ -23,6 +23,8 @@ static Error addEarlier(StringRef Path, StoredFinding F,
   if (!Input)
     return makeError(Path + ": " + F.name() + ": " +
                      toString(Input.takeError()));
+  if (F.IsIntermittent)
+    F.State = Status::Flaky;
   Known.push_back({Path.str(), std::move(*Input), std::move(F)});
   return Error::success();
 }

@@ -53,10 +53,10 @@ std::vector<Paragraph> describeComparison(const Tally &Count) {
         {formatv("The output differs from the baseline's in {0} of {1}.",
                  Cases(Change::Changed), plural(Total, "case"))});
   else
-    All.push_back({formatv(
-        "The output is the baseline's in all of {0}. If the two builds differ, "
-        "the change was not tested.",
-        plural(Total - Cases(Change::Unsteady), "case"))});
+    All.push_back(
+        {formatv("The output differs from the baseline's in none of {0}. If "
+                 "the two builds differ, the change was not tested.",
+                 plural(Total, "case"))});
   if (Cases(Change::Unread))
     All.push_back(
         {formatv("The baseline cannot read {0}, which {1} judged without it.",

@@ -76,6 +76,7 @@ std::string describeAsJson(const StoredFinding &F) {
       {"format", StoreFormat},
       {"status", nameOf(F.State)},
       {"reason", jsonText(F.Reason)},
+      {"intermittent", F.IsIntermittent},
       {"carried", F.Carried},
       {"reduced", F.IsReduced},
       {"hits", F.hits()},
@@ -124,6 +125,7 @@ static Error readKeys(const json::Value &Value, StoredFinding &F) {
   std::vector<Symptom> Symptoms;
   if (!fromJSON(Value, F.What, Root) || !Keys.mapOptional("reason", F.Reason) ||
       !Keys.mapOptional("status", StatusName) ||
+      !Keys.mapOptional("intermittent", F.IsIntermittent) ||
       !Keys.mapOptional("carried", F.Carried) ||
       !Keys.mapOptional("reduced", F.IsReduced) ||
       !Keys.mapOptional("hits_by_run", F.Hits) ||
@@ -195,8 +197,8 @@ static Status combinedStatus(const StoredFinding &A, const StoredFinding &B) {
 /// Lower is better: a case that fails, always, in C, and is small.
 static auto qualityOf(const StoredFinding &F) {
   return std::tuple(F.State == Status::Fixed, !F.Reason.empty(),
-                    F.State == Status::Flaky, F.Lang, F.Reduced.size(),
-                    StringRef(F.Reduced));
+                    F.State == Status::Flaky || F.IsIntermittent, F.Lang,
+                    F.Reduced.size(), StringRef(F.Reduced));
 }
 
 static void absorbSymptoms(StoredFinding &Into, StoredFinding &Other) {

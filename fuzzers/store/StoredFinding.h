@@ -39,6 +39,8 @@ struct StoredFinding {
   Status State = Status::New;
   /// Why a known case that no longer shows it is not called fixed.
   std::string Reason;
+  /// Whether it showed on some tries only. A regression is new all the same.
+  bool IsIntermittent = false;
   /// Whether it was replayed from what --known named.
   bool Carried = false;
   /// False while it waits for reduction; Reduced is then the original.

@@ -12,6 +12,9 @@ using enum FindingKind;
 /// the baseline gets by with this share of it. Two builds that are equally good
 /// part on some case that lies just at the limit.
 static constexpr unsigned LimitShare = 4;
+/// After this many steady changes the builds are known to differ, and a case is
+/// tried for steadiness only if its verdict depends on that.
+static constexpr unsigned AmpleChanges = 8;
 
 namespace {
 
@@ -45,8 +48,7 @@ private:
 
   std::unique_ptr<Judge> Tested, Baseline;
   std::unique_ptr<Compiler> Perturbed;
-  /// Whether the builds are known to differ in some case.
-  bool HasSeenChange = false;
+  unsigned SteadyChanges = 0;
 };
 
 } // namespace
@@ -152,10 +154,9 @@ Error BaselineJudge::checkSteady(Verdict &Now, Artifacts &Before,
   bool IsSteady = First.succeeded() || Second.succeeded()
                       ? isSameProgram(Before, Again)
                       : First.End == Second.End;
-  HasSeenChange |= IsSteady;
+  SteadyChanges += IsSteady;
   if (!IsSteady) {
-    Now.Against->Kind = Change::Unsteady;
-    Now.Against->Mended.clear();
+    Now.Against = {Change::Unsteady, Now.Against->Shared};
     llvm::append_range(Now.Against->Shared, std::exchange(Now.Findings, {}));
   }
   return Again.takeError();
@@ -197,16 +198,18 @@ Expected<Verdict> BaselineJudge::judgeBoth(const Case &C,
   bool Compiled = Before.compilation().succeeded(),
        Compiles = After.compilation().succeeded();
   bool VerdictsDiffer = !Now->Findings.empty() || !Against.Mended.empty();
+  // Faulty BTF may hold garbage, which is the same twice only by chance.
+  bool WithBtf = !Then.find(Btf) && !Then.find(Core);
   if (!Compiled && Then.Findings.empty() && (Compiles || VerdictsDiffer))
     Against.Kind = Change::Unread;
   else if (VerdictsDiffer ||
-           (Compiled && Compiles && !isSameProgram(Before, After)))
+           (Compiled && Compiles && !isSameProgram(Before, After, WithBtf)))
     Against.Kind = Change::Changed;
   if (Against.Kind == Change::Changed && Before.object() && After.object())
     std::tie(Against.Before, Against.After) =
         std::pair(sizeOf(Before), sizeOf(After));
   if (Against.Kind == Change::Changed && (IsStock || !Options.Only) &&
-      (VerdictsDiffer || !HasSeenChange))
+      (VerdictsDiffer || SteadyChanges < AmpleChanges))
     if (Error E = checkSteady(*Now, Before, Options))
       return E;
 
@@ -219,14 +222,11 @@ Expected<Verdict> BaselineJudge::judgeBoth(const Case &C,
   return std::move(*Now);
 }
 
-Expected<std::unique_ptr<Judge>> compareWith(std::unique_ptr<Judge> Tested,
-                                             std::unique_ptr<Judge> Baseline) {
-  Expected<std::unique_ptr<Compiler>> Perturbed =
-      createPerturbedCompiler(Baseline->toolchain());
-  if (!Perturbed)
-    return Perturbed.takeError();
+std::unique_ptr<Judge> compareWith(std::unique_ptr<Judge> Tested,
+                                   std::unique_ptr<Judge> Baseline,
+                                   std::unique_ptr<Compiler> Perturbed) {
   return std::make_unique<BaselineJudge>(std::move(Tested), std::move(Baseline),
-                                         std::move(*Perturbed));
+                                         std::move(Perturbed));
 }
 
 Expected<std::unique_ptr<Judge>>
@@ -235,7 +235,13 @@ createJudge(const Toolchain &Tested, const std::optional<Toolchain> &Baseline) {
   if (!J || !Baseline)
     return J;
   Expected<std::unique_ptr<Judge>> Old = Judge::create(*Baseline);
-  return Old ? compareWith(std::move(*J), std::move(*Old)) : Old.takeError();
+  if (!Old)
+    return Old;
+  Expected<std::unique_ptr<Compiler>> Perturbed =
+      createPerturbedCompiler(*Baseline);
+  if (!Perturbed)
+    return Perturbed.takeError();
+  return compareWith(std::move(*J), std::move(*Old), std::move(*Perturbed));
 }
 
 } // namespace bpfhunt

@@ -9,8 +9,10 @@
 
 namespace bpfhunt {
 
-Expected<std::unique_ptr<Judge>> compareWith(std::unique_ptr<Judge> Tested,
-                                             std::unique_ptr<Judge> Baseline);
+/// \p Perturbed is the baseline's createPerturbedCompiler().
+std::unique_ptr<Judge> compareWith(std::unique_ptr<Judge> Tested,
+                                   std::unique_ptr<Judge> Baseline,
+                                   std::unique_ptr<Compiler> Perturbed);
 
 /// A plain judge if there is no \p Baseline.
 Expected<std::unique_ptr<Judge>>

@@ -78,7 +78,9 @@ Expected<std::string> originOf(Judge &J, const Case &C) {
          FrontEnd = *stopAfter(C, Stage::FrontEnd);
     Artifacts &Optimized = After.variant(Optimizer);
     if (isSameProduct(Before.variant(Optimizer), Optimized))
-      Dumped = startAtCodeGenerator(C, Optimized.compilation().Product);
+      Dumped = startAtCodeGenerator(
+          C, anonymized(Optimized.compilation().Product,
+                        Optimized.compilation(), J.toolchain()));
     else if (isSameProduct(Before.variant(FrontEnd), After.variant(FrontEnd)))
       Dumped = Optimizer;
     else

@@ -25,13 +25,13 @@ bool isSameProduct(Artifacts &A, Artifacts &B) {
              anonymized(B.compilation().Product, B);
 }
 
-static bool isLoaded(const Section &S) {
-  return S.Flags & llvm::ELF::SHF_ALLOC || S.Name.starts_with(".BTF") ||
-         S.Name == ".jumptables";
+static bool isLoaded(const Section &S, bool WithBtf) {
+  return S.Flags & llvm::ELF::SHF_ALLOC ||
+         (WithBtf && S.Name.starts_with(".BTF")) || S.Name == ".jumptables";
 }
 
 /// The sections and symbols, in a form that their order has no part in.
-static std::multiset<std::string> loadedPartsOf(Artifacts &Made) {
+static std::multiset<std::string> loadedPartsOf(Artifacts &Made, bool WithBtf) {
   const BpfObject &Object = *Made.object();
   auto Describe = [&](const Symbol &S) {
     return formatv("{0} {1} {2} {3} {4} {5}", S.Name, S.Type, S.Binding,
@@ -40,7 +40,7 @@ static std::multiset<std::string> loadedPartsOf(Artifacts &Made) {
   };
   std::multiset<std::string> Parts;
   for (const Section &S : Object.sections()) {
-    if (!isLoaded(S))
+    if (!isLoaded(S, WithBtf))
       continue;
     std::string Part =
         formatv("{0} {1} {2} {3} ", S.Name, S.Type, S.Flags, S.Size);
@@ -56,9 +56,10 @@ static std::multiset<std::string> loadedPartsOf(Artifacts &Made) {
   return Parts;
 }
 
-bool isSameProgram(Artifacts &A, Artifacts &B) {
-  return A.object() && B.object() ? loadedPartsOf(A) == loadedPartsOf(B)
-                                  : isSameProduct(A, B);
+bool isSameProgram(Artifacts &A, Artifacts &B, bool WithBtf) {
+  return A.object() && B.object()
+             ? loadedPartsOf(A, WithBtf) == loadedPartsOf(B, WithBtf)
+             : isSameProduct(A, B);
 }
 
 } // namespace bpfhunt

@@ -16,7 +16,7 @@ std::string anonymized(StringRef Text, const Compilation &Of,
 bool isSameProduct(Artifacts &A, Artifacts &B);
 
 /// The same for the parts that a loader reads: code, data, symbols and BTF.
-bool isSameProgram(Artifacts &A, Artifacts &B);
+bool isSameProgram(Artifacts &A, Artifacts &B, bool WithBtf = true);
 
 } // namespace bpfhunt
 
