@@ -2,6 +2,7 @@
 #include "harness/judge/SelfTest.h"
 #include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
+#include "harness/toolchain/Build.h"
 #include "harness/toolchain/Probes.h"
 #include "triage/baseline/BaselineJudge.h"
 #include "llvm/Support/Path.h"
@@ -9,13 +10,17 @@
 namespace bpfhunt {
 
 Expected<std::unique_ptr<Judge>> createBpfJudge(StringRef ToolchainName,
-                                                StringRef BaselineName) {
+                                                StringRef BaselineName,
+                                                bool Identifies) {
   Expected<Toolchain> T = findToolchain(ToolchainName);
   if (!T)
     return T.takeError();
   std::optional<Toolchain> Baseline;
   if (!BaselineName.empty())
     if (Error E = findToolchain(BaselineName).moveInto(Baseline))
+      return E;
+  for (Toolchain *One : {&*T, Baseline ? &*Baseline : nullptr})
+    if (Error E = One && Identifies ? identifyBuild(*One) : Error::success())
       return E;
   std::unique_ptr<Judge> J;
   if (Error E = createJudge(*T, Baseline).moveInto(J))
@@ -32,9 +37,11 @@ void FailingFile::declare(Options &O) {
   O.text("--expect", "TEXT", Wanted,
          "Of several findings, take the one of this kind, or with this text in "
          "its signature");
-  O.operand("FILE", Path,
-            "C, C++, IR, bitcode, machine IR, a crash script or a finding's "
-            "folder");
+  O.operand(
+      "FILE", Path,
+      "C, C++, IR, bitcode, machine IR, assembly, a crash script or a "
+      "finding's folder; of "
+      "another folder or a compile_commands.json, the first file that fails");
   Flags = &O.compilerFlags();
 }
 
@@ -68,7 +75,9 @@ std::string FailingFile::stem() const {
   // A finding's folder may be given as ".".
   llvm::SmallString<128> Whole(absolutePath(Path));
   llvm::sys::path::remove_dots(Whole, /*remove_dot_dot=*/true);
-  return llvm::sys::path::stem(Whole).str();
+  StringRef Name = Whole;
+  Name.consume_back(".gz");
+  return llvm::sys::path::stem(Name).str();
 }
 
 } // namespace bpfhunt

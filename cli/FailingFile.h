@@ -8,9 +8,11 @@
 
 namespace bpfhunt {
 
-/// A toolchain that cannot compile for BPF is an error.
+/// A toolchain that cannot compile for BPF is an error. Only work that is
+/// stored needs the builds identified, which takes a tenth of a second.
 Expected<std::unique_ptr<Judge>> createBpfJudge(StringRef ToolchainName,
-                                                StringRef BaselineName = "");
+                                                StringRef BaselineName = "",
+                                                bool Identifies = false);
 
 /// The options that say which file, and which of its findings.
 struct FailingFile {

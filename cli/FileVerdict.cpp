@@ -103,8 +103,10 @@ void FileVerdict::printText(bool WithCauses, raw_ostream &Out) const {
   for (const auto &[Index, F] : llvm::enumerate(V.Findings)) {
     Out << File << ": " << nameOf(F.Kind) << ": " << F.signature() << "\n  "
         << F.Detail << "\n";
-    if (Index < Runs.size())
-      Out << "  run: " << Runs[Index] << "\n";
+    if (HasSeveralWays)
+      Out << "  run: " << printPipeline(Ways[Index].Input.Pipeline) << "\n";
+    if (Ways[Index].State)
+      Out << "  status: " << nameOf(*Ways[Index].State) << "\n";
     if (WithCauses)
       Out << "  cause: " << F.Cause << "\n";
     if (!F.Origin.empty())
@@ -113,6 +115,8 @@ void FileVerdict::printText(bool WithCauses, raw_ostream &Out) const {
   if (Kernel)
     for (StringRef Line : Kernel->describe())
       Out << "  Linux " << Kernel->Release << ": " << Line << "\n";
+  for (StringRef Why : Unfollowed)
+    Out << "  not followed: " << oneLine(Why) << "\n";
   if (V.Against)
     printComparison(*V.Against, Out);
   if (V.outcome() == Outcome::Ok)
@@ -133,8 +137,11 @@ void FileVerdict::printJson(bool WithCauses, raw_ostream &Stream) const {
           Out.attribute("kind", nameOf(F.Kind));
           Out.attribute("signature", jsonText(F.signature()));
           Out.attribute("detail", jsonText(F.Detail));
-          if (Index < Runs.size())
-            Out.attribute("run", jsonText(Runs[Index]));
+          if (HasSeveralWays)
+            Out.attribute("run",
+                          jsonText(printPipeline(Ways[Index].Input.Pipeline)));
+          if (Ways[Index].State)
+            Out.attribute("status", nameOf(*Ways[Index].State));
           if (WithCauses)
             Out.attribute("cause", jsonText(F.Cause));
           if (V.Against)
@@ -152,6 +159,9 @@ void FileVerdict::printJson(bool WithCauses, raw_ostream &Stream) const {
           Out.attribute("applies", R.applies());
         });
     });
+    if (!Unfollowed.empty())
+      Out.attribute("unfollowed",
+                    llvm::json::Array(llvm::map_range(Unfollowed, jsonText)));
     if (V.Against)
       Out.attribute("against", keysOf(*V.Against));
     if (Kernel)

@@ -14,11 +14,12 @@ public:
     O.operands("DIR", Folders, "The folders of runs or shards");
     O.flag("--exit-code", AsRun,
            "Exit as 'run' would: with 1 on a new finding, and with 2 if a "
-           "shard is missing");
+           "shard is missing or judged nothing");
     O.text("-o,--output", "OUT", Output, "The folder that they are added to");
     O.required();
   }
   Expected<int> run() override;
+  bool stopsInGoodOrder() const override { return false; }
 
 private:
   std::vector<std::string> Folders;
@@ -50,15 +51,26 @@ Expected<int> Merge::run() {
       llvm::errs() << formatv(
           "bpfhunt: warning: shard {0}/{1} did not finish\n", Run.Shard,
           Run.Shards);
+  bool IsBroken = !Out->summary().hasWholeHistory();
+  if (!Out->summary().hasWholeHistory())
+    llvm::errs()
+        << "bpfhunt: warning: no shard has replayed all of the known cases\n";
+  for (const RunRecord &Run : Out->summary().Runs)
+    if (!Run.hasJudged()) {
+      llvm::errs() << formatv(
+          "bpfhunt: warning: shard {0}/{1} judged nothing\n", Run.Shard,
+          Run.Shards);
+      IsBroken = true;
+    }
   std::vector<std::string> Missing = Out->summary().missingShards();
   if (!Missing.empty())
     llvm::errs() << "bpfhunt: warning: missing shards: "
                  << llvm::join(Missing, ", ") << "\n";
   if (!AsRun)
     return Done;
-  return !Missing.empty()        ? BadUsage
-         : Out->needsAttention() ? FoundSomething
-                                 : Done;
+  return IsBroken || !Missing.empty() ? BadUsage
+         : Out->needsAttention()      ? FoundSomething
+                                      : Done;
 }
 
 std::unique_ptr<Subcommand> createMerge() { return std::make_unique<Merge>(); }

@@ -1,12 +1,15 @@
 #include "cli/Options.h"
 
+#include "harness/toolchain/process/InheritedLimits.h"
 #include "harness/toolchain/process/Interrupt.h"
 
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
 
 #include <CLI/CLI.hpp>
+#include <csignal>
 #include <deque>
+#include <unistd.h>
 
 namespace bpfhunt {
 
@@ -80,6 +83,11 @@ void Options::baseline(std::string &Name) {
   });
 }
 
+void Options::known(std::vector<std::string> &Paths) {
+  paths("--known", Paths,
+        "An earlier run or a folder of cases, whose defects are not new");
+}
+
 void Options::generators(std::vector<std::string> &Names) {
   list("--generator", "G,..", Names,
        "The families of cases (default: all that the toolchain supports)");
@@ -108,11 +116,40 @@ const std::vector<std::string> &Options::compilerFlags() {
 
 static int fail(const Twine &Message) {
   llvm::outs().flush();
-  llvm::errs() << "bpfhunt: " << Message << "\n";
+  llvm::errs() << "bpfhunt: " << Message << noteOnLowLimits() << "\n";
   return BadUsage;
 }
 
-int dispatch(ArrayRef<SubcommandEntry> Entries, int Count, char **Words) {
+/// Left to themselves, these end the process with a signal, or with a finding's
+/// exit code.
+static void catchLackOfResources() {
+  static const std::string Message =
+      "bpfhunt: out of memory or threads" + noteOnLowLimits() + "\n";
+  static auto Die = [] {
+    [[maybe_unused]] ssize_t Written =
+        write(STDERR_FILENO, Message.data(), Message.size());
+    _exit(BadUsage);
+  };
+  std::set_new_handler([] { Die(); });
+  llvm::install_bad_alloc_error_handler(
+      [](void *, const char *, bool) { Die(); });
+  static const std::terminate_handler Usual = std::set_terminate([] {
+    try {
+      if (std::current_exception())
+        throw;
+    } catch (const std::system_error &) {
+      Die();
+    } catch (...) {
+      Usual();
+    }
+    Usual();
+  });
+  // A write that passes `ulimit -f` then fails like any other.
+  std::signal(SIGXFSZ, [](int) {});
+}
+
+static int parseAndRun(ArrayRef<SubcommandEntry> Entries, int Count,
+                       char **Words) {
   char **End = Words + Count;
   char **Dashes = std::find(Words, End, StringRef("--"));
   std::vector<std::string> Trailing(std::min(Dashes + 1, End), End);
@@ -148,11 +185,23 @@ int dispatch(ArrayRef<SubcommandEntry> Entries, int Count, char **Words) {
       continue;
     if (!Trailing.empty() && !Declared[I].takesFlags())
       return fail("'" + Entries[I].Name + "' takes no flags after --");
-    catchInterrupts();
+    if (Commands[I]->stopsInGoodOrder())
+      catchInterrupts();
     Expected<int> Code = Commands[I]->run();
     return Code ? *Code : fail(toString(Code.takeError()));
   }
   return fail("a subcommand is needed; see 'bpfhunt --help'");
+}
+
+int dispatch(ArrayRef<SubcommandEntry> Entries, int Count, char **Words) {
+  catchLackOfResources();
+  int Code = parseAndRun(Entries, Count, Words);
+  llvm::outs().flush();
+  if (std::error_code Failure = llvm::outs().error())
+    Code = fail("cannot write the output: " + Failure.message());
+  llvm::outs().clear_error();
+  llvm::errs().clear_error();
+  return Code;
 }
 
 } // namespace bpfhunt

@@ -44,6 +44,7 @@ public:
 
   void toolchain(std::string &Name);
   void baseline(std::string &Name);
+  void known(std::vector<std::string> &Paths);
   void generators(std::vector<std::string> &Names);
   void kernel(std::string &Image);
   void jobs(std::optional<uint64_t> &Count);
@@ -67,6 +68,8 @@ public:
   virtual void declare(Options &O) = 0;
   /// An error is printed, and the exit code is BadUsage.
   virtual Expected<int> run() = 0;
+  /// Whether it watches interrupted(). If not, an interrupt ends it at once.
+  virtual bool stopsInGoodOrder() const { return true; }
 };
 
 struct SubcommandEntry {

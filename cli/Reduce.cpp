@@ -128,13 +128,18 @@ Expected<int> Reduce::runScripted() {
   if (uint64_t Size; !fs::file_size(Input.Path, Size) && Size > MaxCaseBytes)
     return makeError(
         formatv("{0}: the limit is {1} MiB", Input.Path, MaxCaseBytes >> 20));
+  Toolchain Named;
+  if (!Input.ToolchainName.empty())
+    if (Error E = findToolchain(Input.ToolchainName).moveInto(Named))
+      return E;
   Expected<std::string> Text = readFile(Input.Path);
   if (!Text)
     return Text.takeError();
   if (Error E = startOutput(path::extension(Input.Path), *Text))
     return E;
-  return finish(reduceWithScript(Script, path::filename(Input.Path), *Text,
-                                 jobsOf(Jobs), Settings));
+  return finish(reduceWithScript(
+      Script, path::parent_path(Named.IsScript ? Named.Clang : Named.RealClang),
+      path::filename(Input.Path), *Text, jobsOf(Jobs), Settings));
 }
 
 Error Reduce::keepOthers(Judge &J, const Reduced &Main,
@@ -199,6 +204,11 @@ Expected<int> Reduce::run() {
   if (R->Result.Findings.empty())
     return Input.explainPassing(J, R->Result);
   const Finding &F = R->Result.Findings.front();
+  // Of a folder or a database, one file is reduced.
+  if (fs::is_directory(Input.Path)
+          ? !fs::exists(joinPath(Input.Path, FindingFile))
+          : extensionOfPath(Input.Path) == ".json")
+    Input.Path = R->Input.FileName;
   if (Error E =
           startOutput(isCxx(Input.Path) ? ".cpp" : extensionOf(R->Input.Lang),
                       R->Input.text()))

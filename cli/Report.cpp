@@ -16,6 +16,7 @@ public:
             "junit.xml in DIR)");
   }
   Expected<int> run() override;
+  bool stopsInGoodOrder() const override { return false; }
 
 private:
   std::string Folder;

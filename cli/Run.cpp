@@ -1,3 +1,4 @@
+#include "cli/Duration.h"
 #include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
 #include "fuzzers/campaign/ChangeSeeker.h"
@@ -26,15 +27,14 @@ public:
     O.toolchain(ToolchainName);
     O.baseline(BaselineName);
     O.text("--time", "TIME", Time,
-           "How long to run: 90s, 10m, 8h (default: 60s)");
+           "How long to run: 90s, 10min, 1h30m, 8:00:00 (default: 60s)");
     O.number("--cases", Cases,
              "Judge the first N cases of the seed, however long it takes");
     O.number("--seed", Request.Seed,
              "Chooses the cases (default: random, or that of the run in DIR)");
     O.jobs(Jobs);
     O.generators(Generators);
-    O.paths("--known", KnownPaths,
-            "An earlier run or a folder of cases, whose defects are not new");
+    O.known(KnownPaths);
     O.flag("--guided", Guided,
            "Let libFuzzer choose the cases by coverage (default toolchain: "
            "builtin)");
@@ -76,24 +76,6 @@ static constexpr double DefaultSeconds = 60;
 static constexpr double ReleasesShare = 0.05;
 static constexpr uint64_t MaxShards = 100000;
 
-static Expected<double> parseDuration(StringRef Text) {
-  StringRef Number = Text;
-  double Unit = 1;
-  if (Number.consume_back("d"))
-    Unit = 24 * 60 * 60;
-  else if (Number.consume_back("h"))
-    Unit = 60 * 60;
-  else if (Number.consume_back("m"))
-    Unit = 60;
-  else
-    Number.consume_back("s");
-  double Value;
-  if (!llvm::to_float(Number, Value) || !(Value > 0) || !std::isfinite(Value))
-    return makeError("--time: '" + Text +
-                     "' is not a duration such as 90s, 10m or 8h");
-  return Value * Unit;
-}
-
 Error Run::readOptions() {
   if (Cases && !Time.empty())
     return makeError("give --time or --cases, not both");
@@ -122,26 +104,19 @@ Error Run::readOptions() {
     if (Error E = Guest::create(KernelImage).moveInto(Machine))
       return E;
   Plan.Jobs = jobsOf(Jobs);
-  for (StringRef Path : KnownPaths) {
-    Expected<std::vector<KnownCase>> Known = loadKnown(Path);
-    if (!Known)
-      return Known.takeError();
-    llvm::append_range(Plan.Known, *Known);
-  }
-  return Error::success();
+  return loadKnown(KnownPaths).moveInto(Plan.Known);
 }
 
 Error Run::prepareToolchain() {
   std::unique_ptr<Judge> J;
-  if (Error E = createBpfJudge(ToolchainName, BaselineName).moveInto(J))
+  if (Error E = createBpfJudge(ToolchainName, BaselineName, /*Identifies=*/true)
+                    .moveInto(J))
     return E;
   for (Judge *One : {J.get(), J->baseline()}) {
     if (!One)
       continue;
     Toolchain &T = One == J.get() ? Request.Tools : Request.Baseline.emplace();
     T = One->toolchain();
-    if (Error E = identifyBuild(T))
-      return E;
     if (Error E = selfTest(*One))
       return E;
     Expected<Capabilities> Found = probeAll(One->compiler());

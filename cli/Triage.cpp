@@ -22,6 +22,7 @@ public:
     O.operands("LOG", Paths, "What a crashing LLVM tool printed");
   }
   Expected<int> run() override;
+  bool stopsInGoodOrder() const override { return false; }
 
 private:
   void print(const Group &G) const;

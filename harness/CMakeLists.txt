@@ -1,10 +1,11 @@
 find_library(BPFHUNT_LIBBPF bpf REQUIRED)
+find_package(ZLIB REQUIRED)
 
 bpfhunt_library(bpfhunt-harness
   EXCLUDE "^(toolchain/builtin|toolchain/preload|machines/host/runner|machines/kernel/init)/"
   LINKS LLVMSupport LLVMObject LLVMDebugInfoDWARF LLVMDemangle LLVMAsmParser
         LLVMCore LLVMMCDisassembler LLVMBPFDisassembler LLVMBPFDesc LLVMBPFInfo
-        ${BPFHUNT_LIBBPF} Threads::Threads)
+${BPFHUNT_LIBBPF} Threads::Threads ZLIB::ZLIB)
 
 # Preloaded into the compiler under test. It is plain C and never sanitized, so
 # that it brings no runtime of its own.
@@ -18,6 +19,12 @@ target_compile_options(bpfhunt-preload PRIVATE -fno-sanitize=all)
 target_link_options(bpfhunt-preload PRIVATE -fno-sanitize=all)
 target_link_libraries(bpfhunt-preload PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(bpfhunt-harness bpfhunt-preload)
+
+add_executable(bpfhunt-supervise toolchain/process/Supervise.c)
+set_target_properties(bpfhunt-supervise PROPERTIES
+  OUTPUT_NAME supervise RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bpfhunt)
+target_compile_definitions(bpfhunt-supervise PRIVATE _GNU_SOURCE)
+add_dependencies(bpfhunt-harness bpfhunt-supervise)
 
 option(BPFHUNT_BUILTIN "Link LLVM into a worker, for --toolchain builtin" ON)
 if(BPFHUNT_BUILTIN)

@@ -2,12 +2,17 @@
 
 namespace bpfhunt {
 
-bool isSameDefect(const Finding &A, const Finding &B, Shared Common) {
+std::string identityOf(const Finding &F) {
   // One cause may show as two kinds, such as a crash and a verifier failure.
   // What a baseline gets right is none of its defects, however like one it is.
+  return !F.Origin.empty()
+             ? "origin " + F.Origin
+             : (F.IsRegression ? "regression " : "cause ") + F.cause();
+}
+
+bool isSameDefect(const Finding &A, const Finding &B, Shared Common) {
   if (Common == Shared::Build)
-    return A.IsRegression == B.IsRegression && A.Origin == B.Origin &&
-           (!A.Origin.empty() || A.cause() == B.cause());
+    return identityOf(A) == identityOf(B);
   if (A.Kind != B.Kind)
     return false;
   switch (A.Kind) {

@@ -19,6 +19,9 @@ enum class Shared {
 
 bool isSameDefect(const Finding &A, const Finding &B, Shared Common);
 
+/// A key that two findings have in common if they are one defect on one build.
+std::string identityOf(const Finding &F);
+
 /// The finding of \p V, a verdict on the case of \p F, that is the same defect.
 const Finding *counterpartOf(const Finding &F, const Verdict &V);
 

@@ -34,6 +34,8 @@ Campaign::Campaign(CampaignPlan ThePlan, CaseSource &Source, Store &Findings,
       CpuSecondsBefore(Plan.Record.Count.CpuSeconds), Record(Plan.Record) {
   Record.Finished = false;
   Record.PassingCases.clear();
+  Record.KnownCases = Plan.Known.size();
+  Record.Replayed = 0;
 }
 
 double Campaign::remaining() const {
@@ -49,7 +51,9 @@ void Campaign::commit(Tally &Count) {
 Error Campaign::replayKnown(Judge &J, Tally &Count) {
   std::vector<Hit> Others;
   std::unique_lock Guard(Lock);
-  while (NextKnown < Plan.Known.size()) {
+  while (NextKnown < Plan.Known.size() && !Failed) {
+    if (interrupted())
+      return makeError("interrupted");
     const KnownCase &K = Plan.Known[NextKnown++];
     Guard.unlock();
     Expected<Replay> Result = replay(J, K);
@@ -67,7 +71,7 @@ Error Campaign::replayKnown(Judge &J, Tally &Count) {
                    << "\n";
     if (!K.Earlier && Result->Passes)
       Record.PassingCases.push_back(K.Path);
-    if (++Replayed == Plan.Known.size())
+    if (++Record.Replayed == Record.KnownCases)
       Time = {};
   }
   // Until all are replayed, a known defect could pass for new.
@@ -82,17 +86,9 @@ Error Campaign::replayKnown(Judge &J, Tally &Count) {
 
 static void countCase(const Candidate &C, const Verdict &V, double Seconds,
                       Tally &Count) {
-  for (const OracleReport &R : V.Oracles) {
-    Count.OracleCases[R.Name] += R.applies();
-    Count.OracleGaps[R.Name] += R.hasGap() && !R.Skipped->IsAccountedFor;
-    if (R.hasGap())
-      ++Count.OracleSkips[R.Name + ": " + jsonText(R.Skipped->Reason)];
-  }
-  Count.countComparison(V);
+  Count.countVerdict(V);
   Outcome Kind = V.outcome();
   std::string Family = (C.From ? C.From->Name : C.Origin).str();
-  ++Count.Cases;
-  ++Count.Verdicts[nameOf(Kind).str()];
   ++Count.Families[Family];
   Count.FamilyHits[Family] += Kind == Outcome::Finding;
   Count.FamilyRefusals[Family] +=
@@ -255,7 +251,7 @@ Error Campaign::run() {
     RunRecord Now = Record;
     Progress Shown{Now.Count, Time.seconds(),
                    Now.Count.Cases - Plan.Record.Count.Cases};
-    Shown.ToReplay = Plan.Known.size() - Replayed;
+    Shown.ToReplay = Record.KnownCases - Record.Replayed;
     Guard.unlock();
     Fail(requireUnchangedBuilds());
     if (SinceSave.seconds() > SaveSeconds) {

@@ -62,7 +62,7 @@ private:
   Error reduceOnce(Judge &J, Novelty Least, Tally &Count);
   std::optional<Novelty> reductionDue();
   double remaining() const;
-  bool isReplaying() const { return Replayed < Plan.Known.size(); }
+  bool isReplaying() const { return Record.Replayed < Record.KnownCases; }
   void commit(Tally &Count);
   void update();
 
@@ -80,7 +80,6 @@ private:
   RunRecord Record;
   unsigned Working = 0;
   size_t NextKnown = 0;
-  size_t Replayed = 0;
   double ReducingSeconds = 0;
   unsigned Reductions = 0;
   /// The first error, which stops every worker.

@@ -2,11 +2,12 @@
 
 namespace bpfhunt {
 
-static constexpr size_t MaxLineages = 64, MaxParents = 16;
+static constexpr size_t MaxLineages = 64, MaxParents = 16, MinCases = 10;
 /// The share of mutants among the cases, while changes are rare.
 static constexpr double MutantPercent = 60;
-/// Where this share of fresh cases changes, mutants have nothing to add.
-static constexpr double AmpleChanges = 0.4;
+/// Where this share of a family's fresh cases changes, mutants have nothing to
+/// add.
+static constexpr double AmpleChanges = 0.3;
 
 ChangeSeeker::ChangeSeeker(std::unique_ptr<CaseSource> Fresh,
                            const RunRecord &Record,
@@ -21,15 +22,23 @@ Expected<std::optional<Candidate>> ChangeSeeker::next(Tally &Count) {
   std::unique_lock Guard(Lock);
   Choices Dice = Choices::fromSeed(Seed);
   Seed = Dice.bits();
-  double Rarity = 1 - std::min(1.0, double(FreshChanges) /
-                                        double(FreshCases + 1) / AmpleChanges);
-  if (Lineages.empty() ||
-      !Dice.chance(static_cast<unsigned>(MutantPercent * Rarity))) {
+  std::vector<const Pool *> Stocked;
+  for (const auto &[Name, P] : Pools)
+    if (!P.Lineages.empty())
+      Stocked.push_back(&P);
+  const Pool *From = Stocked.empty() ? nullptr : Dice.pick(Stocked);
+  double Rarity =
+      From ? 1 - std::min(1.0, double(From->FreshChanges) /
+                                   double(From->FreshCases + MinCases) /
+                                   AmpleChanges)
+           : 0;
+  if (!Dice.chance(static_cast<unsigned>(MutantPercent * Rarity))) {
     Guard.unlock();
     return Fresh->next(Count);
   }
   // Of two parents the quicker is taken, so the lineage sheds what the change
   // does not need.
+  const std::vector<Lineage> &Lineages = From->Lineages;
   size_t Index = Dice.below(Lineages.size());
   const Parent &One = Dice.pick(Lineages[Index]),
                &Other = Dice.pick(Lineages[Index]);
@@ -48,10 +57,13 @@ Expected<std::optional<Candidate>> ChangeSeeker::next(Tally &Count) {
 
 void ChangeSeeker::finished(const Candidate &C, const Yield &Result) {
   Fresh->finished(C, Result);
+  if (!C.From)
+    return;
   std::lock_guard Guard(Lock);
+  auto &[Lineages, FreshCases, FreshChanges] = Pools[C.From->Name];
   FreshCases += !C.Lineage;
   FreshChanges += !C.Lineage && Result.IsChanged;
-  if (!C.From || !Result.IsChanged || Result.IsStale)
+  if (!Result.IsChanged || Result.IsStale)
     return;
   Parent New{printChoices(*C.From, C.Choices), Result.Seconds};
   if (C.Lineage) {

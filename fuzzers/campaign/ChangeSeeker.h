@@ -30,14 +30,19 @@ private:
   /// A fresh case that changed, and the mutants that descend from it and did.
   using Lineage = std::vector<Parent>;
 
+  struct Pool {
+    std::vector<Lineage> Lineages;
+    uint64_t FreshCases = 0, FreshChanges = 0;
+  };
+
   const std::unique_ptr<CaseSource> Fresh;
   const ChoiceMutator Mutator;
   const Capabilities Supported;
 
   std::mutex Lock;
   uint64_t Seed;
-  std::vector<Lineage> Lineages;
-  uint64_t FreshCases = 0, FreshChanges = 0;
+  /// By the name of the family.
+  std::map<StringRef, Pool> Pools;
 };
 
 } // namespace bpfhunt

@@ -7,6 +7,11 @@ static constexpr double MaxSkipPercent = 85;
 /// A feature that loses less than this share of its time is left alone.
 static constexpr double ToleratedShare = 0.4;
 
+/// Two releases differ in most code and in little BTF, and a regression is as
+/// likely in either. So a feature that changes this share of its cases is as
+/// good as the best.
+static constexpr double AmpleChangeRate = 0.04;
+
 void Steering::learn(const Candidate &C, const Yield &Result) {
   for (StringRef Feature : C.Made.Features) {
     Record &R = ByFeature[{C.From, Feature}];
@@ -18,7 +23,7 @@ void Steering::learn(const Candidate &C, const Yield &Result) {
 }
 
 double Steering::Record::changeRate() const {
-  return Changed / double(Cases + MinCases);
+  return std::min(AmpleChangeRate, Changed / double(Cases + MinCases));
 }
 
 /// From 0 to 1: how much time one of its features has lost to old defects.
@@ -40,7 +45,7 @@ double Steering::remoteness(const Candidate &C) {
   for (StringRef Feature : C.Made.Features) {
     const Record &R = ByFeature[{C.From, Feature}];
     // A feature that has hardly been tried may yet be the best.
-    Own = std::max(Own, R.Cases < MinCases / 2 ? Best : R.changeRate());
+    Own = std::max(Own, R.Cases < MinCases ? Best : R.changeRate());
   }
   return Best > 0 ? 1 - Own / Best : 0;
 }

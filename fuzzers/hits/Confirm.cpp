@@ -100,7 +100,7 @@ public:
     // A broken environment shows again when the result is confirmed.
     std::optional<Verdict> V = llvm::expectedToOptional(
         J.judge(C.asSaved(), {Limit, Wanted.Kind, /*TrustsCalls=*/true}));
-    const Finding *F = V ? V->find(Wanted.signature()) : nullptr;
+    const Finding *F = V ? V->keeps(Wanted) : nullptr;
     return F ? std::optional(*F) : std::nullopt;
   }
   bool isOver() const { return interrupted() || Time.seconds() > Seconds; }
@@ -157,21 +157,19 @@ smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
 static Expected<bool> isOld(Judge &J, Hit &Form) {
   if (!J.baseline() || isCostly(Form.What.Kind))
     return false;
-  Case Saved = Form.Input.asSaved();
-  Expected<Verdict> V =
-      J.judge(Saved, {.Only = Form.What.Kind, .TrustsCalls = true});
+  Expected<Verdict> V = J.judge(Form.Input.asSaved(),
+                                {.Only = Form.What.Kind, .TrustsCalls = true});
   if (!V)
     return V.takeError();
   const Finding *Same = V->find(Form.What.signature());
   if (!Same)
     return V->Against &&
            (!V->Against->Shared.empty() || V->Against->Kind == Change::Same);
-  Form.What.IsRegression = Same->IsRegression;
   // An old defect that the new symptom cannot do without is its cause.
-  V = J.baseline()->judge(Saved, {.Only = Form.What.Kind, .TrustsCalls = true});
-  if (!V)
-    return V.takeError();
-  return V->find(Form.What.Kind) != nullptr;
+  if (Form.What.IsRegression && Same->IsBesideOldDefect)
+    return true;
+  Form.What.IsRegression = Same->IsRegression && !Same->IsBesideOldDefect;
+  return false;
 }
 
 Expected<ReducedHit> reduceHit(Judge &J, const Hit &H,

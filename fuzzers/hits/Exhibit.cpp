@@ -2,6 +2,7 @@
 
 #include "fuzzers/hits/Confirm.h"
 #include "harness/judge/AskKernel.h"
+#include "harness/readers/input/FileContent.h"
 #include "harness/readers/listing/Listing.h"
 #include "harness/support/Stopwatch.h"
 
@@ -22,7 +23,7 @@ static std::string listingOf(const BpfObject &Object, FindingKind Kind) {
 
 /// Nothing for a case that the user has edited into something else.
 static std::optional<Case> caseOf(const StoredFinding &F) {
-  return llvm::expectedToOptional(parseCase(F.Reduced, F.Lang));
+  return llvm::expectedToOptional(parseCase(decodeText(F.Reduced), F.Lang));
 }
 
 Error exhibitObjects(Store &Findings, const Toolchain &T,

@@ -1,6 +1,6 @@
 #include "fuzzers/hits/HitQueue.h"
 
-#include "harness/support/Json.h"
+#include "harness/readers/input/FileContent.h"
 #include "triage/baseline/Origin.h"
 #include "triage/blame/Blame.h"
 
@@ -14,7 +14,10 @@ static constexpr size_t MaxSymptoms = 24;
 
 /// No old defect stands in for a regression that looks like it.
 static std::string markedSignature(const Finding &F) {
-  return (F.IsRegression ? "regression | " : "") + F.signature();
+  return (!F.IsRegression       ? ""
+          : F.IsBesideOldDefect ? "beside an old defect | "
+                                : "regression | ") +
+         F.signature();
 }
 
 std::string HitQueue::keyOf(const Finding &F, const Case &C) {
@@ -60,7 +63,7 @@ void HitQueue::resume(const std::string &Name, const StoredFinding &F) {
   if (F.IsReduced)
     return;
   std::optional<Case> Input =
-      llvm::expectedToOptional(parseCase(F.Original, F.Lang));
+      llvm::expectedToOptional(parseCase(decodeText(F.Original), F.Lang));
   if (!Input)
     return;
   Hit H{F.What, *Input, nullptr, F.Choices, F.Depth, F.FirstSeenCpuSeconds};
@@ -289,7 +292,7 @@ Error HitQueue::keep(const Job &Work, ReducedHit Result, Tally &Count) {
   if (B.Name.empty() && B.Uncounted)
     --B.Uncounted;
   count(Work.Key, B);
-  return Findings.remove(Work.Placeholder);
+  return Findings.remove(Work.Placeholder, B.Name);
 }
 
 Error HitQueue::reduceNext(Judge &J, Novelty Least, double Seconds,

@@ -19,7 +19,11 @@ namespace fs = llvm::sys::fs;
 
 static Error addEarlier(StringRef Path, StoredFinding F,
                         std::vector<KnownCase> &Known) {
-  Expected<Case> Input = parseCase(F.Reduced, F.Lang);
+  Expected<Case> Input = parseCase(decodeText(F.Reduced), F.Lang);
+  if (!Input && !F.Original.empty()) {
+    consumeError(Input.takeError());
+    Input = parseCase(decodeText(F.Original), F.Lang);
+  }
   if (!Input)
     return makeError(Path + ": " + F.name() + ": " +
                      toString(Input.takeError()));
@@ -29,9 +33,22 @@ static Error addEarlier(StringRef Path, StoredFinding F,
   return Error::success();
 }
 
+static void warnIfLeftOut(Error E) {
+  if (E)
+    llvm::errs() << "bpfhunt: warning: a known case is left out: "
+                 << toString(std::move(E)) << "\n";
+}
+
 static Error collect(StringRef Path, std::vector<KnownCase> &Known) {
-  if (!fs::is_directory(Path))
-    return loadCase(Path).moveInto(Known.emplace_back(Path.str()).Input);
+  if (!fs::is_directory(Path)) {
+    Expected<Case> Input = loadCase(Path);
+    if (Input && Input->Object)
+      return makeError(Path +
+                       ": an object cannot be replayed; give its source");
+    if (Input)
+      Known.push_back({Path.str(), std::move(*Input)});
+    return Input.takeError();
+  }
   if (fs::exists(joinPath(Path, "finding.json"))) {
     Expected<StoredFinding> F = readFinding(Path);
     return F ? addEarlier(Path, std::move(*F), Known) : F.takeError();
@@ -41,8 +58,7 @@ static Error collect(StringRef Path, std::vector<KnownCase> &Known) {
     if (!Run)
       return Run.takeError();
     for (StoredFinding &F : Run->Findings)
-      if (Error E = addEarlier(Path, std::move(F), Known))
-        return E;
+      warnIfLeftOut(addEarlier(Path, std::move(F), Known));
     return Error::success();
   }
   Expected<std::vector<std::string>> Entries = listFolder(Path);
@@ -52,15 +68,20 @@ static Error collect(StringRef Path, std::vector<KnownCase> &Known) {
     if (!llvm::sys::path::filename(Entry).starts_with(".") &&
         !Entry.ends_with(".h") &&
         (fs::is_directory(Entry) || languageOf(Entry)))
-      if (Error E = collect(Entry, Known))
-        return E;
+      warnIfLeftOut(collect(Entry, Known));
   return Error::success();
 }
 
-Expected<std::vector<KnownCase>> loadKnown(StringRef Path) {
+Expected<std::vector<KnownCase>> loadKnown(ArrayRef<std::string> Paths) {
   std::vector<KnownCase> Known;
-  if (Error E = collect(Path, Known))
-    return E;
+  for (StringRef Path : Paths) {
+    size_t Before = Known.size();
+    if (Error E = collect(Path, Known))
+      return E;
+    if (Known.size() == Before && !fs::exists(joinPath(Path, "summary.json")))
+      llvm::errs() << "bpfhunt: warning: '" << Path
+                   << "' holds no case, so it makes nothing known\n";
+  }
   return Known;
 }
 
@@ -85,8 +106,7 @@ static StoredFinding stillFailing(Judge &J, const KnownCase &K,
   F.Carried = true;
   F.State = Status::Known;
   F.SeenAs = {HitQueue::keyOf(Today, K.Input)};
-  F.Note = annotation(K.Input, "NOTE:");
-  F.Link = annotation(K.Input, "LINK:");
+  F.Users = {annotation(K.Input, "NOTE:"), annotation(K.Input, "LINK:")};
   if (const std::optional<StoredFinding> &Earlier = K.Earlier) {
     if (Earlier->State == Status::Fixed)
       F.State = Status::BackAgain;
@@ -96,8 +116,8 @@ static StoredFinding stillFailing(Judge &J, const KnownCase &K,
     F.Depth = Earlier->Depth;
     F.Shown.Releases = Earlier->Shown.Releases;
     F.Symptoms = Earlier->Symptoms;
-    F.Note = Earlier->Note;
-    F.Link = Earlier->Link;
+    F.Users = Earlier->Users;
+    F.ReadFrom = Earlier->ReadFrom;
   }
   return F;
 }
@@ -224,13 +244,21 @@ static Expected<Replay> replayCase(Judge &J, const KnownCase &K) {
 
 Expected<Replay> replay(Judge &J, const KnownCase &K) {
   Expected<Replay> R = replayCase(J, K);
-  if (!R || !K.Earlier || R->Findings[0].State != Status::Fixed)
+  if (!R || !K.Earlier)
     return R;
-  // Two regressions may have shared a finding, so one that is left takes its
-  // place.
-  for (const auto &[Signature, S] : K.Earlier->Symptoms) {
+  // A case that was edited may merely have lost the defect. And two regressions
+  // may have shared a finding, so one that is left takes its place.
+  std::map<std::string, Symptom> Others;
+  const StoredFinding &Today = R->Findings[0];
+  if (Today.State == Status::Fixed)
+    Others = K.Earlier->Symptoms;
+  if (K.Earlier->IsEdited &&
+      (Today.State == Status::Fixed || !Today.Reason.empty()))
+    Others[""] = {K.Earlier->What, K.Earlier->Lang, K.Earlier->Original};
+  for (const auto &[Signature, S] : Others) {
     KnownCase Next = K;
-    if (llvm::errorToBool(parseCase(S.Text, S.Lang).moveInto(Next.Input)))
+    if (llvm::errorToBool(
+            parseCase(decodeText(S.Text), S.Lang).moveInto(Next.Input)))
       continue;
     StoredFinding &F = *Next.Earlier;
     F.What = S.What;

@@ -16,9 +16,9 @@ struct KnownCase {
   std::optional<StoredFinding> Earlier;
 };
 
-/// \p Path is an earlier run, one finding's folder, a folder of cases or a
-/// case.
-Expected<std::vector<KnownCase>> loadKnown(StringRef Path);
+/// Each path is an earlier run, one finding's folder, a folder of cases or a
+/// case. What cannot be read within a folder is left out, with a warning.
+Expected<std::vector<KnownCase>> loadKnown(ArrayRef<std::string> Paths);
 
 /// What becomes of a known case today.
 struct Replay {

@@ -72,7 +72,7 @@ std::vector<Paragraph> describeComparison(const Tally &Count) {
           movementOf(Count.CodeSizes, "stack_bytes", "Bytes of stack")}});
   if (!Count.Broken.empty())
     All.push_back(
-        listOf("Wrong here, and right or not readable on the baseline:",
+        listOf("Broken, that is, right on the baseline and wrong here:",
                Count.Broken));
   if (!Count.Mended.empty())
     All.push_back(

@@ -45,12 +45,12 @@ static void printFinding(const StoredFinding &F, bool Open, raw_ostream &Out) {
 )",
       F.name(), nameOf(F.What.Kind), nameOf(F.State), Open ? " open" : "",
       escapeMarkup(F.title()), plural(F.hits(), "hit"));
-  printSentence("Note", F.Note, Out);
-  if (StringRef Link = F.Link;
-      Link.starts_with("https://") || Link.starts_with("http://"))
-    Out << formatv("<p><a href=\"{0}\">{0}</a></p>\n", escapeMarkup(Link));
-  else
-    printSentence("Link", Link, Out);
+  printSentence("Note", F.Users.Note, Out);
+  for (StringRef Link : splitLines(F.Users.Link))
+    if (Link.starts_with("https://") || Link.starts_with("http://"))
+      Out << formatv("<p><a href=\"{0}\">{0}</a></p>\n", escapeMarkup(Link));
+    else
+      printSentence("Link", Link, Out);
   printBlock(F.IsReduced ? "Reduced case" : "Case, not yet reduced", F.Reduced,
              Out);
   printSentence("Expected", expectationOf(F.What), Out);

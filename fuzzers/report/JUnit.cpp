@@ -21,7 +21,7 @@ std::string writeJUnit(const RunFolder &Run) {
   }
   // A suite without tests counts as a failure for most readers.
   return formatv(R"(<?xml version="1.0" encoding="UTF-8"?>
-<testsuite name="bpfhunt" tests="{0}" failures="{1}" skipped="{2}">
+<testsuite name="bpfhunt" tests="{0}" failures="{1}" errors="0" skipped="{2}">
   <testcase classname="run" name="campaign"><system-out>{3}</system-out></testcase>
 {4}</testsuite>
 )",

@@ -32,8 +32,8 @@ std::string writeMarkdown(const RunFolder &Run) {
       continue;
     Out << "\n## " << markdownText(F.title()) << "\n\n"
         << markdownText(F.What.Detail) << "\n\n";
-    if (!F.Note.empty() || !F.Link.empty())
-      Out << markdownText(F.Note + " " + F.Link) << "\n\n";
+    if (!F.Users.Note.empty() || !F.Users.Link.empty())
+      Out << markdownText(F.Users.Note + " " + F.Users.Link) << "\n\n";
     Out << markdownBlock(StringRef(F.Reduced).take_front(MaxSourceBytes),
                          F.Lang == Language::C ? "c" : "llvm")
         << "\n`findings/" << F.name() << "/repro.sh`\n";

@@ -40,6 +40,11 @@ std::string escapeMarkup(StringRef Text) {
   llvm::erase_if(Printable, [](unsigned char C) {
     return C < ' ' && C != '\n' && C != '\t';
   });
+  // Nor does it take U+FFFE and U+FFFF, which become U+FFFD.
+  for (size_t At = 0;
+       (At = Printable.find("\xef\xbf", At)) != std::string::npos; At += 2)
+    if (llvm::is_contained({'\xbe', '\xbf'}, Printable[At + 2]))
+      Printable[At + 2] = '\xbd';
   llvm::raw_string_ostream Stream(Out);
   llvm::printHTMLEscaped(Printable, Stream);
   return Out;

@@ -1,5 +1,6 @@
 #include "fuzzers/store/Format.h"
 
+#include "harness/readers/input/FileContent.h"
 #include "harness/support/Files.h"
 
 #include <cmath>
@@ -16,9 +17,7 @@ Expected<llvm::json::Value> readVersioned(const Twine &Path) {
   if (!Content)
     return Content.takeError();
   // People add notes to these files, with any editor.
-  StringRef Text = *Content;
-  Text.consume_front("\xef\xbb\xbf");
-  Expected<llvm::json::Value> Value = llvm::json::parse(Text);
+  Expected<llvm::json::Value> Value = llvm::json::parse(decodeText(*Content));
   if (!Value)
     return damaged(Path, Value.takeError());
   const llvm::json::Object *Keys = Value->getAsObject();

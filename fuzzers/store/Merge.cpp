@@ -1,7 +1,5 @@
 #include "fuzzers/store/Merge.h"
 
-#include "triage/Identity.h"
-
 #include "llvm/ADT/StringExtras.h"
 
 namespace bpfhunt {
@@ -30,17 +28,13 @@ requireOneCompiler(ArrayRef<std::pair<StringRef, const Summary *>> Parts) {
 /// Removes what one shard had no time to reduce, if another did reduce it.
 static Error dropSuperseded(Store &Out) {
 
-  std::vector<std::string> Superseded;
+  std::map<std::string, std::string> Heirs;
   for (const auto &[Name, F] : Out.findings())
-    if (!F.IsReduced && llvm::any_of(llvm::make_second_range(Out.findings()),
-                                     [&](const StoredFinding &Other) {
-                                       return Other.isLiveCause() &&
-                                              isSameDefect(F.What, Other.What,
-                                                           Shared::Build);
-                                     }))
-      Superseded.push_back(Name);
-  for (const std::string &Name : Superseded)
-    if (Error E = Out.remove(Name))
+    if (std::string Heir = F.IsReduced ? "" : Out.liveNameFor(F.What);
+        !Heir.empty())
+      Heirs[Name] = Heir;
+  for (const auto &[Name, Heir] : Heirs)
+    if (Error E = Out.remove(Name, Heir))
       return E;
   return Error::success();
 }
@@ -57,6 +51,7 @@ Error mergeRuns(ArrayRef<std::string> Folders, Store &Out) {
   if (Error E = requireOneCompiler(Parts))
     return E;
 
+  Out.writeInBulk();
   for (RunFolder &Run : Runs) {
     for (StoredFinding &F : Run.Findings)
       if (Error E = Out.add(std::move(F)).takeError())

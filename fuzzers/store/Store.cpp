@@ -9,6 +9,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 namespace bpfhunt {
 
@@ -16,7 +17,7 @@ namespace fs = llvm::sys::fs;
 
 static constexpr StringRef SummaryFile = "summary.json";
 static constexpr StringRef FindingsFolder = "findings";
-/// Holds what is being written or removed. Nothing in it is needed later.
+/// Holds what is being written or removed.
 static constexpr StringRef AsideFolder = ".aside";
 
 bool isRunFolder(StringRef Folder) {
@@ -41,14 +42,15 @@ forEachFinding(StringRef Folder,
     return Paths.takeError();
   for (const std::string &Path : *Paths) {
     Expected<StoredFinding> F = readFinding(Path);
-    // A stray file is no finding, and a running campaign may just have removed
-    // one.
-    if (!F && !fs::is_directory(Path))
-      consumeError(F.takeError());
-    else if (!F)
-      return F.takeError();
-    else
+    if (F)
       Visit(Path, std::move(*F));
+    // What has neither is the user's own, or a running campaign has just
+    // removed it.
+    else if (std::string Why = toString(F.takeError());
+             fs::exists(joinPath(Path, FindingFile)) ||
+             fs::exists(joinPath(Path, "repro.sh")))
+      llvm::errs() << "bpfhunt: warning: a finding is left out: " << Why
+                   << "\n";
   }
   return Error::success();
 }
@@ -86,40 +88,44 @@ Expected<Store> Store::open(StringRef Folder) {
   Store S(Folder, std::move(Lock));
   if (Error E = readSummaryIn(Folder, S.Totals))
     return E;
-  std::vector<std::pair<std::string, std::string>> Renamed;
+  if (Error E = S.Writer.recover())
+    return E;
   if (Error E = forEachFinding(Folder, [&](StringRef Path, StoredFinding F) {
+        // A copy that the user made stays as it is.
         std::string Name = F.name();
-        if (S.Findings.try_emplace(Name, std::move(F)).second &&
-            llvm::sys::path::filename(Path) != Name)
-          Renamed.emplace_back(Path, S.folderOf(Name));
+        if (llvm::sys::path::filename(Path) != Name &&
+            (fs::exists(S.folderOf(Name)) ||
+             fs::rename(Path, S.folderOf(Name))))
+          return;
+        S.ByIdentity[identityOf(F.What)].insert(Name);
+        S.Findings.emplace(Name, std::move(F));
       }))
     return E;
-  for (const auto &[From, To] : Renamed)
-    fs::rename(From, To);
-
-  fs::remove_directories(joinPath(Folder, AsideFolder));
-  for (StringRef Inside : {FindingsFolder, AsideFolder})
-    if (Error E = makeFolder(joinPath(Folder, Inside)))
-      return E;
   return S;
 }
+
+Store::Store(StringRef Folder, Descriptor Lock)
+    : Folder(Folder), Lock(std::move(Lock)),
+      Writer(joinPath(Folder, FindingsFolder), joinPath(Folder, AsideFolder)) {}
 
 std::string Store::folderOf(StringRef Name) const {
   return joinPath(joinPath(Folder, FindingsFolder), Name);
 }
 
-std::string Store::nameFor(const StoredFinding &F) const {
-  std::string Own = F.name();
-  if (!Findings.count(Own) && F.isLiveCause())
-    for (const auto &[Name, Other] : Findings)
-      if (Other.isLiveCause() &&
-          isSameDefect(Other.What, F.What, Shared::Build))
+std::string Store::liveNameFor(const Finding &F) const {
+  if (auto Names = ByIdentity.find(identityOf(F)); Names != ByIdentity.end())
+    for (const std::string &Name : Names->second)
+      if (auto Found = Findings.find(Name);
+          Found != Findings.end() && Found->second.isLiveCause())
         return Name;
-  return Own;
+  return "";
 }
 
-std::string Store::aside(StringRef Name) const {
-  return joinPath(joinPath(Folder, AsideFolder), Name);
+std::string Store::nameFor(const StoredFinding &F) const {
+  std::string Own = F.name();
+  std::string Other =
+      !Findings.count(Own) && F.isLiveCause() ? liveNameFor(F.What) : "";
+  return Other.empty() ? Own : Other;
 }
 
 std::vector<StoredFinding> Store::ranked() const {
@@ -135,85 +141,78 @@ bool Store::needsAttention() const {
   });
 }
 
-static Error move(const std::string &From, const std::string &To) {
-  if (std::error_code Code = fs::rename(From, To))
-    return makeError("cannot move '" + From + "' to '" + To +
-                     "': " + Code.message());
-  return Error::success();
+bool Store::refresh(const std::string &Name) {
+  std::optional<Annotations> Users =
+      llvm::expectedToOptional(readAnnotations(folderOf(Name)));
+  if (Users)
+    Findings.at(Name).Users = std::move(*Users);
+  return Users.has_value();
 }
 
-/// Unlike replaceFile(), this leaves no part of a file in a finding's folder.
-static Error replaceVia(const std::string &Aside, const std::string &Path,
-                        StringRef Content) {
-  if (Error E = replaceFile(Aside, Content))
+Error Store::write(const std::string &Name, StoredFinding F) {
+  auto Old = Findings.find(Name);
+  // All of a folder that the user has removed is written again.
+  bool IsThere = Old != Findings.end() && fs::exists(folderOf(Name));
+  if (Error E = Writer.write(Name, IsThere ? &Old->second : nullptr, F))
     return E;
-  return move(Aside, Path);
-}
-
-Error Store::saveJson(StringRef Name, const StoredFinding &F) const {
-  return replaceVia(aside(FindingFile), joinPath(folderOf(Name), FindingFile),
-                    describeAsJson(F));
-}
-
-Error Store::moveIn(const StoredFinding &F, bool Replace) {
-  std::string Draft = aside(F.name()), Target = folderOf(F.name());
-  if (Error E = makeFolder(Draft))
-    return E;
-  if (Error E = writeFinding(F, Draft))
-    return E;
-  if (!Replace)
-    return move(Draft, Target);
-
-  // Files that the user put beside ours stay.
-  if (auto Paths = llvm::expectedToOptional(listFolder(Target)))
-    for (StringRef Path : *Paths)
-      if (StringRef Stem = llvm::sys::path::stem(Path);
-          Stem != "original" && Stem != "reduced" && Stem != "listing" &&
-          !Stem.starts_with(SymptomPrefix))
-        fs::create_hard_link(Path,
-                             joinPath(Draft, llvm::sys::path::filename(Path)));
-  // NFS cannot exchange two folders, so there the files move one by one.
-  if (renameat2(AT_FDCWD, Draft.c_str(), AT_FDCWD, Target.c_str(),
-                RENAME_EXCHANGE))
-    if (Error E = writeFinding(F, Target))
-      return E;
-  fs::remove_directories(Draft);
+  ByIdentity[identityOf(F.What)].insert(Name);
+  Findings[Name] = std::move(F);
   return Error::success();
 }
 
 Expected<bool> Store::add(StoredFinding F) {
   std::string Name = nameFor(F);
-  auto Found = Findings.find(Name);
-  if (Found == Findings.end()) {
-    if (Error E = moveIn(F, /*Replace=*/false))
-      return E;
-    Findings.emplace(Name, std::move(F));
-    return true;
+  Provenance From = F.ReadFrom;
+  bool IsNews = true;
+  if (auto Found = Findings.find(Name); Found != Findings.end()) {
+    refresh(Name);
+    StoredFinding Merged = Found->second;
+    absorb(Merged, std::move(F));
+    IsNews = Merged.State != Found->second.State;
+    F = std::move(Merged);
   }
-  StoredFinding Merged = Found->second;
-  bool CaseChanged = absorb(Merged, std::move(F));
-  bool FilesChanged = CaseChanged || !Merged.Symptoms.empty() ||
-                      Merged.Shown.Listing != Found->second.Shown.Listing;
-  if (Error E = FilesChanged ? moveIn(Merged, /*Replace=*/true)
-                             : saveJson(Name, Merged))
+  if (Error E = write(Name, std::move(F)))
     return E;
-  return std::exchange(Found->second, Merged).State != Merged.State;
+  if (Error E = Writer.copyUsersFiles(From, Name))
+    return E;
+  return IsNews;
 }
 
-Error Store::replace(const StoredFinding &F) {
-  if (Error E = moveIn(F, /*Replace=*/true))
-    return E;
-  Findings.at(F.name()) = F;
-  return Error::success();
+Error Store::replace(StoredFinding F) {
+  std::string Name = F.name();
+  refresh(Name);
+  F.Users = Findings.at(Name).Users;
+  return write(Name, std::move(F));
 }
 
-Error Store::remove(const std::string &Name) {
-  if (!Findings.erase(Name))
+Error Store::remove(const std::string &Name, const std::string &Heir) {
+  if (!Findings.count(Name))
     return Error::success();
+  bool IsReadable = refresh(Name);
+  const StoredFinding &F = Findings.at(Name);
+  Provenance From = provenanceOf(F, folderOf(Name));
+  // A file of ours that the user has changed is theirs.
+  for (const auto &[File, Content] : filesOf(F))
+    if (File == FindingFile
+            ? !IsReadable
+            : llvm::expectedToOptional(readFile(joinPath(From.Folder, File))) !=
+                      Content ||
+                  (F.IsEdited && llvm::sys::path::stem(File) == "reduced"))
+      From.OurFiles.erase(File);
+  if (!F.Users.empty() || !usersFilesIn(From).empty()) {
+    if (!Findings.count(Heir))
+      return Error::success();
+    refresh(Heir);
+    StoredFinding Richer = Findings.at(Heir);
+    Richer.Users.add(F.Users);
+    if (Error E = write(Heir, std::move(Richer)))
+      return E;
+    if (Error E = Writer.copyUsersFiles(From, Heir))
+      return E;
+  }
+  Findings.erase(Name);
   Unsaved.erase(Name);
-  Error Result = move(folderOf(Name), aside(Name));
-  fs::remove_directories(aside(Name));
-  return Result;
+  return fs::exists(From.Folder) ? Writer.remove(Name) : Error::success();
 }
 
 void Store::addHits(const std::string &Name, const std::string &Run,
@@ -229,11 +228,26 @@ void Store::addHits(const std::string &Name, const std::string &Run,
 }
 
 Error Store::save() {
-  for (const std::string &Name : std::exchange(Unsaved, {}))
-    if (Error E = saveJson(Name, Findings.at(Name)))
+  // Unlike replaceFile() alone, this leaves no part of a file where users look.
+  auto Replace = [&](const Twine &Path, StringRef Content) -> Error {
+    std::string Draft = joinPath(joinPath(Folder, AsideFolder), "draft.json");
+    if (Error E =
+            createFile(Draft, Content, /*Executable=*/false, /*Durable=*/true))
       return E;
-  return replaceVia(aside(SummaryFile), joinPath(Folder, SummaryFile),
-                    describeAsJson(Totals));
+    return moveFile(Draft, Path);
+  };
+  for (const std::string &Name : std::exchange(Unsaved, {})) {
+    // The user may be in the middle of an edit.
+    if (!refresh(Name))
+      Unsaved.insert(Name);
+    else if (Error E = Replace(joinPath(folderOf(Name), FindingFile),
+                               describeAsJson(Findings.at(Name))))
+      return E;
+  }
+  if (!Writer.IsDurable && syncfs(Lock.get()))
+    return makeError("cannot write to '" + Folder +
+                     "': " + llvm::errnoAsErrorCode().message());
+  return Replace(joinPath(Folder, SummaryFile), describeAsJson(Totals));
 }
 
 } // namespace bpfhunt

@@ -5,6 +5,7 @@
 
 #include "fuzzers/store/Exhibits.h"
 #include "harness/case/Case.h"
+#include "harness/support/Json.h"
 #include "harness/verdict/Verdict.h"
 
 #include <map>
@@ -13,13 +14,13 @@
 namespace bpfhunt {
 
 constexpr StringRef FindingFile = "finding.json";
-constexpr StringRef SymptomPrefix = "symptom-";
 
 /// In order of urgency.
 enum class Status { New, BackAgain, Flaky, Known, Fixed };
 
 /// "new", "back-again", "flaky", "known" or "fixed".
 StringRef nameOf(Status S);
+std::optional<Status> parseStatus(StringRef Name);
 
 /// Whether a finding of this status makes a run exit with 1.
 inline bool needsAttention(Status S) { return S <= Status::BackAgain; }
@@ -31,6 +32,24 @@ struct Symptom {
   std::string Text;
 
   std::string fileName() const;
+};
+
+/// What a user has written into finding.json.
+struct Annotations {
+  /// Each may have several lines.
+  std::string Note, Link;
+  /// The keys that this bpfhunt does not know.
+  std::map<std::string, llvm::json::Value> Keys;
+
+  bool empty() const { return Note.empty() && Link.empty() && Keys.empty(); }
+  /// Nothing of either is lost, and repetition changes nothing.
+  void add(const Annotations &Other);
+};
+
+/// The folder that a finding was read from. The user's files there follow it.
+struct Provenance {
+  std::string Folder;
+  std::set<std::string> OurFiles;
 };
 
 struct StoredFinding {
@@ -57,9 +76,10 @@ struct StoredFinding {
   /// About the least depth of nesting that fails, where depth is the trigger.
   uint64_t Depth = 0;
 
-  /// The user's own words, and an upstream report.
-  std::string Note;
-  std::string Link;
+  Annotations Users;
+  Provenance ReadFrom;
+  /// Whether Reduced is no longer what bpfhunt wrote, and so may not fail.
+  bool IsEdited = false;
 
   Language Lang = Language::C;
   /// The files beside finding.json.
@@ -84,17 +104,9 @@ struct StoredFinding {
   bool isLiveCause() const { return IsReduced && State != Status::Fixed; }
 };
 
-/// The content of finding.json.
-std::string describeAsJson(const StoredFinding &F);
-
-/// Writes all of its files into \p Folder, which exists.
-Error writeFinding(const StoredFinding &F, StringRef Folder);
-
-Expected<StoredFinding> readFinding(StringRef Folder);
-
 /// Adds what \p Other knows of the same defect, and keeps the smaller case.
-/// Returns whether the case changed. Neither order nor repetition matters.
-bool absorb(StoredFinding &Into, StoredFinding Other);
+/// Neither order nor repetition matters.
+void absorb(StoredFinding &Into, StoredFinding Other);
 
 } // namespace bpfhunt
 

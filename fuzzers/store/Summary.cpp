@@ -41,7 +41,15 @@ void Tally::add(const Tally &Other) {
     FamilySeconds[Family] += Seconds;
 }
 
-void Tally::countComparison(const Verdict &V) {
+void Tally::countVerdict(const Verdict &V) {
+  ++Cases;
+  ++Verdicts[nameOf(V.outcome()).str()];
+  for (const OracleReport &R : V.Oracles) {
+    OracleCases[R.Name] += R.applies();
+    OracleGaps[R.Name] += R.hasGap() && !R.Skipped->IsAccountedFor;
+    if (R.hasGap())
+      ++OracleSkips[R.Name + ": " + jsonText(R.Skipped->Reason)];
+  }
   if (!V.Against)
     return;
   const Comparison &C = *V.Against;
@@ -50,7 +58,8 @@ void Tally::countComparison(const Verdict &V) {
                                  {&Mended, &C.Mended},
                                  {&Shared, &C.Shared}})
     for (const Finding &F : *Findings)
-      ++(*Table)[jsonText((nameOf(F.Kind) + ": " + F.signature()).str())];
+      if (Table != &Broken || F.IsRegression)
+        ++(*Table)[jsonText((nameOf(F.Kind) + ": " + F.signature()).str())];
   for (auto [Name, Measure] : {std::pair<std::string, uint64_t CodeSize::*>(
                                    "instructions", &CodeSize::Instructions),
                                {"stack_bytes", &CodeSize::StackBytes}}) {
@@ -65,6 +74,20 @@ bool RunRecord::hasSameBuilds(const RunRecord &Other) const {
   return isSameBuild(Tools, Other.Tools) &&
          isSameBuild(Baseline.value_or(Toolchain()),
                      Other.Baseline.value_or(Toolchain()));
+}
+
+bool RunRecord::hasJudged() const {
+  return Replayed || llvm::any_of(Count.Verdicts, [](const auto &Entry) {
+           return Entry.second && llvm::is_contained({nameOf(Outcome::Ok),
+                                                      nameOf(Outcome::Finding)},
+                                                     Entry.first);
+         });
+}
+
+bool Summary::hasWholeHistory() const {
+  return llvm::any_of(Runs, [](const RunRecord &Run) {
+    return Run.Replayed == Run.KnownCases;
+  });
 }
 
 std::string RunRecord::describeBuilds() const {
@@ -140,6 +163,8 @@ json::Value toJSON(const RunRecord &Run) {
   Keys["timeline"] = Run.Timeline;
   Keys["passing_cases"] =
       json::Array(llvm::map_range(Run.PassingCases, jsonText));
+  Keys["known_cases"] = Run.KnownCases;
+  Keys["replayed"] = Run.Replayed;
   Keys["finished"] = Run.Finished;
   Keys["seconds"] = roundSeconds(Run.Seconds);
   Keys["next_case"] = Run.NextCase;
@@ -152,6 +177,7 @@ std::string describeAsJson(const Summary &S) {
       keysOf(S.total(), S.Runs.empty() ? RunRecord() : S.Runs.front());
   Keys["format"] = StoreFormat;
   Keys["runs"] = S.Runs;
+  Keys["whole_history"] = S.hasWholeHistory();
   Keys["missing_shards"] = S.missingShards();
   return printJson(std::move(Keys));
 }
@@ -179,6 +205,8 @@ bool fromJSON(const json::Value &Value, RunRecord &Run, json::Path Where) {
          Keys.map("shard", Run.Shard) && Keys.map("shards", Run.Shards) &&
          Keys.map("timeline", Run.Timeline) &&
          Keys.map("passing_cases", Run.PassingCases) &&
+         Keys.mapOptional("known_cases", Run.KnownCases) &&
+         Keys.mapOptional("replayed", Run.Replayed) &&
          Keys.map("finished", Run.Finished) &&
          Keys.map("seconds", Run.Seconds) &&
          Keys.map("next_case", Run.NextCase) &&

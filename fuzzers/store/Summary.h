@@ -42,8 +42,9 @@ struct Tally {
 
   /// With a baseline: cases by their Change.
   Counts Comparisons;
-  /// By "kind: signature": the cases with a finding that is new, that the
-  /// baseline alone has, and that the baseline does not get right either.
+  /// By "kind: signature": the cases with a regression, with a finding that the
+  /// baseline alone has, and with one that the baseline does not get right
+  /// either.
   Counts Broken, Mended, Shared;
   /// Over the cases whose objects differ: "instructions" and "stack_bytes",
   /// each with "_before", "_after", and the cases in which it "_grew" and
@@ -51,7 +52,8 @@ struct Tally {
   Counts CodeSizes;
 
   void add(const Tally &Other);
-  void countComparison(const Verdict &V);
+  /// Counts a case, with its oracles and its comparison.
+  void countVerdict(const Verdict &V);
 };
 
 struct Moment {
@@ -82,6 +84,11 @@ struct RunRecord {
   std::vector<uint64_t> Unfinished;
 
   std::optional<Toolchain> Baseline;
+  /// How many known cases it was given, and how many of them it has replayed.
+  uint64_t KnownCases = 0, Replayed = 0;
+
+  /// Whether any case was judged, be it a known one.
+  bool hasJudged() const;
 
   /// Findings can be compared between two runs only if this holds.
   bool hasSameBuilds(const RunRecord &Other) const;
@@ -93,6 +100,8 @@ struct Summary {
   std::vector<RunRecord> Runs;
 
   Tally total() const;
+  /// Whether some run has replayed all that was known to it.
+  bool hasWholeHistory() const;
   /// "2/4" for each shard that is absent although others of its series are
   /// here.
   std::vector<std::string> missingShards() const;

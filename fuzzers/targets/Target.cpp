@@ -61,7 +61,7 @@ Target::Target() {
 
   std::unique_ptr<Judge> Plain = Must(Judge::create(T));
   for (StringRef Path : listIn("BPFHUNT_KNOWN", ':'))
-    for (const KnownCase &K : Must(loadKnown(Path)))
+    for (const KnownCase &K : Must(loadKnown(Path.str())))
       for (const Finding &F :
            Must(Plain->judge(K.Input, {.CpuSeconds = SearchSeconds})).Findings)
         Known.insert(F.signature());

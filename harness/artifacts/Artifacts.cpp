@@ -24,11 +24,20 @@ bool Artifacts::supports(Capability Wanted) {
   return orElse(probe(Compile, Wanted));
 }
 
+unsigned Artifacts::release() {
+  unsigned Release = toolchain().Release;
+  if (Input.Object || Input.lacksIr())
+    llvm::to_integer(between(compilation().Product, "clang version ", "."),
+                     Release);
+  return Release;
+}
+
 std::string Artifacts::missingTool() const {
   return toString(checkTools(toolchain(), Input));
 }
 
 Artifacts &Artifacts::variant(Case Changed) {
+  Changed.Object.reset();
   Artifacts &Other = Variants.emplace_back(
       ChangedCases.emplace_back(std::move(Changed)), Compile);
   Other.Owner = Owner;
@@ -42,6 +51,10 @@ double hangSecondsFor(const Case &C) {
 }
 
 void Artifacts::compileWith(Compiler &Other, double CpuSeconds) {
+  if (Input.Object) {
+    Compiled = {.Product = *Input.Object};
+    return;
+  }
   bool IsPatient = CpuSeconds >= HangSeconds;
   Compiled =
       run(Other, Input,
@@ -56,10 +69,6 @@ void Artifacts::compileWith(Compiler &Other, double CpuSeconds) {
       hangSecondsFor(Input.withSource(run(Compile, Pasted).Product));
   if (Longer > hangSecondsFor(Input))
     Compiled = run(Other, Input, {.CpuSeconds = Longer});
-}
-
-void Artifacts::assumeProduct(std::string Product) {
-  Compiled = {.Product = std::move(Product)};
 }
 
 const Compilation &Artifacts::compilation() {
@@ -105,7 +114,7 @@ const Artifact<debug::DebugInfo> &Artifacts::dwarf() {
 const Compilation &Artifacts::frontEnd() {
   if (Read)
     return *Read;
-  if (Input.Lang == Language::MIR)
+  if (isMachineLevel(Input.Lang))
     return Read.emplace();
   if (Input.Lang == Language::C)
     return Read.emplace(run(Compile, stopBeforePasses(Input),
@@ -126,6 +135,8 @@ static StringRef moduleInMir(StringRef Text) {
 }
 
 Artifact<ir::Program> Artifacts::readIr() {
+  if (Input.lacksIr())
+    return Unavailable{"there is no source to compare with"};
   bool IsC = Input.Lang == Language::C;
   if (IsC && !frontEnd().succeeded())
     return Unavailable{"the front end gives no IR"};

@@ -50,6 +50,8 @@ public:
   const CompileOptions Options;
 
   const Toolchain &toolchain() const { return Compile.toolchain(); }
+  /// The release that made the object, which may have come from elsewhere.
+  unsigned release();
   bool supports(Capability Wanted);
   /// Why the toolchain cannot run the case's commands; empty if it can.
   std::string missingTool() const;
@@ -57,8 +59,6 @@ public:
   /// Makes the compile itself with \p Other, and with this much CPU time. By
   /// default it has HangSeconds, and more if the case is large.
   void compileWith(Compiler &Other, double CpuSeconds);
-  /// Takes \p Product for what the compile wrote.
-  void assumeProduct(std::string Product);
   const Compilation &compilation();
 
   const Artifact<BpfObject> &object();

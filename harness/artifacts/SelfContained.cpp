@@ -25,7 +25,7 @@ static Expected<std::string> preprocessIfOther(Compiler &Compile, const Case &C,
 
 Expected<Case> selfContained(Compiler &Compile, const Case &C) {
   Case Alone{C.Lang, C.Source, C.Pipeline, C.Calls, C.Relocate};
-  if (C.Lang != Language::C)
+  if (C.Lang != Language::C && C.Lang != Language::Assembly)
     return Alone;
   Case Bare = Alone;
   eraseFlags(Bare.Pipeline[0], [](FlagGroup Group) {
@@ -43,6 +43,12 @@ Expected<Case> selfContained(Compiler &Compile, const Case &C) {
     return C;
   eraseFlags(Alone.Pipeline[0],
              [](FlagGroup Group) { return Flag(Group).Name == "include"; });
+  // What is harmless in a header or a macro may draw a warning in the file
+  // itself.
+  eraseFlags(Alone.Pipeline[0], [](FlagGroup Group) {
+    return Flag(Group).Name.starts_with("Werror") ||
+           Flag(Group).Name == "pedantic-errors";
+  });
   return Alone.withSource(std::move(*Whole));
 }
 

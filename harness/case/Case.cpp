@@ -2,8 +2,7 @@
 
 #include "harness/case/FlagPolicy.h"
 
-#include "harness/case/RunLines.h"
-#include "harness/support/Text.h"
+#include "harness/case/LitSyntax.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
@@ -12,12 +11,13 @@
 namespace bpfhunt {
 
 StringRef extensionOf(Language Lang) {
-  static constexpr StringRef Extensions[] = {".c", ".ll", ".mir"};
+  static constexpr StringRef Extensions[] = {".c", ".ll", ".mir", ".s"};
   return Extensions[static_cast<size_t>(Lang)];
 }
 
 StringRef extensionOfPath(StringRef Path) {
-  Path.consume_back(".txt");
+  while (Path.consume_back(".txt") || Path.consume_back(".gz")) {
+  }
   return llvm::sys::path::extension(Path);
 }
 
@@ -27,6 +27,16 @@ bool isCxx(StringRef Path) {
       extensionOfPath(Path));
 }
 
+void addLanguageFlag(Command &Clang, StringRef Path) {
+  StringRef Name = isCxx(Path)                     ? "c++"
+                   : extensionOfPath(Path) == ".S" ? "assembler-with-cpp"
+                                                   : "";
+  if (!Name.empty() && Clang.Program == Tool::Clang &&
+      llvm::none_of(Clang.Flags,
+                    [](StringRef F) { return F.starts_with("-x"); }))
+    llvm::append_values(Clang.Flags, "-x", Name.str());
+}
+
 std::optional<Language> languageOf(StringRef Path) {
   if (isCxx(Path))
     return Language::C;
@@ -34,40 +44,25 @@ std::optional<Language> languageOf(StringRef Path) {
       .Cases({".c", ".i", ".h"}, Language::C)
       .Cases({".ll", ".bc"}, Language::IR)
       .Case(".mir", Language::MIR)
+      .Cases({".s", ".S"}, Language::Assembly)
       .Default(std::nullopt);
 }
 
 StringRef commentOf(Language Lang) {
-  static constexpr StringRef Markers[] = {"//", ";", "#"};
+  static constexpr StringRef Markers[] = {"//", ";", "#", "#"};
   return Markers[static_cast<size_t>(Lang)];
-}
-
-namespace {
-struct Directive {
-  StringRef Name;
-  StringRef Value;
-};
-} // namespace
-
-static std::optional<Directive> readDirective(StringRef Line, Language Lang) {
-  Line = Line.trim();
-  bool Block =
-      Lang == Language::C && Line.starts_with("/*") && Line.consume_back("*/");
-  if (!Line.consume_front(Block ? "/*" : commentOf(Lang)))
-    return std::nullopt;
-  Line = Line.ltrim(commentOf(Lang)).ltrim();
-  for (StringRef Name : {"RUN:", "CALL:", "RELOCATE:", "DEFINE:", "REDEFINE:"})
-    if (Line.consume_front(Name))
-      return Directive{Name.drop_back(), Line.trim()};
-  return std::nullopt;
 }
 
 std::string Case::body() const {
   std::string Body;
-  for (StringRef Line : splitLines(Source))
-    if (!readDirective(Line, Lang))
-      (Body += Line) += '\n';
-  return Body;
+  const char *From = Source.data();
+  for (const Directive &D : findDirectives(Source, Lang))
+    for (StringRef Part : D.Extent) {
+      Body.append(From, Part.begin());
+      From = Part.end();
+    }
+  Body.append(From, Source.data() + Source.size());
+  return Body.empty() || Body.ends_with('\n') ? Body : Body + '\n';
 }
 
 std::string Case::text() const {
@@ -81,71 +76,22 @@ std::string Case::text() const {
 }
 
 bool hasRunLine(StringRef Text, Language Lang) {
-  return llvm::any_of(splitLines(Text), [&](StringRef Line) {
-    std::optional<Directive> D = readDirective(Line, Lang);
-    return D && D->Name == "RUN";
-  });
+  return !runLinesOf(findDirectives(Text, Lang)).empty();
 }
 
-/// lit's DEFINE lines, as pairs of a name and its value.
-using Definitions = std::vector<std::pair<std::string, std::string>>;
-
-static void define(StringRef Text, Definitions &Defined) {
-  auto [Name, Value] = Text.split('=');
-  Name = Name.trim();
-  if (!Name.starts_with("%{"))
-    return;
-  auto Old = llvm::find_if(Defined, [&](auto &D) { return D.first == Name; });
-  if (Old != Defined.end())
-    Old->second = Value.trim();
-  else
-    Defined.emplace(Defined.begin(), Name, Value.trim());
-}
-
-static std::string expand(std::string Text, const Definitions &Defined) {
-  // Definitions that double each other would grow without bound.
-  constexpr size_t MaxLength = 1 << 16;
-  for (const auto &[Name, Value] : Defined)
-    for (size_t At = 0;
-         (At = Text.find(Name, At)) != Text.npos && Text.size() < MaxLength;
-         At += Value.size())
-      Text.replace(At, Name.size(), Value);
-  return Text;
-}
-
-static std::vector<RunLine> collectRunLines(StringRef Text, Language Lang) {
-  std::vector<RunLine> Lines;
-  Definitions Defined;
-  RunLine Open;
-  for (auto [Index, Line] : llvm::enumerate(splitLines(Text))) {
-    std::optional<Directive> D = readDirective(Line, Lang);
-    if (!D || D->Name == "CALL" || D->Name == "RELOCATE")
-      continue;
-    if (!Open.Number)
-      Open.Number = Index + 1;
-    bool Continues = D->Value.consume_back("\\");
-    Open.Text += D->Value;
-    if (Continues) {
-      Open.Text += ' ';
-      continue;
-    }
-    if (D->Name == "RUN")
-      Lines.push_back({Open.Number, expand(Open.Text, Defined)});
-    else
-      define(Open.Text, Defined);
-    Open = {};
-  }
-  if (Open.Number)
-    Lines.push_back(Open);
-  return Lines;
+/// A semicolon may end the call, as in C, or start a comment, as in IR.
+static std::string withoutRemarks(StringRef Value) {
+  auto [Head, Tail] = Value.split("//").first.split("/*").first.split(';');
+  return (Head + (Tail.ltrim().starts_with("=") ? Tail.split(';').first : ""))
+      .str();
 }
 
 static Error apply(const Directive &D, Case &C) {
-  if (D.Name == "CALL")
-    return parseCall(D.Value.split("//").first.split(';').first.rtrim())
-        .moveInto(C.Calls.emplace_back());
-  if (D.Name != "RELOCATE")
-    return Error::success();
+  if (D.Value.ends_with("\\"))
+    return makeError(nameOf(D.What) +
+                     " ends in a backslash, and nothing continues it");
+  if (D.What == Directive::Kind::Call)
+    return parseCall(withoutRemarks(D.Value)).moveInto(C.Calls.emplace_back());
   if (!C.Relocate.empty())
     return makeError("a case has one RELOCATE line");
   C.Relocate = splitWords(D.Value);
@@ -154,66 +100,92 @@ static Error apply(const Directive &D, Case &C) {
   return checkFlags(C.Relocate);
 }
 
-/// The lines from "//--- Name" to the next such line.
-static std::string partOf(StringRef Text, StringRef Name) {
-  std::string Part;
-  bool Inside = false;
-  for (StringRef Line : splitLines(Text))
-    if (StringRef Mark =
-            Line.drop_front(Line.starts_with("//") ? 2 : !Line.empty());
-        Mark.consume_front("--- "))
-      Inside = Mark.trim() == Name;
-    else if (Inside)
-      (Part += Line) += '\n';
-  return Part;
-}
-
 static Command defaultCommand(Language Lang) {
   if (Lang == Language::MIR)
     return {Tool::Llc, {"-mtriple=bpfel", "-filetype=obj"}};
+  if (Lang == Language::Assembly)
+    return {Tool::Clang, {"--target=bpfel", "-c"}};
   return {Tool::Clang, {"--target=bpfel", "-O2", "-g", "-c"}};
 }
 
-Expected<std::vector<Case>> parseCases(StringRef Text, Language Lang,
-                                       ArrayRef<Command> Instead) {
-  std::vector<RunLine> Lines = collectRunLines(Text, Lang);
+/// Gives \p C the CALL and RELOCATE lines for which \p Applies holds.
+static Error applyAll(ArrayRef<Directive> All, ArrayRef<RunLine> Lines, Case &C,
+                      function_ref<bool(unsigned Line)> Applies) {
   // In a lit test, CALL may be a prefix of FileCheck's.
   auto IsCheckPrefix = [&](StringRef Name) {
     return llvm::any_of(Lines, [&](const RunLine &Line) {
       return StringRef(Line.Text).split("-check-prefix").second.contains(Name);
     });
   };
-  Case C{Lang, Text.str(), Instead};
-  for (auto [Index, Line] : llvm::enumerate(splitLines(Text)))
-    if (std::optional<Directive> D = readDirective(Line, Lang);
-        D && D->Name != "RUN" && !IsCheckPrefix(D->Name))
-      if (Error E = apply(*D, C))
-        return makeError("line " + Twine(Index + 1) + ": " +
+  for (const Directive &D : All)
+    if ((D.What == Directive::Kind::Call ||
+         D.What == Directive::Kind::Relocate) &&
+        Applies(D.Line) && !IsCheckPrefix(nameOf(D.What)))
+      if (Error E = apply(D, C))
+        return makeError("line " + Twine(D.Line) + ": " +
                          toString(std::move(E)));
-  if (Instead.empty() && Lines.empty())
-    C.Pipeline = {defaultCommand(Lang)};
-  if (!C.Pipeline.empty())
-    return std::vector{std::move(C)};
+  return Error::success();
+}
 
-  Expected<std::vector<Chain>> Chains = readRunLines(Lines);
-  if (!Chains)
-    return Chains.takeError();
-  std::vector<Case> Cases(Chains->size(), C);
-  for (auto [One, From] : llvm::zip(Cases, *Chains)) {
-    One.Pipeline = std::move(From.Pipeline);
-    if (From.Part.empty())
+/// Makes \p C the part of \p Parts that \p From reads, with the others beside
+/// it.
+static const FilePart *takePart(ArrayRef<FilePart> Parts, const Chain &From,
+                                Case &C) {
+  const FilePart *Own = llvm::find_if(
+      Parts, [&](const FilePart &P) { return P.Name == From.Part; });
+  if (Own == Parts.end())
+    return nullptr;
+  C.Lang = languageOf(From.Part).value_or(C.Lang);
+  C.Source = Own->Text;
+  for (const FilePart &Other : Parts)
+    if (&Other != Own && C.Lang == Language::C &&
+        !StringRef(Other.Name).contains(".."))
+      C.Companions[From.PartsFolder + "/" + Other.Name] = Other.Text;
+  if (!C.Companions.empty())
+    llvm::append_values(
+        C.Pipeline[0].Flags, "-iquote",
+        llvm::sys::path::parent_path(From.PartsFolder + "/" + From.Part).str());
+  return Own;
+}
+
+Expected<ParsedCases> parseCases(StringRef Text, Language Lang,
+                                 ArrayRef<Command> Instead) {
+  std::vector<Directive> All = findDirectives(Text, Lang);
+  std::vector<RunLine> Lines = runLinesOf(All);
+  FollowedLines Followed{
+      {{Instead.empty() ? std::vector{defaultCommand(Lang)} : Instead.vec()}}};
+  if (Instead.empty() && !Lines.empty())
+    if (Error E = readRunLines(Lines).moveInto(Followed))
+      return E;
+
+  ParsedCases Result{.Unfollowed = std::move(Followed.Unfollowed)};
+  for (const Chain &From : Followed.Chains) {
+    Case C{Lang, Text.str(), From.Pipeline};
+    std::vector<FilePart> Parts =
+        From.Part.empty() ? std::vector<FilePart>() : splitIntoParts(Text);
+    const FilePart *Own = takePart(Parts, From, C);
+    if (!Own && !From.Part.empty()) {
+      Result.Unfollowed.push_back("a RUN line compiles '" + From.Part +
+                                  "', and the file has no such part");
       continue;
-    One.Lang = languageOf(From.Part).value_or(Lang);
-    One.Source = partOf(Text, From.Part);
+    }
+    if (Error E = applyAll(All, Lines, C, [&](unsigned Line) {
+          return !Own || Line < Parts[0].FirstLine ||
+                 (Line >= Own->FirstLine && Line <= Own->LastLine);
+        }))
+      return E;
+    Result.Cases.push_back(std::move(C));
   }
-  return Cases;
+  if (Result.Cases.empty())
+    return makeError(Result.Unfollowed.back());
+  return Result;
 }
 
 Expected<Case> parseCase(StringRef Text, Language Lang) {
-  Expected<std::vector<Case>> Cases = parseCases(Text, Lang);
-  if (!Cases)
-    return Cases.takeError();
-  return std::move(Cases->front());
+  Expected<ParsedCases> Parsed = parseCases(Text, Lang);
+  if (!Parsed)
+    return Parsed.takeError();
+  return std::move(Parsed->Cases.front());
 }
 
 } // namespace bpfhunt

@@ -1,5 +1,5 @@
-// A case: one text file of C, LLVM IR or machine IR, with directives in its
-// comments that say how to compile it and what its functions return.
+// A case: one text file of C, LLVM IR, machine IR or assembly, with directives
+// in its comments that say how to compile it and what its functions return.
 
 #ifndef BPFHUNT_HARNESS_CASE_CASE_H
 #define BPFHUNT_HARNESS_CASE_CASE_H
@@ -7,6 +7,8 @@
 #include "harness/case/Call.h"
 #include "harness/case/CompileOptions.h"
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,15 +16,23 @@
 namespace bpfhunt {
 
 /// C++ is C with `-x c++` among the flags.
-enum class Language { C, IR, MIR };
+enum class Language { C, IR, MIR, Assembly };
+constexpr Language AllLanguages[] = {Language::C, Language::IR, Language::MIR,
+                                     Language::Assembly};
 
-/// ".c", ".ll" or ".mir".
+/// Whether the language is past the optimizer and instruction selection.
+inline bool isMachineLevel(Language Lang) { return Lang >= Language::MIR; }
+
+/// ".c", ".ll", ".mir" or ".s".
 StringRef extensionOf(Language Lang);
 
 /// The language that the name of \p Path implies, if any.
 std::optional<Language> languageOf(StringRef Path);
 bool isCxx(StringRef Path);
-/// Trackers take an attachment only with ".txt" added, so that is left out.
+/// Gives \p Clang the `-x` that the name of \p Path implies, unless it has one.
+void addLanguageFlag(Command &Clang, StringRef Path);
+/// Trackers take an attachment only with ".txt" or ".gz" added, so those are
+/// left out.
 StringRef extensionOfPath(StringRef Path);
 
 /// What starts a line comment.
@@ -44,9 +54,21 @@ struct Case {
   /// That file as the user named it, for `__FILE__`.
   std::string FileName;
 
+  /// The other parts of a split-file test, by their paths in the scratch
+  /// folder.
+  std::map<std::string, std::string> Companions;
+  /// An object from elsewhere, which is judged in place of what the pipeline
+  /// makes. The source may then be empty.
+  std::shared_ptr<const std::string> Object;
+
+  /// Whether there is no IR to tell what the object should hold.
+  bool lacksIr() const {
+    return Lang == Language::Assembly || (Object && Source.empty());
+  }
   CompileOptions options() const { return CompileOptions(Pipeline); }
   Case withSource(std::string Text) const {
-    return {Lang, std::move(Text), Pipeline, Calls, Relocate, Folder, FileName};
+    return {Lang,     std::move(Text), Pipeline, Calls,
+            Relocate, Folder,          FileName, Companions};
   }
 
   /// The case as a file: its directives, then body().
@@ -61,10 +83,16 @@ struct Case {
 /// Reads the directives of \p Text. An error names the line at fault.
 Expected<Case> parseCase(StringRef Text, Language Lang);
 
+struct ParsedCases {
+  std::vector<Case> Cases;
+  /// For each RUN line that compiles something and cannot be followed, why.
+  std::vector<std::string> Unfollowed;
+};
+
 /// Like parseCase(), but with one case for each pipeline that the RUN lines
 /// make. Without RUN lines, or if \p Instead is given, there is one case.
-Expected<std::vector<Case>> parseCases(StringRef Text, Language Lang,
-                                       ArrayRef<Command> Instead = {});
+Expected<ParsedCases> parseCases(StringRef Text, Language Lang,
+                                 ArrayRef<Command> Instead = {});
 
 bool hasRunLine(StringRef Text, Language Lang);
 

@@ -71,10 +71,12 @@ Expected<Command> makeCommand(Tool Program, ArrayRef<std::string> Words) {
 }
 
 Expected<std::vector<Command>> parsePipeline(StringRef Line) {
-  Expected<std::vector<Chain>> Chains = readRunLines(RunLine{0, Line.str()});
-  if (!Chains)
-    return Chains.takeError();
-  return std::move(Chains->front().Pipeline);
+  Expected<FollowedLines> Followed = readRunLines(RunLine{0, Line.str()});
+  if (!Followed)
+    return Followed.takeError();
+  if (!Followed->Unfollowed.empty())
+    return makeError(Followed->Unfollowed.front());
+  return std::move(Followed->Chains.front().Pipeline);
 }
 
 std::string printPipeline(ArrayRef<Command> Pipeline) {

@@ -103,10 +103,19 @@ static bool leavesFolder(StringRef Word) {
   return Word.starts_with("/") || Word.starts_with("~") || Word.contains("..");
 }
 
+/// The driver splits a value from its flag, and -cc1 then reads "@FILE" for
+/// more flags.
+static bool namesFileOfFlags(StringRef Word) {
+  StringRef Before = Word.split('@').first;
+  return Word.contains('@') &&
+         (Before.empty() || (Before.starts_with("-") && !Before.contains('/') &&
+                             !(Before.starts_with("-D") && Before.size() > 2)));
+}
+
 Error checkFlags(ArrayRef<std::string> Flags) {
   StringRef Previous;
   for (StringRef Word : unwrap(Flags)) {
-    if (Word.starts_with("@") || isOneOf(Word, RunsCode))
+    if (namesFileOfFlags(Word) || isOneOf(Word, RunsCode))
       return makeError("the flag '" + Word +
                        "' is refused: it can load code or run a program");
     bool IsReadValue = !Word.starts_with("-") && isOneOf(Previous, ReadsPath) &&
@@ -117,6 +126,110 @@ Error checkFlags(ArrayRef<std::string> Flags) {
           "the flag '" + (Word.starts_with("-") ? Twine() : Previous + " ") +
           Word + "' is refused: it can write outside the scratch folder");
     Previous = Word;
+  }
+  return Error::success();
+}
+
+/// These take the next word, which is only read.
+static constexpr StringRef AllowedWithValue[] = {"-I",
+                                                 "-D",
+                                                 "-U",
+                                                 "-x",
+                                                 "-isystem",
+                                                 "-iquote",
+                                                 "-idirafter",
+                                                 "-include",
+                                                 "-imacros",
+                                                 "-target",
+                                                 "-triple",
+                                                 "-target-cpu",
+                                                 "-target-feature",
+                                                 "-fdebug-compilation-dir",
+                                                 "-ast-dump-filter",
+                                                 "-main-file-name",
+                                                 "-resource-dir",
+                                                 "-internal-isystem",
+                                                 "-isysroot",
+                                                 "--sysroot",
+                                                 "-mrelocation-model",
+                                                 "-ferror-limit",
+                                                 "-mtriple",
+                                                 "-march",
+                                                 "-mcpu",
+                                                 "-mattr",
+                                                 "-filetype",
+                                                 "-passes",
+                                                 "-run-pass"};
+
+/// The families of clang's flags that choose a language, code, debug info,
+/// warnings or a product.
+static constexpr StringRef AllowedFamilies[] = {"O",
+                                                "g",
+                                                "W",
+                                                "w",
+                                                "f",
+                                                "m",
+                                                "std",
+                                                "pedantic",
+                                                "ansi",
+                                                "nostd",
+                                                "nobuiltininc",
+                                                "target=",
+                                                "c",
+                                                "S",
+                                                "E",
+                                                "P",
+                                                "dM",
+                                                "x",
+                                                "emit-",
+                                                "disable-",
+                                                "debug",
+                                                "dwarf",
+                                                "ast-dump",
+                                                "no-opaque",
+                                                "opaque-",
+                                                "Qunused",
+                                                "pipe",
+                                                "verify"};
+
+/// Within those families, and among LLVM's options, these write or run
+/// something.
+static constexpr StringRef Excluded[] = {
+    "profile", "coverage",   "gcov",    "plugin", "module",
+    "file=",   "dir=",       "output=", "save",   "dot-",
+    "remarks", "time-trace", "record",  "gen-",   "link"};
+
+static bool isHarmless(StringRef Word, bool IsLlvmOption) {
+  if (Word.starts_with("-D") || Word.starts_with("-U") ||
+      Word.starts_with("-I") || Word.starts_with("--sysroot="))
+    return true;
+  return Word.starts_with("-") && !leavesFolder(Word) &&
+         !isOneOf(Word, RunsCode) &&
+         llvm::none_of(Excluded,
+                       [&](StringRef Part) { return Word.contains(Part); }) &&
+         (IsLlvmOption || isOneOf(Word, AllowedFamilies));
+}
+
+Error checkAllowList(const Command &Stage) {
+  ArrayRef<std::string> Flags = Stage.Flags;
+  // Each word is read as the tool will read it, so none can pass for a value.
+  while (!Flags.empty()) {
+    StringRef Forwarder =
+        Flags.size() > 1 && (Flags[0] == "-Xclang" || Flags[0] == "-mllvm")
+            ? Flags[0]
+            : StringRef();
+    size_t Step = Forwarder.empty() ? 1 : 2;
+    StringRef Word = Flags[Step - 1];
+    bool HasValue = llvm::is_contained(AllowedWithValue, Word) &&
+                    Flags.size() >= 2 * Step &&
+                    (Forwarder.empty() || Flags[Step] == Forwarder);
+    if (HasValue ? StringRef(Flags[2 * Step - 1]).contains("gcov")
+                 : !isHarmless(Word, Stage.Program != Tool::Clang ||
+                                         Forwarder == "-mllvm"))
+      return makeError("the flag '" + Word +
+                       "' is not known to be harmless, and this compiler "
+                       "cannot be confined");
+    Flags = Flags.drop_front(HasValue ? 2 * Step : Step);
   }
   return Error::success();
 }

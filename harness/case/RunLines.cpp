@@ -1,11 +1,13 @@
 #include "harness/case/RunLines.h"
 
-#include "harness/case/Case.h"
 #include "harness/case/FlagGroups.h"
+#include "harness/case/LitSyntax.h"
+#include "harness/case/ShellWords.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Path.h"
 
 namespace bpfhunt {
@@ -14,7 +16,8 @@ namespace bpfhunt {
 static constexpr size_t MaxCommands = 1000, MaxStages = 16;
 
 /// These copy their input, or change only its encoding.
-static constexpr StringRef Conduits[] = {"cat", "tee", "llvm-dis", "llvm-as"};
+static constexpr StringRef Conduits[] = {"cat", "tee", "llvm-dis", "llvm-as",
+                                         "cp",  "mv",  "ln"};
 
 static StringRef programOf(StringRef Word) {
   StringRef Name = llvm::sys::path::filename(Word);
@@ -43,205 +46,248 @@ Expected<Command> readCommand(ArrayRef<std::string> Words) {
   return makeCommand(*toolNamed(Words.front()), Flags);
 }
 
+std::vector<std::string> assembleWithDriver(ArrayRef<std::string> Words) {
+  std::vector<std::string> Driver{"clang", "-c"};
+  for (FlagGroup Group : groupFlags(Words.drop_front())) {
+    Flag F(Group);
+    // A word that follows the value is the input.
+    StringRef Value = Group[0].find('=') != std::string::npos
+                          ? StringRef(Group[0]).split('=').second
+                      : Group.size() > 1 ? StringRef(Group[1])
+                                         : "";
+    if (F.Sets == Setting::Target || F.Name == "arch")
+      Driver.push_back(("--target=" + Value).str());
+    else if (F.Sets == Setting::Cpu)
+      Driver.push_back(("-mcpu=" + Value).str());
+    else if (Group[0] == "-mllvm")
+      llvm::append_range(Driver, Group.take_front(2));
+  }
+  return Driver;
+}
+
 namespace {
-
-struct ShellCommand {
-  std::vector<std::string> Words;
-  /// Whether a pipe leads to it.
-  bool Piped = false;
-};
-
-/// Where a command's words say that it reads and writes.
-struct Streams {
-  std::vector<std::string> Words;
-  std::string Input, Output;
-};
 
 class Follower {
 public:
   Error follow(const RunLine &Line);
-  Expected<std::vector<Chain>> finish();
+
+  FollowedLines Result;
+  /// Why the first command that gave no chain did not.
+  std::string FirstSkip;
 
 private:
-  Streams findStreams(ArrayRef<std::string> Words) const;
+  std::string resolve(StringRef Name) const;
+  void findFiles(ShellCommand &S) const;
   std::optional<Chain> contentOf(StringRef Name) const;
+  bool substitute(std::string &Word, StringRef Previous) const;
   /// What the command writes, if that is the file or was compiled from it.
-  Expected<std::optional<Chain>> apply(Streams S, std::optional<Chain> Flow);
-  std::nullopt_t skip(const Twine &Why);
+  Expected<std::optional<Chain>> apply(ShellCommand S,
+                                       std::optional<Chain> Flow);
+  std::nullopt_t skip(const Twine &Why, bool Compiles);
 
   /// By name. Nothing for a file that some other program wrote.
   llvm::StringMap<std::optional<Chain>> Files;
+  /// Empty unless it is one of lit's temporary folders.
+  std::string WorkingFolder;
   std::string SplitInto;
-  std::vector<Chain> Chains;
   size_t Commands = 0;
-  std::string Where, FirstSkip;
+  std::string Where;
 };
 
 } // namespace
 
-/// Cuts \p Line at each '|', ';', "&&" and "||" outside quotes.
-static std::vector<ShellCommand> splitCommands(StringRef Line) {
-  std::vector<ShellCommand> Commands(1);
-  std::string Text;
-  char Quote = 0;
-  for (size_t I = 0; I < Line.size(); ++I) {
-    char C = Line[I];
-    bool Doubled = Line.substr(I + 1).starts_with(C);
-    if (C == '\\') {
-      Text += Line.substr(I++, 2);
-    } else if (Quote || C == '\'' || C == '"') {
-      Quote = !Quote ? C : C == Quote ? 0 : Quote;
-      Text += C;
-    } else if (C == '|' || C == ';' || (C == '&' && Doubled)) {
-      Commands.back().Words = splitWords(std::exchange(Text, ""));
-      Commands.push_back({.Piped = C == '|' && !Doubled});
-      I += Doubled;
-    } else {
-      Text += C;
-    }
+std::string Follower::resolve(StringRef Name) const {
+  llvm::SmallString<64> Path;
+  if (!Name.empty() && !Name.starts_with("%") && !Name.starts_with("/"))
+    Path = WorkingFolder;
+  llvm::sys::path::append(Path, Name);
+  llvm::sys::path::remove_dots(Path, /*remove_dot_dot=*/true);
+  return Path.str().rtrim('/').str();
+}
+
+/// Moves what the command's words say that it reads and writes out of them.
+void Follower::findFiles(ShellCommand &S) const {
+  std::vector<std::string> Words = std::exchange(S.Words, {S.Words.front()});
+  StringRef Program = programOf(Words.front());
+  if (llvm::is_contained({"tee", "cp", "mv", "ln", "split-file"}, Program) &&
+      Words.size() > 1) {
+    S.Output = Words.back();
+    Words.pop_back();
   }
-  Commands.back().Words = splitWords(Text);
-  return Commands;
-}
-
-/// Without `not`, `env X=Y` and the like, which only start the real command.
-static ArrayRef<std::string> unwrapped(ArrayRef<std::string> Words) {
-  return Words.drop_while([](StringRef Word) {
-    return Word.empty() || Word == "not" || Word == "env" || Word == "time" ||
-           Word == "!" || Word.starts_with("-") || Word.contains('=');
-  });
-}
-
-Streams Follower::findStreams(ArrayRef<std::string> Words) const {
-  Streams S{{Words.front()}};
   for (size_t I = 1; I < Words.size(); ++I) {
     StringRef Word = Words[I];
-    auto Target = [&]() -> std::string {
-      return Word.empty() && I + 1 < Words.size() ? Words[++I] : Word.str();
-    };
-    if (Word.consume_front("2>") || Word.consume_front("&>") ||
-        Word.consume_front(">&")) {
-      Word.consume_front(">");
-      Target();
-    } else if (Word.consume_front("<")) {
-      S.Input = Target();
-    } else if (Word.consume_front(">") || Word.consume_front("1>") ||
-               Word.consume_front("-o=") ||
-               ((Word == "-o" || Word == "-o-" || Word.starts_with("-o%")) &&
-                Word.consume_front("-o"))) {
-      if (std::string Name = Target(); Name != "-")
-        S.Output = Name;
-    } else if (!takesFile(Words[I - 1]) &&
-               (Files.contains(Word) || Word == "%s" ||
-                (Word.starts_with("%") &&
-                 (languageOf(Word) || Word.starts_with("%t"))))) {
+    if (Word.consume_front("-o=") ||
+        ((Word == "-o" || Word == "-o-" || Word.starts_with("-o%")) &&
+         Word.consume_front("-o"))) {
+      if (Word.empty() && I + 1 < Words.size())
+        Word = Words[++I];
+      if (Word != "-")
+        std::tie(S.Output, S.Appends) = std::pair(Word.str(), false);
+    } else if (!takesFile(Words[I - 1]) && !Word.starts_with("-") &&
+               (Files.contains(resolve(Word)) || Word == "%s" ||
+                languageOf(Word) || Word.starts_with("%t"))) {
       S.Input = Word;
     } else {
       S.Words.push_back(Word.str());
     }
   }
-  return S;
+  S.Input = resolve(S.Input);
+  S.Output = resolve(S.Output);
+}
+
+/// Temporary files are in the scratch folder, under this name.
+static std::string inScratch(StringRef Path) {
+  return (Path.consume_front("%t") ? "temporary" + Path : "temporary/" + Path)
+      .str();
 }
 
 std::optional<Chain> Follower::contentOf(StringRef Name) const {
   if (auto Found = Files.find(Name); Found != Files.end())
     return Found->second;
   if (!SplitInto.empty() && Name.consume_front(SplitInto + "/"))
-    return Chain{.Part = Name.str()};
+    return Chain{.Part = Name.str(), .PartsFolder = inScratch(SplitInto)};
   // A command that was pasted from a terminal has the file's own name.
   if (Name == "%s" || !Name.starts_with("%"))
     return Chain();
   return std::nullopt;
 }
 
-std::nullopt_t Follower::skip(const Twine &Why) {
-  if (FirstSkip.empty())
+std::nullopt_t Follower::skip(const Twine &Why, bool Compiles) {
+  if (FirstSkip.empty() || (Compiles && Result.Unfollowed.empty()))
     FirstSkip = (Where + Why).str();
+  if (Compiles)
+    Result.Unfollowed.push_back((Where + Why).str());
   return std::nullopt;
 }
 
 /// Replaces lit's names for the test's folder and for scratch files. Returns
 /// whether nothing else of lit's is left.
-static bool substitute(std::string &Word) {
+bool Follower::substitute(std::string &Word, StringRef Previous) const {
+  size_t Joined = Word.starts_with("-I") ? 2 : 0;
+  if (!WorkingFolder.empty() && Word.size() > Joined &&
+      (Joined || (takesFile(Previous) && Previous != "-D")))
+    Word = Word.substr(0, Joined) + resolve(Word.substr(Joined));
   size_t At = Word.find('%');
   // Elsewhere, as in -DA=1%b, it is only text.
-  if (At == std::string::npos ||
-      (At && Word[At - 1] != '=' && StringRef(Word).take_front(At) != "-I"))
+  if (At == std::string::npos || (At && Word[At - 1] != '=' && At != Joined))
     return true;
   StringRef Name = StringRef(Word).substr(At, 2);
   if (Name != "%S" && Name != "%p" && Name != "%t")
     return false;
-  Word.replace(At, 2, Name == "%t" ? "temporary" : ".");
+  Word.replace(At, 2, Name == "%t" ? inScratch(Name) : ".");
   return true;
 }
 
-Expected<std::optional<Chain>> Follower::apply(Streams S,
+/// Whether \p Words start a compiler in some way that is not followed.
+static bool hidesCompiler(ArrayRef<std::string> Words) {
+  std::vector<std::string> All = splitWords(llvm::join(Words, " "));
+  return llvm::any_of(All, toolNamed) ||
+         (Words[0].starts_with("%") && Words[0] != "%python" &&
+          Words[0] != "%{python}");
+}
+
+Expected<std::optional<Chain>> Follower::apply(ShellCommand S,
                                                std::optional<Chain> Flow) {
-  StringRef Program = S.Words.front();
+  std::string Program = S.Words.front();
   if (llvm::is_contained(Conduits, programOf(Program)))
     return Flow;
-  if (Program == "split-file" && !Files.contains(S.Input))
-    SplitInto = S.Input;
-  if (!toolNamed(Program))
-    return skip("a RUN line names clang, llc or opt, not '" + Program + "'");
+  if (programOf(Program) == "llvm-mc" &&
+      !llvm::is_contained(S.Words, "-disassemble") &&
+      !llvm::is_contained(S.Words, "--disassemble") && Flow &&
+      Flow->Pipeline.empty())
+    S.Words = assembleWithDriver(S.Words);
+  if (!toolNamed(S.Words.front()))
+    return skip("a RUN line names clang, llc or opt, not '" + Program + "'",
+                hidesCompiler(S.Words) || programOf(Program) == "llvm-mc");
 
   std::string Unknown;
-  for (std::string &Word : llvm::drop_begin(S.Words))
-    if (Files.contains(Word) || !substitute(Word))
-      Unknown = Word;
+  for (size_t I = 1; I < S.Words.size(); ++I)
+    if (Files.contains(resolve(S.Words[I])) ||
+        !substitute(S.Words[I], S.Words[I - 1]))
+      Unknown = S.Words[I];
   Expected<Command> Step = readCommand(S.Words);
   if (!Step)
     return makeError(Where + toString(Step.takeError()));
   if (!Unknown.empty())
-    return skip("only lit knows what '" + Unknown + "' stands for");
+    return skip("only lit knows what '" + Unknown + "' stands for",
+                /*Compiles=*/true);
   if (!Flow)
-    return skip("the input of " + Program + " is not this file");
+    return skip("the input of " + Program + " is not this file",
+                /*Compiles=*/true);
   if (Flow->Pipeline.size() == MaxStages)
     return makeError(Where + "more than " + Twine(MaxStages) + " stages");
 
   // A longer chain does all that its start does.
-  llvm::erase(Chains, *Flow);
+  llvm::erase(Result.Chains, *Flow);
+  CompileOptions Stated(Command{Step->Program, S.Words});
+  if (Flow->Pipeline.empty()) {
+    addLanguageFlag(*Step, S.Input);
+    Flow->HasDefaultTarget = Step->Program == Tool::Clang && !isCc1(*Step) &&
+                             !Stated.TargetsBpf && !Stated.Cpu;
+  } else if (Flow->HasDefaultTarget && Stated.TargetsBpf.value_or(false)) {
+    // As in the kernel's samples, only what follows the front end is for BPF.
+    Flow->Pipeline[0].Flags[0] = "--target=" LLVM_HOST_TRIPLE;
+  }
   Flow->Pipeline.push_back(std::move(*Step));
-  if (!llvm::is_contained(Chains, *Flow))
-    Chains.push_back(*Flow);
+  if (!llvm::is_contained(Result.Chains, *Flow))
+    Result.Chains.push_back(*Flow);
   return Flow;
 }
 
 Error Follower::follow(const RunLine &Line) {
   Where = Line.Number ? formatv("line {0}: ", Line.Number).str() : "";
   std::optional<Chain> Flow;
-  for (const ShellCommand &Shell : splitCommands(Line.Text)) {
+  for (ShellCommand &S : splitCommands(Line.Text)) {
     if (++Commands > MaxCommands)
       return makeError(Where + "more than " + Twine(MaxCommands) + " commands");
-    ArrayRef<std::string> Words = unwrapped(Shell.Words);
-    if (Words.empty())
+    if (S.Words.front() == "cd") {
+      std::string Folder = resolve(S.Words.back());
+      WorkingFolder = Folder.starts_with("%t") ? Folder : "";
       continue;
-    Streams S = findStreams(Words);
-    if (Words.front() == "tee")
-      std::swap(S.Input, S.Output);
-    if (!Shell.Piped || !S.Input.empty())
+    }
+    findFiles(S);
+    if (programOf(S.Words.front()) == "split-file") {
+      SplitInto = S.Output;
+      continue;
+    }
+    if (!S.IsPiped || !S.Input.empty())
       Flow = contentOf(S.Input);
     if (Error E = apply(S, std::move(Flow)).moveInto(Flow))
       return E;
-    if (!S.Output.empty() && S.Output != "/dev/null")
+    if (S.Appends && Files.contains(S.Output))
+      Files[S.Output] = std::nullopt;
+    else if (!S.Output.empty() && S.Output != "/dev/null")
       Files[S.Output] = Flow;
   }
   return Error::success();
 }
 
-Expected<std::vector<Chain>> Follower::finish() {
-  if (!Chains.empty())
-    return std::move(Chains);
-  skip("a RUN line names clang, llc or opt");
-  return makeError(FirstSkip);
-}
-
-Expected<std::vector<Chain>> readRunLines(ArrayRef<RunLine> Lines) {
-  Follower Data;
-  for (const RunLine &Line : Lines)
-    if (Error E = Data.follow(Line))
-      return E;
-  return Data.finish();
+Expected<FollowedLines> readRunLines(ArrayRef<RunLine> Lines) {
+  FollowedLines All;
+  std::string Why = "a RUN line names clang, llc or opt";
+  for (bool Truth : {true, false}) {
+    Follower Data;
+    for (const RunLine &Line : Lines)
+      if (Error E =
+              Data.follow({Line.Number, chooseBranches(Line.Text, Truth)}))
+        return E;
+    auto AddNew = [](auto &Into, const auto &From) {
+      for (const auto &One : From)
+        if (!llvm::is_contained(Into, One))
+          Into.push_back(One);
+    };
+    AddNew(All.Chains, Data.Result.Chains);
+    AddNew(All.Unfollowed, Data.Result.Unfollowed);
+    if (!Data.FirstSkip.empty())
+      Why = Data.FirstSkip;
+    if (llvm::none_of(Lines, [](const RunLine &Line) {
+          return StringRef(Line.Text).contains("%if ");
+        }))
+      break;
+  }
+  if (All.Chains.empty())
+    return makeError(Why);
+  return All;
 }
 
 } // namespace bpfhunt

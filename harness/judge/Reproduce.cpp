@@ -33,7 +33,7 @@ static Expected<std::vector<Case>> withOtherFlags(const Case &C) {
   if (C.Lang == Language::IR)
     for (StringRef Flags : LlcFlags)
       Lines.push_back(("llc -mtriple=bpfel -filetype=obj " + Flags).str());
-  if (C.Lang != Language::MIR)
+  if (!isMachineLevel(C.Lang))
     for (StringRef Flags : ClangFlags)
       Lines.push_back(
           ("clang " + Flags + (C.options().IsCxx ? " -x c++" : "")).str());
@@ -44,11 +44,17 @@ static Expected<std::vector<Case>> withOtherFlags(const Case &C) {
   return Cases;
 }
 
-Expected<Reproduction> reproduce(Judge &J, StringRef Path,
-                                 const ReproduceOptions &Options) {
-  Expected<Loaded> File = loadCases(Path, Options.Flags, &J.toolchain());
+static Expected<Reproduction> reproduceFile(Judge &J, const InputFile &Input,
+                                            const ReproduceOptions &Options) {
+  Expected<Loaded> File = loadCases(Input, Options.Flags, &J.toolchain());
   if (!File)
     return File.takeError();
+  if (File->Cases.front().Object)
+    return makeError(Input.Path +
+                     ": an object can only be checked; give its source");
+  for (StringRef Why : File->Unfollowed)
+    llvm::errs() << "bpfhunt: warning: " << Input.Path
+                 << ": not followed: " << Why << "\n";
   size_t Own = File->Cases.size();
   if (File->HasDefaultFlags && Options.TryOtherFlags) {
     Expected<std::vector<Case>> Others = withOtherFlags(File->Cases.front());
@@ -83,6 +89,26 @@ Expected<Reproduction> reproduce(Judge &J, StringRef Path,
       Passing = {C, std::move(*V)};
   }
   return std::move(*Passing);
+}
+
+Expected<Reproduction> reproduce(Judge &J, StringRef Path,
+                                 const ReproduceOptions &Options) {
+  Expected<std::vector<InputFile>> Inputs = listInputs(Path);
+  if (!Inputs)
+    return Inputs.takeError();
+  if (Inputs->size() > 1)
+    for (const InputFile &Input : *Inputs) {
+      Expected<Reproduction> R = reproduceFile(
+          J, Input, {Options.Flags, Options.Wanted, /*TryOtherFlags=*/false});
+      if (R && !R->Result.Findings.empty()) {
+        R->Remark =
+            "using " + Input.Path + ", the first file with such a finding";
+        return R;
+      }
+      // A broken environment shows again below.
+      consumeError(R.takeError());
+    }
+  return reproduceFile(J, Inputs->front(), Options);
 }
 
 } // namespace bpfhunt

@@ -28,8 +28,9 @@ struct ReproduceOptions {
   bool TryOtherFlags = true;
 };
 
-/// Loads \p Path, and judges each way to compile it until one has a finding. If
-/// none has, the result is the first that could be judged, or else the first.
+/// Loads the inputs of \p Path, and judges each way to compile it until one has
+/// a finding. If none has, the result is the first that could be judged, or
+/// else the first.
 Expected<Reproduction> reproduce(Judge &J, StringRef Path,
                                  const ReproduceOptions &Options = {});
 

@@ -57,11 +57,23 @@ static std::error_code writeAndClose(int Fd, StringRef Content, bool Durable) {
 Error writeFile(const Twine &Path, StringRef Content) {
   // ext4 writes a file out at once if it was truncated and written again.
   fs::remove(Path);
+  return createFile(Path, Content, /*Executable=*/false, /*Durable=*/false);
+}
+
+Error createFile(const Twine &Path, StringRef Content, bool Executable,
+                 bool Durable) {
   int Fd;
-  std::error_code Code = fs::openFileForWrite(Path, Fd);
+  std::error_code Code = fs::openFileForWrite(
+      Path, Fd, fs::CD_CreateAlways, fs::OF_None, Executable ? 0777 : 0666);
   if (!Code)
-    Code = writeAndClose(Fd, Content, /*Durable=*/false);
+    Code = writeAndClose(Fd, Content, Durable);
   return Code ? fileError("write", Path, Code) : Error::success();
+}
+
+Error moveFile(const Twine &From, const Twine &To) {
+  std::error_code Code = fs::rename(From, To);
+  return Code ? fileError("move '" + From + "' to", To, Code)
+              : Error::success();
 }
 
 Error replaceFile(const Twine &Path, StringRef Content, bool Executable) {

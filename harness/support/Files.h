@@ -26,6 +26,12 @@ constexpr StringRef UnfinishedSuffix = ".part";
 Error replaceFile(const Twine &Path, StringRef Content,
                   bool Executable = false);
 
+/// A new file. If it is \p Durable, it is on the disk when this returns.
+Error createFile(const Twine &Path, StringRef Content, bool Executable,
+                 bool Durable);
+
+Error moveFile(const Twine &From, const Twine &To);
+
 Error makeFolder(const Twine &Path);
 
 /// The paths of the entries of \p Folder, sorted.

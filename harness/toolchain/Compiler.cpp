@@ -7,8 +7,11 @@
 #include "harness/toolchain/Invocation.h"
 #include "harness/toolchain/builtin/Tools.h"
 #include "harness/toolchain/preload/CoverageMap.h"
+#include "harness/toolchain/process/Confinement.h"
 #include "harness/toolchain/process/ForkServer.h"
+#include "harness/toolchain/process/InheritedLimits.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 #include <map>
 
@@ -26,17 +29,22 @@ public:
   Expected<Compilation> compile(const Case &C, const Limits &Limit) override;
   const Toolchain &toolchain() const override { return T; }
 
+  /// \p Also is one more file that the compiler may write.
+  Error confine(StringRef Also);
+
 protected:
   virtual Error run(const Invocation &Step, const Limits &Limit,
                     Compilation &Result);
   ProcessSpec specFor(std::vector<std::string> Arguments,
                       const Limits &Limit) const;
   /// Reads and removes a scratch file, if it is there.
-  std::string takeFile(StringRef Name) const;
+  Expected<std::string> takeFile(StringRef Name) const;
+  Error writeInput(const Case &C, StringRef Name) const;
 
   Toolchain T;
   std::unique_ptr<ScratchFolder> Scratch;
   std::vector<std::string> Environment;
+  Descriptor Ruleset;
 };
 
 class FastCompiler : public StockCompiler {
@@ -71,15 +79,27 @@ static constexpr uint64_t StackMargin = 96 * 1024;
 ProcessSpec StockCompiler::specFor(std::vector<std::string> Arguments,
                                    const Limits &Limit) const {
   // Symbolizing a crash costs ten times what the compile did.
-  ProcessSpec Spec{std::move(Arguments), Scratch->path(), Environment, Limit};
+  ProcessSpec Spec{std::move(Arguments), Scratch->path(), Environment, Limit,
+                   Ruleset.get()};
   llvm::append_values(Spec.Environment, "TMPDIR=" + Scratch->path(),
                       "LLVM_DISABLE_SYMBOLIZATION=1", "LC_ALL=C");
   return Spec;
 }
 
-std::string StockCompiler::takeFile(StringRef Name) const {
+Error StockCompiler::confine(StringRef Also) {
+  if (!isConfined(T))
+    return Error::success();
+  return createRuleset({Scratch->path(), "/dev/null", Also.str()},
+                       {T.RealClang, T.program("llc"), T.program("opt"),
+                        T.program("llvm-symbolizer"), T.Worker})
+      .moveInto(Ruleset);
+}
+
+Expected<std::string> StockCompiler::takeFile(StringRef Name) const {
   std::string Path = Scratch->file(Name);
-  std::string Content = llvm::expectedToOptional(readFile(Path)).value_or("");
+  if (!llvm::sys::fs::is_regular_file(Path))
+    return "";
+  Expected<std::string> Content = readFile(Path);
   llvm::sys::fs::remove(Path);
   return Content;
 }
@@ -107,13 +127,23 @@ static std::string markedSource(const Case &C) {
   return Text + "\"\n" + C.Source;
 }
 
+Error StockCompiler::writeInput(const Case &C, StringRef Name) const {
+  for (const auto &[Path, Text] : C.Companions) {
+    if (Error E = makeFolder(llvm::sys::path::parent_path(Scratch->file(Path))))
+      return E;
+    if (Error E = writeFile(Scratch->file(Path), Text))
+      return E;
+  }
+  return writeFile(Scratch->file(Name), markedSource(C));
+}
+
 Expected<Compilation> StockCompiler::compile(const Case &C,
                                              const Limits &Limit) {
   std::string Input = ("case" + extensionOf(C.Lang)).str();
   Expected<std::vector<Invocation>> Plan = planInvocations(T, C, Input);
   if (!Plan)
     return Plan.takeError();
-  if (Error E = writeFile(Scratch->file(Input), markedSource(C)))
+  if (Error E = writeInput(C, Input))
     return E;
 
   ++Compiles;
@@ -124,7 +154,13 @@ Expected<Compilation> StockCompiler::compile(const Case &C,
     if (!Result.succeeded())
       break;
   }
-  Result.Product = takeFile(Plan->back().Output);
+  for (const auto &[Path, Text] : C.Companions)
+    llvm::sys::fs::remove(Scratch->file(Path));
+  if (Error E = takeFile(Plan->back().Output).moveInto(Result.Product))
+    return E;
+  if (Error E = Result.succeeded() ? Error::success()
+                                   : blameInheritedLimit(Result.Process, Limit))
+    return E;
   if (!Result.succeeded() &&
       containsAny(Result.Process.Stderr,
                   {"No space left on device", "Disk quota exceeded"}))
@@ -234,30 +270,37 @@ Error FastCompiler::run(const Invocation &Step, const Limits &Limit,
                       .run(Arguments, Wider)
                       .moveInto(Result.Process))
       return E;
-  if (!Result.succeeded())
-    Result.Stacks = readStacks(takeFile(StacksFile));
-  return Error::success();
+  Expected<std::string> Stacks =
+      Result.succeeded() ? std::string() : takeFile(StacksFile);
+  if (Stacks)
+    Result.Stacks = readStacks(*Stacks);
+  return Stacks.takeError();
 }
 
 template <typename Implementation, typename... Others>
-static Expected<std::unique_ptr<Compiler>> create(const Toolchain &T,
-                                                  Others... Arguments) {
+static Expected<std::unique_ptr<Compiler>>
+create(const Toolchain &T, StringRef Writable, Others... Arguments) {
   Expected<std::unique_ptr<ScratchFolder>> Scratch = ScratchFolder::create();
   if (!Scratch)
     return Scratch.takeError();
-  return std::make_unique<Implementation>(T, std::move(*Scratch), Arguments...);
+  auto Made =
+      std::make_unique<Implementation>(T, std::move(*Scratch), Arguments...);
+  if (Error E = Made->confine(Writable))
+    return E;
+  return Made;
 }
 
 Expected<std::unique_ptr<Compiler>> createStockCompiler(const Toolchain &T) {
-  return create<StockCompiler>(T);
+  return create<StockCompiler>(T, "");
 }
 
 Expected<std::unique_ptr<Compiler>>
 createPerturbedCompiler(const Toolchain &T) {
   return create<StockCompiler>(
-      T, std::vector<std::string>{
-             "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0:"
-             "glibc.malloc.perturb=165"});
+      T, "",
+      std::vector<std::string>{
+          "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0:"
+          "glibc.malloc.perturb=165"});
 }
 
 Expected<std::unique_ptr<Compiler>> createFastCompiler(const Toolchain &T) {
@@ -270,7 +313,7 @@ Expected<std::unique_ptr<Compiler>> createCoveredCompiler(const Toolchain &T,
       !llvm::sys::fs::exists(Library))
     return makeError("'" + Library +
                      "' is missing; build or install bpfhunt again");
-  return create<FastCompiler>(T, MapPath);
+  return create<FastCompiler>(T, MapPath, MapPath);
 }
 
 } // namespace bpfhunt

@@ -1,7 +1,9 @@
 #include "harness/toolchain/Invocation.h"
+#include "harness/case/FlagPolicy.h"
 #include "harness/readers/ir/Outline.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
+#include "harness/toolchain/process/Confinement.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -56,10 +58,14 @@ static std::string outputName(const Case &C, size_t Index) {
   return ("stage" + Twine(Index) + (WritesMir ? ".mir" : ".ll")).str();
 }
 
+bool isConfined(const Toolchain &T) { return !T.IsScript && canConfine(); }
+
 Expected<std::vector<Invocation>>
 planInvocations(const Toolchain &T, const Case &C, StringRef Input) {
   std::vector<Invocation> Plan;
   for (const Command &Stage : C.Pipeline) {
+    if (Error E = isConfined(T) ? Error::success() : checkAllowList(Stage))
+      return E;
     Invocation Step{{T.program(nameOf(Stage.Program))},
                     outputName(C, Plan.size())};
     std::vector<std::string> &Words = Step.Arguments;
@@ -68,7 +74,7 @@ planInvocations(const Toolchain &T, const Case &C, StringRef Input) {
       Step.Program = Stage.Program;
       Step.IsDriver = Stage.Program == Tool::Clang && !isCc1(Stage);
     } else if (auto Flags = asClangFlags(Stage);
-               Flags && C.Lang != Language::MIR) {
+               Flags && !isMachineLevel(C.Lang)) {
       Words[0] = T.Clang;
       llvm::append_range(Words, *Flags);
       Step.IsDriver = true;
@@ -83,6 +89,8 @@ planInvocations(const Toolchain &T, const Case &C, StringRef Input) {
       Words.push_back("-mtriple=bpfel");
     if (C.Lang == Language::C && Plan.empty() && !C.Folder.empty())
       llvm::append_values(Words, "-iquote", C.Folder);
+    if (C.Lang == Language::Assembly && !C.Folder.empty())
+      llvm::append_values(Words, "-I", C.Folder);
     // BTF quotes the lines of the file that debug info names.
     if (C.Lang == Language::C && Plan.empty() && !C.FileName.empty())
       Words.insert(Words.begin() + 1 + isCc1(Stage),

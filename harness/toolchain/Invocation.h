@@ -24,6 +24,9 @@ struct Invocation {
 Expected<std::vector<Invocation>>
 planInvocations(const Toolchain &T, const Case &C, StringRef Input);
 
+/// A wrapper script may need to write and run anything, so it is not.
+bool isConfined(const Toolchain &T);
+
 /// The error that planInvocations() would give.
 Error checkTools(const Toolchain &T, const Case &C);
 

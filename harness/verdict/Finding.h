@@ -81,6 +81,8 @@ struct Finding {
 
   /// Whether a baseline gets the case right.
   bool IsRegression = false;
+  /// Whether the baseline has another finding of this kind in the case.
+  bool IsBesideOldDefect = false;
   /// Whether it is a finding only because the baseline compiles or emits what
   /// this build does not.
   bool IsLoss = false;

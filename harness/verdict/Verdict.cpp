@@ -59,6 +59,15 @@ const Finding *Verdict::find(FindingKind Kind) const {
   return findIf(Findings, [&](const Finding &F) { return F.Kind == Kind; });
 }
 
+const Finding *Verdict::keeps(const Finding &F) const {
+  const Finding *Same = find(F.signature());
+  return Same && (!F.IsRegression ||
+                  (Same->IsRegression &&
+                   Same->IsBesideOldDefect <= F.IsBesideOldDefect))
+             ? Same
+             : nullptr;
+}
+
 const Finding *Verdict::compileFailure() const {
   return findIf(Findings,
                 [](const Finding &F) { return isCompileFailure(F.Kind); });

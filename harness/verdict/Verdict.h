@@ -110,6 +110,9 @@ struct Verdict {
 
   const Finding *find(StringRef Signature) const;
   const Finding *find(FindingKind Kind) const;
+  /// The finding that a reduction of \p F has to keep. It has the signature
+  /// and, for a regression, stands no worse with the baseline.
+  const Finding *keeps(const Finding &F) const;
   /// The finding that stopped the compile, if any.
   const Finding *compileFailure() const;
   /// The faulty relocation of which the wrong code \p F is a symptom, if any.

@@ -41,7 +41,7 @@ Expected<bool> FindingTest::holds(Case &Candidate, unsigned Job) {
   if (!V)
     return V.takeError();
   noteOthers(Candidate, *V);
-  if (!V->find(Wanted.signature()))
+  if (!V->keeps(Wanted))
     return false;
   if (!AsksHost)
     return true;

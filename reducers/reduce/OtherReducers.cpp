@@ -36,7 +36,7 @@ static Expected<std::string> runReducer(ProcessSpec Spec, const Toolchain &T,
   Spec.Folder = (*Scratch)->path();
   Spec.Environment = {"TMPDIR=" + Spec.Folder};
   Spec.Limit.MemoryBytes = UINT64_MAX;
-  if (Error E = runProcess(Spec).takeError())
+  if (Error E = runSupervised(Spec).takeError())
     return E;
   return readFile((*Scratch)->file(Name));
 }

@@ -135,6 +135,7 @@ Expected<std::optional<Reduced>> Reduction::run() {
     return Saved.takeError();
   Saved->Folder = S.best().Folder;
   Saved->FileName = S.best().FileName;
+  Saved->Companions = S.best().Companions;
   Expected<Verdict> V = J.judge(*Saved, {.Only = F.Kind, .TrustsCalls = true});
   if (!V)
     return V.takeError();

@@ -17,14 +17,15 @@ static Expected<bool> isInteresting(ProcessSpec Script, StringRef FileName,
   if (Error E = writeFile((*Scratch)->file(FileName), Text))
     return E;
   Script.Folder = (*Scratch)->path();
-  Expected<ProcessResult> Result = runProcess(Script);
+  Expected<ProcessResult> Result = runSupervised(Script);
   if (!Result)
     return Result.takeError();
   return Result->succeeded();
 }
 
-Expected<std::string> reduceWithScript(StringRef Script, StringRef FileName,
-                                       std::string Text, unsigned Jobs,
+Expected<std::string> reduceWithScript(StringRef Script, StringRef Tools,
+                                       StringRef FileName, std::string Text,
+                                       unsigned Jobs,
                                        const SearchOptions &Options) {
   Expected<std::string> Program = readFile(Script);
   if (!Program)
@@ -36,6 +37,9 @@ Expected<std::string> reduceWithScript(StringRef Script, StringRef FileName,
         "' has CRLF line ends, so it cannot be run; save it with LF");
   ProcessSpec Spec{.Arguments = {absolutePath(Script)},
                    .Limit = {ScriptSeconds, /*MemoryBytes=*/UINT64_MAX}};
+  if (!Tools.empty())
+    Spec.Environment = {
+        ("PATH=" + Tools + ":" + StringRef(std::getenv("PATH"))).str()};
   // C-Reduce takes a script without a first line for the shell's.
   if (!StringRef(*Program).starts_with("#!") &&
       !StringRef(*Program).contains('\0'))

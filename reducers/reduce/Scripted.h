@@ -9,9 +9,10 @@ namespace bpfhunt {
 
 /// As C-Reduce does, it runs \p Script without arguments in an empty folder
 /// that holds the candidate under \p FileName; 0 means interesting. It is an
-/// error if \p Text is not.
-Expected<std::string> reduceWithScript(StringRef Script, StringRef FileName,
-                                       std::string Text, unsigned Jobs,
+/// error if \p Text is not. \p Tools, if it is given, comes first on its PATH.
+Expected<std::string> reduceWithScript(StringRef Script, StringRef Tools,
+                                       StringRef FileName, std::string Text,
+                                       unsigned Jobs,
                                        const SearchOptions &Options);
 
 } // namespace bpfhunt

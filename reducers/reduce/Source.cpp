@@ -18,13 +18,14 @@ Error reduceSource(Search &S) {
       return E;
     return S.repeat(passesOverIR());
   case Language::MIR:
+  case Language::Assembly:
     return S.repeat(passesOverText());
   }
   llvm_unreachable("every language is handled");
 }
 
 Expected<Case> withoutUnusedDefinitions(const Case &C, CandidateTest Holds) {
-  if (C.Lang == Language::MIR)
+  if (isMachineLevel(C.Lang))
     return C;
   Search S(C, std::move(Holds), /*Jobs=*/1, {.Thorough = true});
   if (Error E = S.repeat(Pass{"definitions",

@@ -30,8 +30,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
     return -1;
   FailingCompiler None;
   Case Input{Language::C, "", {{Tool::Clang, {}}}};
+  Input.Object = std::make_shared<const std::string>((*Object)->bytes());
   Artifacts Made(Input, None);
-  Made.assumeProduct((*Object)->bytes().str());
   llvm::cantFail(runOracles(Made));
   listBtf(**Object);
   listCode(**Object);

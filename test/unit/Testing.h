@@ -55,10 +55,10 @@ inline Verdict verdictOn(unsigned Release, StringRef Text,
 }
 
 /// The signatures that the oracles give \p Object, as the product of \p C.
-inline std::vector<std::string> signaturesOf(const Case &C, std::string Object,
+inline std::vector<std::string> signaturesOf(Case C, std::string Object,
                                              const JudgeOptions &Options = {}) {
+  C.Object = std::make_shared<const std::string>(std::move(Object));
   Artifacts Made(C, judgeOn(22).compiler());
-  Made.assumeProduct(std::move(Object));
   std::vector<std::string> All;
   for (const Finding &F : must(runOracles(Made, Options)).Findings)
     All.push_back(F.signature());

@@ -13,7 +13,7 @@ using enum FindingKind;
 /// part on some case that lies just at the limit.
 static constexpr unsigned LimitShare = 4;
 /// After this many steady changes the builds are known to differ, and a case is
-/// tried for steadiness only if its verdict depends on that.
+/// tried for steadiness only if it has a finding.
 static constexpr unsigned AmpleChanges = 8;
 
 namespace {
@@ -139,6 +139,7 @@ Error BaselineJudge::sortFindings(Verdict &Now, const Verdict &Then,
       IsOld = !Again->succeeded();
     }
     F.IsRegression = !IsOld && (F.IsLoss || Then.gapFor(F.Kind).empty());
+    F.IsBesideOldDefect = Then.find(F.Kind);
     (IsOld ? Now.Against->Shared : Now.Findings).push_back(std::move(F));
   }
   return Error::success();
@@ -165,6 +166,9 @@ Error BaselineJudge::checkSteady(Verdict &Now, Artifacts &Before,
 Expected<Verdict> BaselineJudge::judgeBoth(const Case &C,
                                            const JudgeOptions &Options,
                                            bool IsStock) {
+  // Neither build made it.
+  if (C.Object)
+    return Tested->judge(C, Options);
   Artifacts After(C, compiler()), Before(C, Baseline->compiler());
   After.compileWith(IsStock ? stockCompiler() : compiler(), Options.CpuSeconds);
   // Most candidates of a reduction are turned down without the baseline.
@@ -177,7 +181,10 @@ Expected<Verdict> BaselineJudge::judgeBoth(const Case &C,
   }
   Before.compileWith(IsStock ? Baseline->stockCompiler() : Baseline->compiler(),
                      Options.CpuSeconds);
-  if (isSameProduct(Before, After))
+  // Two releases always differ in their DWARF, which no loader reads.
+  bool IsOtherRelease = toolchain().Release != Baseline->toolchain().Release;
+  if (isSameProduct(Before, After) ||
+      (IsOtherRelease && isSameProgram(Before, After)))
     return verdictOnSameProduct(After);
 
   Verdict Then;
@@ -209,7 +216,7 @@ Expected<Verdict> BaselineJudge::judgeBoth(const Case &C,
     std::tie(Against.Before, Against.After) =
         std::pair(sizeOf(Before), sizeOf(After));
   if (Against.Kind == Change::Changed && (IsStock || !Options.Only) &&
-      (VerdictsDiffer || SteadyChanges < AmpleChanges))
+      (!Now->Findings.empty() || SteadyChanges < AmpleChanges))
     if (Error E = checkSteady(*Now, Before, Options))
       return E;
 

@@ -73,7 +73,7 @@ Expected<std::string> originOf(Judge &J, const Case &C) {
   Artifacts After(C, J.compiler()), Before(C, J.baseline()->compiler());
   // The fewer passes are dumped, the sooner it is done.
   Case Dumped = C;
-  if (C.Lang != Language::MIR && C.Pipeline.front().Program != Tool::Llc) {
+  if (!isMachineLevel(C.Lang) && C.Pipeline.front().Program != Tool::Llc) {
     Case Optimizer = *stopAfter(C, Stage::Optimizer),
          FrontEnd = *stopAfter(C, Stage::FrontEnd);
     Artifacts &Optimized = After.variant(Optimizer);

@@ -53,7 +53,7 @@ Expected<ReleaseMatrix> ReleaseMatrix::create(ArrayRef<Toolchain> Own) {
                  (!T.IsScript || Other.Clang == T.Clang);
         }))
       continue;
-    if (Error E = identifyBuild(T))
+    if (Error E = T.Build.empty() ? identifyBuild(T) : Error::success())
       return E;
     auto Later = llvm::find_if(Toolchains, [&](const Toolchain &Other) {
       return Other.Release > T.Release;

@@ -11,12 +11,13 @@ StringRef nameOf(Stage S) {
 }
 
 std::optional<Case> stopAfter(const Case &C, Stage Last) {
-  if (C.Lang == Language::MIR)
+  if (isMachineLevel(C.Lang))
     return std::nullopt;
   Case Part{.Lang = C.Lang,
             .Source = C.Source,
             .Folder = C.Folder,
-            .FileName = C.FileName};
+            .FileName = C.FileName,
+            .Companions = C.Companions};
   for (const Command &Step : C.Pipeline) {
     if (Step.Program == Tool::Llc ||
         (Last == Stage::FrontEnd &&

@@ -13,7 +13,7 @@ enum class Stage { FrontEnd, Optimizer, CodeGenerator };
 StringRef nameOf(Stage S);
 
 /// The start of \p C's compile, up to and including \p Last, with textual IR as
-/// its product. Nothing if \p C is machine IR.
+/// its product. Nothing if \p C is machine IR or assembly.
 std::optional<Case> stopAfter(const Case &C, Stage Last);
 
 /// The rest of \p C's compile, given the IR that its optimizer leaves.

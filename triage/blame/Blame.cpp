@@ -102,7 +102,7 @@ Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
   bool IsAboutTypes = F.Kind == Btf || F.Kind == Core;
   bool IsAboutCode = F.Kind == WrongCode || F.Kind == Object;
   // The rule says it all, or experiments would take too long.
-  if (F.IsLoss || F.Kind == Hang || F.Kind == Memory ||
+  if (C.Object || F.IsLoss || F.Kind == Hang || F.Kind == Memory ||
       (IsAboutTypes && F.Cause.empty()) || (IsAboutCode && !F.Cause.empty()))
     return F.cause();
 

@@ -9,7 +9,7 @@ namespace bpfhunt {
 using Tokens = ArrayRef<StringRef>;
 
 std::optional<Case> codeGeneratorInput(Experiment &Try, const Case &C) {
-  if (C.Lang == Language::MIR || C.Pipeline.back().Program == Tool::Opt)
+  if (isMachineLevel(C.Lang) || C.Pipeline.back().Program == Tool::Opt)
     return std::nullopt;
   if (C.Pipeline.front().Program == Tool::Llc)
     return C;

@@ -49,8 +49,8 @@ static void reportViolations(const TypeSubject &S, bool HasDebugInfo) {
   // unless it hangs below a difference that cut a comparison short.
   // For C++ it leaves out definitions that another unit is expected to have.
   bool CanTellSource = S.Made.Input.Lang == Language::C &&
-                       !S.Made.Options.IsCxx && HasDebugInfo &&
-                       !S.Log.reports();
+                       !S.Made.Input.Object && !S.Made.Options.IsCxx &&
+                       HasDebugInfo && !S.Log.reports();
   std::vector<btf::Violation> Violations = checkWellFormed(S.Emitted, S.Object);
   for (const btf::Violation &V : Violations)
     if (isNews(S, V, CanTellSource))
@@ -90,14 +90,13 @@ SourceView *TypeSubject::source(FindingKind Kind) const {
 }
 
 TypeAudit::TypeAudit(Artifacts &Made, const debug::DebugInfo &Dwarf)
-    : Log(*Made.btf(), Made.toolchain().Release),
-      Rules{Made,
-            *Made.object(),
-            *Made.btf(),
-            Dwarf,
-            SymbolIndex(*Made.object()),
-            Log,
-            View} {
+    : Log(*Made.btf(), Made.release()), Rules{Made,
+                                              *Made.object(),
+                                              *Made.btf(),
+                                              Dwarf,
+                                              SymbolIndex(*Made.object()),
+                                              Log,
+                                              View} {
   const TypeSubject &S = Rules;
   if (S.Object.findSection(".debug_info") && !Made.dwarf())
     Log.resultFor(FindingKind::Btf).skip({Made.dwarf().reason()});
@@ -109,7 +108,7 @@ TypeAudit::TypeAudit(Artifacts &Made, const debug::DebugInfo &Dwarf)
   TypeComparer FromDwarf(Dwarf, "DWARF", Log);
   TypeComparer *Reference = nullptr;
   if (!Dwarf.Variables.empty() || !Dwarf.Functions.empty()) {
-    if (Made.Input.Lang == Language::C)
+    if (Made.Input.Lang == Language::C || Made.Input.lacksIr())
       Reference = &FromDwarf;
     else if (SourceView *Ir = S.source(FindingKind::Btf))
       Reference = &Ir->Types;
@@ -134,7 +133,7 @@ TypeAudit &auditTypes(Subject &S) {
   // How DWARF is stored changes nothing in BTF, so the types of such a case are
   // judged on an object with plain DWARF.
   Artifacts *Made = &S.Made;
-  if (Made->Options.EncodesDwarf) {
+  if (Made->Options.EncodesDwarf && !Made->Input.Object) {
     Case Plain = Made->Input;
     for (Command &Stage : Plain.Pipeline)
       replaceFlags(Stage, Setting::DwarfEncoding);
@@ -154,7 +153,8 @@ TypeAudit &auditTypes(Subject &S) {
 
 /// An object of C with no debug info at all, although its flags ask for it.
 static OracleResult judgeMissingDebugInfo(Artifacts &Made) {
-  if (Made.Input.Lang == Language::C && Made.Options.HasDebugInfo && Made.ir())
+  if (Made.Input.Lang == Language::C && !Made.Input.Object &&
+      Made.Options.HasDebugInfo && Made.ir())
     for (const debug::Declaration &D : llvm::concat<const debug::Declaration>(
              Made.ir()->Info.Functions, Made.ir()->Info.Variables))
       if (D.IsDefinition && D.IsExternal &&
@@ -166,7 +166,17 @@ static OracleResult judgeMissingDebugInfo(Artifacts &Made) {
   return OracleResult::notApplicable("the object has no debug info");
 }
 
+/// Assembly states its own BTF. Only if a compiler wrote it is there DWARF too.
+static bool hasHandWrittenBtf(Artifacts &Made) {
+  return Made.Input.Lang == Language::Assembly &&
+         (!Made.object()->findSection(".BTF") || !Made.dwarf() ||
+          (Made.dwarf()->Functions.empty() && Made.dwarf()->Variables.empty()));
+}
+
 OracleResult judgeBtf(Subject &S) {
+  if (hasHandWrittenBtf(S.Made))
+    return OracleResult::notApplicable(
+        "no compiler wrote BTF into this assembly");
   const BpfObject &Object = *S.Made.object();
   if (llvm::none_of(Object.sections(), [](const Section &One) {
         return One.Name == ".BTF" || One.Name.ends_with("debug_info");
@@ -179,6 +189,9 @@ OracleResult judgeBtf(Subject &S) {
 }
 
 OracleResult judgeCore(Subject &S) {
+  if (hasHandWrittenBtf(S.Made))
+    return OracleResult::notApplicable(
+        "no compiler wrote BTF into this assembly");
   if (!S.Made.btf())
     return Skip{"the BTF cannot be read"};
   if (S.Made.btf()->Relocations.empty())

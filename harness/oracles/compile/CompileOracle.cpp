@@ -65,6 +65,9 @@ static OracleResult judgeFailure(Subject &S) {
   if (P.End == Ending::OutOfOutput ||
       containsAny(Log.Fatal, {"File too large"}))
     return unsupported("the compiler's output passes the limit");
+  if (StringRef(Log.Error + Log.Fatal).ends_with("Permission denied"))
+    return Skip{"the case reaches outside its scratch folder",
+                oneLine(Log.Error + Log.Fatal), Outcome::Invalid};
   if (killedFromOutside(P))
     return unsupported("the compiler was killed from outside");
   if (P.End == Ending::Stalled)
@@ -117,25 +120,38 @@ static OracleResult judgeProduct(Artifacts &Made) {
 
 OracleResult judgeCompile(Subject &S) {
   Artifacts &Made = S.Made;
+  if (Made.Input.Object && Made.object())
+    return OracleResult::notApplicable("the object was made elsewhere");
   if (std::string Missing = Made.missingTool(); !Missing.empty())
-    return unsupported("the toolchain lacks a tool", Missing);
+    return unsupported("the toolchain cannot run the case's commands", Missing);
   if (Made.compilation().succeeded()) {
     if (!Made.object())
       return judgeProduct(Made);
     // Unlike clang, llc only warns of a CPU that it does not know.
-    if (Made.Options.Cpu >= 4 && Made.Input.Lang != Language::C &&
+    if (Made.Options.Cpu >= 4 &&
+        Made.Input.Pipeline.back().Program == Tool::Llc &&
         !Made.supports(Capability::CpuV4))
       return Skip{"this release ignores the CPU that the flags name"};
     return {};
   }
   OracleResult Result = judgeFailure(S);
   // Release builds do not always verify their input, and may then do anything.
-  if (!Result.Findings.empty() && Made.Input.Lang == Language::IR)
-    if (CrashLog Log = readCrashLog(Made.frontEnd().Process.Stderr);
-        !Log.Error.empty() || !Log.Fatal.empty())
+  bool IsRefused =
+      Result.Skipped && Result.Skipped->Refusal == Outcome::Invalid;
+  if ((!Result.Findings.empty() || IsRefused) &&
+      Made.Input.Lang == Language::IR) {
+    StringRef Said = Made.frontEnd().Process.Stderr;
+    // The verifier's own words come before the tool's, which only say that it
+    // failed.
+    CrashLog Log = readCrashLog(Said);
+    StringRef First = Said.ltrim().split('\n').first;
+    if ((!Log.Error.empty() || !Log.Fatal.empty()) &&
+        (!IsRefused || First != Log.ErrorLine))
       return Skip{"the input is invalid",
-                  "the IR does not pass this release's verifier",
+                  "the IR does not pass this release's verifier: " +
+                      oneLine(First),
                   Outcome::Invalid};
+  }
   return Result;
 }
 

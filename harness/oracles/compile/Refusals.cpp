@@ -245,9 +245,11 @@ std::optional<Skip> excuseRefusal(const CrashLog &Log, Artifacts &Made) {
   Outcome AsWorded = containsAny(StringRef(Said).lower(), LimitWords)
                          ? Outcome::Unsupported
                          : Outcome::Invalid;
+  if (Message.ends_with("' file not found"))
+    Said += "; name its folder with -I, among the flags after --";
   if (!Log.Error.empty()) {
     // Machine IR has no verifier of its own, but its errors point into it.
-    if (!Made.frontEnd().succeeded() ||
+    if (!Made.frontEnd().succeeded() || Made.Input.Lang == Language::Assembly ||
         (Made.Input.Lang == Language::MIR && AsWorded == Outcome::Invalid))
       return Skip{"the front end refuses it", Said, AsWorded};
   }

@@ -278,7 +278,7 @@ CoreSummary checkRelocations(const TypeSubject &S) {
     Summary.Sites.push_back(std::move(*Site));
   }
   OracleResult &Result = S.Log.resultFor(FindingKind::Core);
-  if (!Summary.Sites.empty() && S.Made.toolchain().Release < FirstEarlyLowering)
+  if (!Summary.Sites.empty() && S.Made.release() < FirstEarlyLowering)
     Result.skip({"this release makes relocations that the IR does not show"});
   else if (SourceView *Ir =
                Summary.Sites.empty() ? nullptr : S.source(FindingKind::Core);

@@ -4,6 +4,8 @@
 namespace bpfhunt {
 
 OracleResult judgeObject(Subject &S) {
+  if (S.Made.Input.Lang == Language::Assembly)
+    return OracleResult::notApplicable("assembly places its code by hand");
   OracleResult Result;
   // The IR is read only once a rule is broken, to see whose doing that is.
   auto Report = [&](const CodeFunction &F, Finding Broken) {

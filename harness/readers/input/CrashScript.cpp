@@ -26,9 +26,9 @@ static Expected<Command> driverCommand(StringRef Arguments,
   // The driver's defaults were those of the reporter's machine and file name.
   Command Driver{Tool::Clang, {"clang"}};
   for (FlagGroup Group : groupFlags(Cc1.Flags))
-    if (Group.size() == 2 && Group[0] == "-triple" &&
-        !containsAny(Arguments, {"\"-target\"", "\"--target="}))
-      Driver.Flags.push_back("--target=" + Group[1]);
+    if (Flag F(Group); F.Sets == Setting::Target &&
+                       !containsAny(Arguments, {"\"-target\"", "\"--target="}))
+      Driver.Flags.push_back(("--target=" + F.Value).str());
   llvm::append_range(Driver.Flags, splitWords(Arguments));
   eraseFlags(Driver, isAboutHeaders);
   return readCommand(Driver.Flags);
@@ -46,17 +46,20 @@ Expected<CrashScript> readCrashScript(StringRef Text) {
     } else if (std::vector<std::string> These =
                    splitWords(std::exchange(Pending, "") + Line.str());
                !These.empty() && !These[0].starts_with("#") &&
-               llvm::is_contained(These, "-cc1")) {
+               (llvm::is_contained(These, "-cc1") ||
+                llvm::is_contained(These, "-cc1as"))) {
       Words = std::move(These);
     }
   }
   if (Words.empty())
     return makeError("this is not the script of a crashing clang: it has no "
-                     "-cc1 command");
+                     "-cc1 or -cc1as command");
 
   CrashScript Script;
   if (languageOf(Words.back()))
     Script.Source = llvm::sys::path::filename(Words.back());
+  if (llvm::is_contained(Words, "-cc1as"))
+    Words = assembleWithDriver(Words);
   Words.front() = "clang";
   Expected<Command> Cc1 = readCommand(Words);
   if (!Cc1)

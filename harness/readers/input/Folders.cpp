@@ -1,6 +1,6 @@
 // Finds the inputs in a folder.
 
-#include "harness/readers/input/Load.h"
+#include "harness/readers/input/CompilationDatabase.h"
 #include "harness/support/Files.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -10,33 +10,41 @@ namespace bpfhunt {
 
 namespace fs = llvm::sys::fs;
 
-static Error collect(StringRef Path, std::vector<std::string> &Inputs) {
+static bool isWanted(StringRef Path) {
+  if (llvm::sys::path::filename(Path).starts_with("."))
+    return false;
+  // A link to a folder may lead back up.
+  if (fs::is_directory(Path))
+    return !fs::is_symlink_file(Path);
+  if (extensionOfPath(Path) == ".o")
+    return !llvm::errorToBool(loadObject(Path).takeError());
+  return languageOf(Path) &&
+         !llvm::is_contained({".h", ".hpp"}, extensionOfPath(Path));
+}
+
+static Error collect(StringRef Path, std::vector<InputFile> &Inputs) {
   if (!fs::is_directory(Path) || fs::exists(joinPath(Path, "finding.json"))) {
-    Inputs.push_back(Path.str());
+    Inputs.push_back({Path.str()});
     return Error::success();
   }
   Expected<std::vector<std::string>> Entries = listFolder(Path);
   if (!Entries)
     return Entries.takeError();
-  for (StringRef Entry : *Entries) {
-    // A link to a folder may lead back up.
-    bool IsWanted = fs::is_directory(Entry)
-                        ? !fs::is_symlink_file(Entry)
-                        : languageOf(Entry) && !Entry.ends_with(".h");
-    if (IsWanted && !llvm::sys::path::filename(Entry).starts_with("."))
-      if (Error E = collect(Entry, Inputs))
-        return E;
-  }
+  for (StringRef Entry : llvm::make_filter_range(*Entries, isWanted))
+    if (Error E = collect(Entry, Inputs))
+      return E;
   return Error::success();
 }
 
-Expected<std::vector<std::string>> listInputs(StringRef Path) {
-  std::vector<std::string> Inputs;
+Expected<std::vector<InputFile>> listInputs(StringRef Path) {
+  if (extensionOfPath(Path) == ".json")
+    return readCompilationDatabase(Path);
+  std::vector<InputFile> Inputs;
   if (Error E = collect(Path, Inputs))
     return E;
   if (Inputs.empty())
     return makeError("'" + Path +
-                     "' holds no C, IR or machine IR, and no finding");
+                     "' holds no source, no BPF object and no finding");
   return Inputs;
 }
 

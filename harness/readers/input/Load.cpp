@@ -3,15 +3,11 @@
 #include "harness/case/FlagGroups.h"
 #include "harness/case/RunLines.h"
 #include "harness/readers/input/CrashScript.h"
+#include "harness/readers/object/BpfObject.h"
 #include "harness/support/Files.h"
 #include "harness/support/Json.h"
 #include "harness/support/Text.h"
-#include "harness/toolchain/Toolchain.h"
-#include "harness/toolchain/process/Process.h"
 
-#include "llvm/ADT/StringSwitch.h"
-#include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -19,70 +15,6 @@ namespace bpfhunt {
 
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
-
-std::string decodeText(StringRef Bytes) {
-  std::string Narrow, Text;
-  ArrayRef<char> Raw(Bytes.data(), Bytes.size());
-  if (llvm::hasUTF16ByteOrderMark(Raw) &&
-      llvm::convertUTF16ToUTF8String(Raw, Narrow))
-    Bytes = Narrow;
-  Bytes.consume_front("\xef\xbb\xbf");
-  Text.reserve(Bytes.size());
-  for (size_t I = 0; I < Bytes.size(); ++I)
-    if (Bytes[I] != '\r')
-      Text += Bytes[I];
-    else if (!Bytes.substr(I + 1).starts_with("\n"))
-      Text += '\n';
-  return Text;
-}
-
-/// The toolchain under test does it, so that the text is in its dialect.
-static Expected<std::string> disassemble(StringRef Path,
-                                         const Toolchain *Reader) {
-  Expected<Toolchain> T = Reader ? *Reader : findToolchain("");
-  if (!T)
-    return T.takeError();
-  std::vector<std::string> Words{T->program("llvm-dis")};
-  if (Words[0].empty())
-    Words = {T->Clang, "-cc1",       "-triple",
-             "bpfel",  "-emit-llvm", "-disable-llvm-passes",
-             "-x",     "ir"};
-  llvm::append_values(Words, absolutePath(Path), "-o", "-");
-  Expected<ProcessResult> Result = runProcess({Words});
-  if (!Result)
-    return Result.takeError();
-  if (!Result->succeeded())
-    return makeError(
-        formatv("LLVM {0} cannot read this bitcode ({1}); name the release "
-                "that wrote it with --toolchain",
-                T->Release, oneLine(between(Result->Stderr, "error: ", "\n"))));
-  StringRef Text = Result->Stdout;
-  return (Text.starts_with("; ModuleID") ? Text.split('\n').second : Text)
-      .str();
-}
-
-static Expected<std::string> readText(StringRef Path, const Toolchain *Reader) {
-  auto Refuse = [&](const Twine &Why) { return makeError(Path + ": " + Why); };
-  if (fs::exists(Path) && !fs::is_regular_file(Path))
-    return Refuse("not a regular file");
-  if (uint64_t Size; !fs::file_size(Path, Size) && Size > MaxCaseBytes)
-    return Refuse("larger than the limit of " + Twine(MaxCaseBytes >> 20) +
-                  " MiB");
-  Expected<std::string> Bytes = readFile(Path);
-  if (!Bytes)
-    return Bytes.takeError();
-  if (llvm::identify_magic(*Bytes) == llvm::file_magic::bitcode) {
-    if (languageOf(Path) != Language::IR)
-      return Refuse("this is bitcode; its name should end in .bc");
-    Expected<std::string> Text = disassemble(Path, Reader);
-    return Text ? std::move(Text) : Refuse(toString(Text.takeError()));
-  }
-  std::string Text = decodeText(*Bytes);
-  if (Text.find('\0') != std::string::npos)
-    return Refuse("a binary file, or UTF-16 with no byte-order mark; a case "
-                  "is text or bitcode");
-  return Text;
-}
 
 /// Which tool \p Flags are meant for, where the file does not say.
 static Tool toolFor(ArrayRef<std::string> Flags, Language Lang) {
@@ -93,7 +25,7 @@ static Tool toolFor(ArrayRef<std::string> Flags, Language Lang) {
     });
   };
   if (Lang != Language::IR)
-    return Lang == Language::C ? Tool::Clang : Tool::Llc;
+    return Lang == Language::MIR ? Tool::Llc : Tool::Clang;
   if (Has({"passes"}))
     return Tool::Opt;
   return Has({"mtriple", "march", "mattr", "filetype", "verify-machineinstrs",
@@ -107,7 +39,20 @@ static Expected<std::vector<Command>>
 pipelineWith(StringRef Text, Language Lang, ArrayRef<std::string> Flags) {
   std::vector<Command> Pipeline{{toolFor(Flags, Lang)}};
   std::vector<std::string> Words = Flags;
-  if (Flags.front().starts_with("-") || !toolNamed(Flags.front())) {
+  // A whole line may come in one pair of quotes.
+  if (Flags.size() == 1 && !Flags[0].starts_with("-") &&
+      toolNamed(llvm::getToken(Flags[0]).first))
+    Words = splitWords(Flags[0]);
+  if (llvm::is_contained(Words, "|")) {
+    std::string Line = toolNamed(Words[0]) ? "" : "clang";
+    for (const std::string &Word : Words)
+      Line += " " + (Word == "|" ? Word : joinWords(Word));
+    if (Error E = parsePipeline(Line).moveInto(Pipeline))
+      return E;
+    anchorPaths(Pipeline.front(), ".");
+    return Pipeline;
+  }
+  if (Words.front().starts_with("-") || !toolNamed(Words.front())) {
     // RUN lines that cannot be used do not matter once they are replaced.
     if (hasRunLine(Text, Lang))
       if (auto Own = llvm::expectedToOptional(parseCase(Text, Lang)))
@@ -140,10 +85,7 @@ static void settle(std::vector<Case> Cases, StringRef Path, Loaded &Result) {
     C.FileName = Path;
     for (Command &Step : C.Pipeline)
       anchorPaths(Step, C.Folder);
-    std::vector<std::string> &First = C.Pipeline.front().Flags;
-    if (isCxx(Path) && C.Pipeline.front().Program == Tool::Clang &&
-        llvm::none_of(First, [](StringRef F) { return F.starts_with("-x"); }))
-      llvm::append_values(First, "-x", "c++");
+    addLanguageFlag(C.Pipeline.front(), Path);
 
     auto Add = [&](const Case &New) {
       if (llvm::none_of(Result.Cases, [&](const Case &Old) {
@@ -160,7 +102,7 @@ static void settle(std::vector<Case> Cases, StringRef Path, Loaded &Result) {
   }
 }
 
-/// \p Commands, if any, are those of a crash script.
+/// \p Commands, if any, are those of a crash script or a build system.
 static Expected<Loaded> loadSource(StringRef Path, ArrayRef<Command> Commands,
                                    ArrayRef<std::string> Flags,
                                    const Toolchain *Reader) {
@@ -170,7 +112,8 @@ static Expected<Loaded> loadSource(StringRef Path, ArrayRef<Command> Commands,
     return Text.takeError();
   std::optional<Language> Lang = languageOf(Path);
   if (!Lang)
-    return Refuse("the name of a case ends in .c, .i, .cpp, .ll, .bc or .mir");
+    return Refuse("the name of a case ends in .c, .i, .cpp, .ll, .bc, .mir, "
+                  ".s, .S or .o");
 
   std::vector<std::vector<Command>> Pipelines;
   if (Flags.empty()) {
@@ -185,10 +128,11 @@ static Expected<Loaded> loadSource(StringRef Path, ArrayRef<Command> Commands,
   if (Pipelines.empty())
     Pipelines.emplace_back();
   for (ArrayRef<Command> Instead : Pipelines) {
-    Expected<std::vector<Case>> Cases = parseCases(*Text, *Lang, Instead);
-    if (!Cases)
-      return Refuse(toString(Cases.takeError()));
-    settle(std::move(*Cases), Path, Result);
+    Expected<ParsedCases> Parsed = parseCases(*Text, *Lang, Instead);
+    if (!Parsed)
+      return Refuse(toString(Parsed.takeError()));
+    Result.Unfollowed = std::move(Parsed->Unfollowed);
+    settle(std::move(Parsed->Cases), Path, Result);
   }
   return Result;
 }
@@ -196,9 +140,10 @@ static Expected<Loaded> loadSource(StringRef Path, ArrayRef<Command> Commands,
 /// \p Path with its extension replaced, if there is such a file.
 static std::optional<std::string> sibling(StringRef Path, StringRef Extension) {
   StringRef Added = Path.consume_back(".txt") ? ".txt" : "";
+  Path.consume_back(".gz");
   std::string Name =
       (Path.drop_back(path::extension(Path).size()) + Extension).str();
-  for (std::string Candidate : {Name, (Name + Added).str()})
+  for (std::string Candidate : {Name, (Name + Added).str(), Name + ".gz"})
     if (fs::is_regular_file(Candidate))
       return Candidate;
   return std::nullopt;
@@ -225,25 +170,55 @@ static Expected<Loaded> loadPair(StringRef ScriptPath, StringRef Text,
 
 static Expected<Loaded> loadFolder(StringRef Folder,
                                    ArrayRef<std::string> Flags) {
-  for (StringRef Name : {"reduced", "original"})
-    for (Language Lang : {Language::C, Language::IR, Language::MIR}) {
-      std::string Path = joinPath(Folder, Name + extensionOf(Lang));
-      if (!fs::exists(Path))
-        continue;
-      Expected<Loaded> Result = loadSource(Path, {}, Flags, nullptr);
-      auto Record = llvm::expectedToOptional(llvm::json::parse(
-          llvm::expectedToOptional(readFile(joinPath(Folder, "finding.json")))
-              .value_or("")));
-      if (Result && Record && Record->getAsObject())
-        Result->Signature =
-            Record->getAsObject()->getString("signature").value_or("");
-      return Result;
-    }
-  std::string Findings = joinPath(Folder, "findings");
-  return makeError(
-      Folder + (fs::exists(Findings)
-                    ? ": this is a whole run; name the folders in " + Findings
-                    : ": a folder, but not that of a finding"));
+  auto Record = llvm::expectedToOptional(llvm::json::parse(decodeText(
+      llvm::expectedToOptional(readFile(joinPath(Folder, "finding.json")))
+          .value_or(""))));
+  const llvm::json::Object *Keys = Record ? Record->getAsObject() : nullptr;
+  Language Lang = languageOfFinding(Folder);
+  for (StringRef Name : {"reduced", "original"}) {
+    std::string Path = joinPath(Folder, Name + extensionOf(Lang));
+    if (uint64_t Size; fs::file_size(Path, Size) || !Size)
+      continue;
+    Expected<Loaded> Result = loadSource(Path, {}, Flags, nullptr);
+    if (Result && Keys)
+      Result->Signature = Keys->getString("signature").value_or("");
+    return Result;
+  }
+  return makeError(Folder + ": a folder with no reduced or original case");
+}
+
+Language languageOfFinding(StringRef Folder) {
+  for (StringRef Name : {"original", "reduced"})
+    for (Language Lang : AllLanguages)
+      if (fs::exists(joinPath(Folder, Name + extensionOf(Lang))))
+        return Lang;
+  return Language::C;
+}
+
+Expected<std::shared_ptr<const std::string>> loadObject(StringRef Path) {
+  Expected<std::string> Bytes = readBytes(Path);
+  if (!Bytes)
+    return Bytes.takeError();
+  if (!BpfObject::identify(*Bytes))
+    return makeError(Path + ": not a BPF object");
+  // A file that was cut short on its way here is no defect of a compiler.
+  if (Error E = BpfObject::parse(*Bytes).takeError())
+    return makeError(Path + ": a damaged object: " + toString(std::move(E)));
+  return std::make_shared<const std::string>(std::move(*Bytes));
+}
+
+static Expected<Loaded> loadBuilt(const InputFile &File,
+                                  ArrayRef<std::string> Flags,
+                                  const Toolchain *Reader) {
+  Expected<Command> Added = makeCommand(Tool::Llc, Flags);
+  if (!Added)
+    return makeError(File.Path + ": " + toString(Added.takeError()));
+  Added->Program = Tool::Clang;
+  anchorPaths(*Added, ".");
+  std::vector<Command> Commands = File.Commands;
+  for (Command &One : Commands)
+    llvm::append_range(One.Flags, Added->Flags);
+  return loadSource(File.Path, Commands, {}, Reader);
 }
 
 std::string remarkOnRelease(const Case &C, ArrayRef<std::string> Flags,
@@ -260,8 +235,19 @@ std::string remarkOnRelease(const Case &C, ArrayRef<std::string> Flags,
       .str();
 }
 
-Expected<Loaded> loadCases(StringRef Path, ArrayRef<std::string> Flags,
+Expected<Loaded> loadCases(const InputFile &File, ArrayRef<std::string> Flags,
                            const Toolchain *Reader) {
+  StringRef Path = File.Path;
+  if (!File.Trouble.empty())
+    return makeError(Path + ": " + File.Trouble);
+  if (!File.Commands.empty())
+    return loadBuilt(File, Flags, Reader);
+  if (extensionOfPath(Path) == ".o") {
+    Case Bare = llvm::cantFail(parseCase("", Language::C));
+    if (Error E = loadObject(Path).moveInto(Bare.Object))
+      return E;
+    return Loaded{{Bare}};
+  }
   if (fs::is_directory(Path))
     return loadFolder(Path, Flags);
   if (extensionOfPath(Path) == ".sh") {
@@ -276,7 +262,7 @@ Expected<Loaded> loadCases(StringRef Path, ArrayRef<std::string> Flags,
 }
 
 Expected<Case> loadCase(StringRef Path, ArrayRef<std::string> Flags) {
-  Expected<Loaded> All = loadCases(Path, Flags);
+  Expected<Loaded> All = loadCases({Path.str()}, Flags);
   if (!All)
     return All.takeError();
   return std::move(All->Cases.front());

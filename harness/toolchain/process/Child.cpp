@@ -1,5 +1,6 @@
 #include "harness/toolchain/process/Child.h"
 
+#include "harness/toolchain/process/Confinement.h"
 #include "harness/toolchain/process/Interrupt.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -91,6 +92,9 @@ Expected<pid_t> startChild(const ProcessSpec &Spec, const Request &Limit,
   Environment.push_back(nullptr);
   Descriptor Nothing(open("/dev/null", O_RDONLY | O_CLOEXEC));
   pid_t Parent = getpid();
+  if (Nothing.get() < 0 || Streams.Out.get() < 0 || Streams.Err.get() < 0)
+    return makeError("cannot run '" + Spec.Arguments[0] +
+                     "': too many open files");
 
   // posix_spawn can set neither limits nor a death signal, and fork is slow in
   // a large process.
@@ -100,7 +104,9 @@ Expected<pid_t> startChild(const ProcessSpec &Spec, const Request &Limit,
     setpgid(0, 0);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     applyLimits(&Limit, /*Final=*/true);
-    if (getppid() == Parent && dup2(Nothing.get(), STDIN_FILENO) >= 0 &&
+    if (getppid() == Parent &&
+        (Spec.Ruleset < 0 || confineSelf(Spec.Ruleset)) &&
+        dup2(Nothing.get(), STDIN_FILENO) >= 0 &&
         dup2(Streams.Out.get(), STDOUT_FILENO) >= 0 &&
         dup2(Streams.Err.get(), STDERR_FILENO) >= 0 &&
         (Socket < 0 || (dup2(Socket, ServerSocket) >= 0 &&

@@ -90,7 +90,8 @@ Expected<ProcessResult> ForkServer::run(ArrayRef<std::string> Arguments,
     }
     stop();
   }
-  return runProcess({Arguments, Spec.Folder, Spec.Environment, Limit});
+  return runProcess(
+      {Arguments, Spec.Folder, Spec.Environment, Limit, Spec.Ruleset});
 }
 
 } // namespace bpfhunt

@@ -1,5 +1,6 @@
 #include "harness/toolchain/process/Process.h"
 
+#include "harness/support/Files.h"
 #include "harness/toolchain/process/Child.h"
 
 #include <sys/syscall.h>
@@ -20,6 +21,14 @@ Expected<ProcessResult> runProcess(const ProcessSpec &Spec) {
   }
   std::optional<Ending> Stopped = watchChild(*Child, Done.get(), Spec.Limit);
   return finishChild(reapChild(*Child), Stopped, Streams, Spec.Limit);
+}
+
+Expected<ProcessResult> runSupervised(ProcessSpec Spec) {
+  if (access(Spec.Arguments[0].c_str(), X_OK))
+    return makeError("cannot run '" + Spec.Arguments[0] +
+                     "': " + llvm::errnoAsErrorCode().message());
+  Spec.Arguments.insert(Spec.Arguments.begin(), resourcePath("supervise"));
+  return runProcess(Spec);
 }
 
 } // namespace bpfhunt

@@ -30,6 +30,8 @@ struct ProcessSpec {
   /// NAME=VALUE entries that add to or replace our environment.
   std::vector<std::string> Environment;
   Limits Limit;
+  /// A descriptor from createRuleset(), or -1 to leave it unconfined.
+  int Ruleset = -1;
 };
 
 enum class Ending {
@@ -55,6 +57,10 @@ struct ProcessResult {
 
 /// Fails if the program cannot be started, or if interrupted().
 Expected<ProcessResult> runProcess(const ProcessSpec &Spec);
+
+/// The same for a user's script or another tool, whose own children may leave
+/// its process group. They too are gone when it or this process is.
+Expected<ProcessResult> runSupervised(ProcessSpec Spec);
 
 /// The CPU time of this process and of every program that it has run.
 double totalCpuSeconds();

@@ -31,7 +31,7 @@ protected:
 TEST_F(StoreTest, KeepsEveryField) {
   StoredFinding F = findingOf("../cause \xff", "int x;");
   F.Choices = {0, UINT64_MAX};
-  F.Note = "a \"note\"";
+  F.Users.Note = "a \"note\"";
   F.Lang = Language::IR;
   F.State = Status::BackAgain;
   must(open().add(F));
