@@ -68,7 +68,13 @@ Error Export::saveBoth(Judge &J, const Case &C, Finding F) const {
     return Test.takeError();
   if (Error E = save(("test" + extensionOf(Test->Lang)).str(), Test->Text))
     return E;
-  llvm::outs() << "The test fails on " << J.toolchain().Release
+  std::vector<ReleaseVerdict> Tested = Facts.Releases;
+  std::erase_if(Tested, [&](const ReleaseVerdict &V) {
+    return V.On.RealClang != J.toolchain().RealClang;
+  });
+  llvm::outs() << "The test fails on "
+               << (Tested.empty() ? J.toolchain().Version
+                                  : Tested.back().label())
                << (Test->DrawnFrom.empty()
                        ? "; no installed release passes it"
                        : "; the defect does not show on " +

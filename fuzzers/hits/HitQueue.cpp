@@ -224,7 +224,8 @@ Expected<bool> HitQueue::report(Judge &J, Hit H, Tally &Count) {
     if (Error E = keepUnreduced(J, std::move(Work), Count))
       return E;
   } else if (IsDue &&
-             (IsCoarse || (B.IsOld && Work.Subject.What.IsRegression))) {
+             (IsCoarse || (B.Name.empty() &&
+                           (!B.IsOld || Work.Subject.What.IsRegression)))) {
     Novelty Promise = promiseOf(Work, /*IsFirst=*/B.Name.empty() && !Seen);
     enqueue(std::move(Work), Promise, Count);
   } else if (Work.Subject.What.IsRegression && (IsCoarse || B.IsOld)) {

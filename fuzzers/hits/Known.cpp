@@ -252,7 +252,7 @@ Expected<Replay> replay(Judge &J, const KnownCase &K) {
   const StoredFinding &Today = R->Findings[0];
   if (Today.State == Status::Fixed)
     Others = K.Earlier->Symptoms;
-  if (K.Earlier->IsEdited &&
+  if (K.Earlier->hasEditedCase() &&
       (Today.State == Status::Fixed || !Today.Reason.empty()))
     Others[""] = {K.Earlier->What, K.Earlier->Lang, K.Earlier->Original};
   for (const auto &[Signature, S] : Others) {

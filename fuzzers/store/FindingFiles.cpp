@@ -14,7 +14,7 @@ namespace json = llvm::json;
 static constexpr StringRef ListingFile = "listing.txt";
 
 static std::string hashOf(StringRef Text) {
-  return formatv("{0:x-16}", llvm::xxh3_64bits(decodeText(Text)));
+  return formatv("{0:x-16}", llvm::xxh3_64bits(Text));
 }
 
 json::Value toJSON(const Symptom &S) {
@@ -32,7 +32,24 @@ bool fromJSON(const json::Value &Value, Symptom &S, json::Path Where) {
   return true;
 }
 
+/// All but finding.json, which tells of them.
+static std::map<std::string, std::string> plainFilesOf(const StoredFinding &F) {
+  std::map<std::string, std::string> Files{
+      {("original" + extensionOf(F.Lang)).str(), F.Original},
+      {F.reducedFile(), F.Reduced},
+      {"output.txt", F.Output},
+      {"repro.sh", F.Repro}};
+  for (const auto &[Signature, S] : F.Symptoms)
+    Files[S.fileName()] = S.Text;
+  if (!F.Shown.Listing.empty())
+    Files[ListingFile.str()] = F.Shown.Listing;
+  return Files;
+}
+
 static json::Object recordOf(const StoredFinding &F) {
+  json::Object Hashes;
+  for (const auto &[Name, Content] : plainFilesOf(F))
+    Hashes[Name] = F.Edited.count(Name) ? "edited" : hashOf(Content);
   json::Object Keys{
       {"format", StoreFormat},
       {"status", nameOf(F.State)},
@@ -50,7 +67,7 @@ static json::Object recordOf(const StoredFinding &F) {
       {"releases", F.Shown.Releases},
       {"kernel", F.Shown.Kernel},
       {"symptoms", json::Array(llvm::make_second_range(F.Symptoms))},
-      {"case_hash", F.IsEdited ? "edited" : hashOf(F.Reduced)},
+      {"file_hashes", std::move(Hashes)},
       {"note", jsonText(F.Users.Note)},
       {"link", jsonText(F.Users.Link)}};
   for (auto &[Name, Value] : keysOf(F.What))
@@ -63,20 +80,6 @@ std::string describeAsJson(const StoredFinding &F) {
   for (const auto &[Name, Value] : F.Users.Keys)
     Keys.try_emplace(Name, Value);
   return printJson(std::move(Keys));
-}
-
-/// All but finding.json, which takes long to print.
-static std::map<std::string, std::string> plainFilesOf(const StoredFinding &F) {
-  std::string Extension = extensionOf(F.Lang).str();
-  std::map<std::string, std::string> Files{{"original" + Extension, F.Original},
-                                           {"reduced" + Extension, F.Reduced},
-                                           {"output.txt", F.Output},
-                                           {"repro.sh", F.Repro}};
-  for (const auto &[Signature, S] : F.Symptoms)
-    Files[S.fileName()] = S.Text;
-  if (!F.Shown.Listing.empty())
-    Files[ListingFile.str()] = F.Shown.Listing;
-  return Files;
 }
 
 std::map<std::string, std::string> filesOf(const StoredFinding &F) {
@@ -171,7 +174,7 @@ Expected<StoredFinding> readFinding(StringRef Folder) {
   };
   F.Lang = languageOfFinding(Folder);
   F.Original = Read("original" + extensionOf(F.Lang));
-  F.Reduced = Read("reduced" + extensionOf(F.Lang));
+  F.Reduced = Read(F.reducedFile());
   F.Output = Read("output.txt");
   F.Repro = Read("repro.sh");
   F.Shown.Listing = Read(ListingFile);
@@ -180,8 +183,11 @@ Expected<StoredFinding> readFinding(StringRef Folder) {
   std::erase_if(F.Symptoms,
                 [](const auto &Entry) { return Entry.second.Text.empty(); });
 
-  std::optional<StringRef> Hash = Value->getAsObject()->getString("case_hash");
-  F.IsEdited = Hash && *Hash != hashOf(F.Reduced);
+  if (const json::Object *Hashes =
+          Value->getAsObject()->getObject("file_hashes"))
+    for (const auto &[Name, Content] : plainFilesOf(F))
+      if (Hashes->getString(Name) != hashOf(Content))
+        F.Edited.insert(Name);
   auto IsBlank = [](StringRef Text) {
     return StringRef(decodeText(Text)).trim().empty();
   };
@@ -189,7 +195,7 @@ Expected<StoredFinding> readFinding(StringRef Folder) {
     if (IsBlank(F.Original))
       return makeError("'" + Folder + "' has lost its case");
     F.Reduced = F.Original;
-    F.IsEdited = true;
+    F.Edited.insert(F.reducedFile());
   }
   F.ReadFrom = provenanceOf(F, Folder);
   return F;

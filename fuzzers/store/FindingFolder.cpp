@@ -92,7 +92,7 @@ Error FolderWriter::write(StringRef Name, const StoredFinding *Old,
     if (File == FindingFile)
       return Old && !llvm::errorToBool(readAnnotations(Target).takeError());
     std::optional<std::string> Content = contentOf(joinPath(Target, File));
-    bool WasEdited = Old && Old->IsEdited && path::stem(File) == "reduced";
+    bool WasEdited = Old && Old->Edited.count(File);
     return Content &&
            (Content->empty() ||
             (Before.count(File) && Before[File] == *Content && !WasEdited));

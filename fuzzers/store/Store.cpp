@@ -197,7 +197,7 @@ Error Store::remove(const std::string &Name, const std::string &Heir) {
             ? !IsReadable
             : llvm::expectedToOptional(readFile(joinPath(From.Folder, File))) !=
                       Content ||
-                  (F.IsEdited && llvm::sys::path::stem(File) == "reduced"))
+                  F.Edited.count(File))
       From.OurFiles.erase(File);
   if (!F.Users.empty() || !usersFilesIn(From).empty()) {
     if (!Findings.count(Heir))

@@ -90,7 +90,8 @@ static Status combinedStatus(const StoredFinding &A, const StoredFinding &B) {
 
 /// Lower is better: a case that is whole, fails, always, in C, and is small.
 static auto qualityOf(const StoredFinding &F) {
-  return std::tuple(F.IsEdited, F.State == Status::Fixed, !F.Reason.empty(),
+  return std::tuple(F.hasEditedCase(), F.State == Status::Fixed,
+                    !F.Reason.empty(),
                     F.State == Status::Flaky || F.IsIntermittent, F.Lang,
                     F.Reduced.size(), StringRef(F.Reduced));
 }

@@ -78,8 +78,8 @@ struct StoredFinding {
 
   Annotations Users;
   Provenance ReadFrom;
-  /// Whether Reduced is no longer what bpfhunt wrote, and so may not fail.
-  bool IsEdited = false;
+  /// The files that are no longer what bpfhunt wrote.
+  std::set<std::string> Edited;
 
   Language Lang = Language::C;
   /// The files beside finding.json.
@@ -92,6 +92,11 @@ struct StoredFinding {
   /// By signature. That of What is not among them.
   std::map<std::string, Symptom> Symptoms;
 
+  std::string reducedFile() const {
+    return ("reduced" + extensionOf(Lang)).str();
+  }
+  /// Such a case may have lost the defect.
+  bool hasEditedCase() const { return Edited.count(reducedFile()); }
   bool hasSymptom(const Finding &F) const {
     return F.signature() == What.signature() || Symptoms.count(F.signature());
   }

@@ -163,34 +163,13 @@ static constexpr StringRef AllowedWithValue[] = {"-I",
 
 /// The families of clang's flags that choose a language, code, debug info,
 /// warnings or a product.
-static constexpr StringRef AllowedFamilies[] = {"O",
-                                                "g",
-                                                "W",
-                                                "w",
-                                                "f",
-                                                "m",
-                                                "std",
-                                                "pedantic",
-                                                "ansi",
-                                                "nostd",
-                                                "nobuiltininc",
-                                                "target=",
-                                                "c",
-                                                "S",
-                                                "E",
-                                                "P",
-                                                "dM",
-                                                "x",
-                                                "emit-",
-                                                "disable-",
-                                                "debug",
-                                                "dwarf",
-                                                "ast-dump",
-                                                "no-opaque",
-                                                "opaque-",
-                                                "Qunused",
-                                                "pipe",
-                                                "verify"};
+static constexpr StringRef AllowedFamilies[] = {
+    "O",       "g",        "w",         "f",        "m",
+    "std",     "pedantic", "ansi",      "nostd",    "nobuiltininc",
+    "target=", "c",        "S",         "E",        "P",
+    "dM",      "x",        "emit-",     "disable-", "debug",
+    "dwarf",   "ast-dump", "no-opaque", "opaque-",  "Qunused",
+    "pipe",    "verify"};
 
 /// Within those families, and among LLVM's options, these write or run
 /// something.
@@ -201,7 +180,10 @@ static constexpr StringRef Excluded[] = {
 
 static bool isHarmless(StringRef Word, bool IsLlvmOption) {
   if (Word.starts_with("-D") || Word.starts_with("-U") ||
-      Word.starts_with("-I") || Word.starts_with("--sysroot="))
+      Word.starts_with("-I") ||
+      (Word.starts_with("-W") && !Word.contains(',')) ||
+      (Word.contains('=') &&
+       llvm::is_contained(ReadsPath, Word.ltrim('-').split('=').first)))
     return true;
   return Word.starts_with("-") && !leavesFolder(Word) &&
          !isOneOf(Word, RunsCode) &&

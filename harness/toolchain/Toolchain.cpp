@@ -45,7 +45,7 @@ std::string Toolchain::program(StringRef Name) const {
     return Clang;
   // Wrapper scripts come in sets. Any other program is taken from beside the
   // real clang only: /usr/bin/llc may be of any release.
-  if (IsScript)
+  if (HasScriptsBeside)
     if (std::string Wrapper =
             joinPath(path::parent_path(realPath(Clang)), Name);
         fs::can_execute(Wrapper) && isScript(Wrapper))
@@ -67,6 +67,11 @@ static Error lookBehindWrapper(Toolchain &T) {
   for (StringRef Line : splitLines(Plan->Stderr))
     if (Line.starts_with(" \""))
       T.RealClang = realPath(splitWords(Line).front());
+  if (std::string Llc = joinPath(path::parent_path(realPath(T.Clang)), "llc");
+      T.IsScript && isScript(Llc))
+    if (auto Said = llvm::expectedToOptional(runProcess({{Llc, "--version"}})))
+      T.HasScriptsBeside = between(Said->Stdout, "LLVM version ", ".") ==
+                           std::to_string(T.Release);
   // A program such as ccache only stands in the way.
   if (!T.IsScript && T.RealClang != realPath(T.Clang))
     T.Clang = T.RealClang;

@@ -21,6 +21,8 @@ struct Toolchain {
   std::string RealClang;
   /// Whether Clang is a script, which may do anything besides running it.
   bool IsScript = false;
+  /// Whether that script has scripts for llc and the like beside it.
+  bool HasScriptsBeside = false;
   /// A hash of its content, once identifyBuild() has been called.
   std::string Build;
 

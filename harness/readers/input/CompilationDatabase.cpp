@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace bpfhunt {
@@ -32,8 +33,10 @@ bool fromJSON(const json::Value &Value, Entry &E, json::Path Where) {
 static std::string below(StringRef Folder, StringRef Path) {
   llvm::SmallString<128> Whole(
       path::is_absolute(Path) ? Path.str() : joinPath(Folder, Path));
-  path::remove_dots(Whole);
-  return Whole.str().str();
+  llvm::SmallString<128> Plain = Whole;
+  path::remove_dots(Plain, /*remove_dot_dot=*/true);
+  // Behind a link, ".." leads elsewhere.
+  return (llvm::sys::fs::equivalent(Plain, Whole) ? Plain : Whole).str().str();
 }
 
 /// The entry's words from the compiler on, with files of flags pasted in.
@@ -103,6 +106,8 @@ Expected<std::vector<InputFile>> readCompilationDatabase(StringRef Path) {
       continue;
     InputFile &File = Files[below(E.Folder, E.File)];
     File.Path = below(E.Folder, E.File);
+    if (std::string Here = absolutePath(".") + "/"; File.Path.starts_with(Here))
+      File.Path.erase(0, Here.size());
     Expected<Command> C = commandOf(E, Words);
     if (C)
       File.Commands.push_back(std::move(*C));

@@ -1,5 +1,6 @@
 #include "generators/Generator.h"
 #include "harness/artifacts/HostReference.h"
+#include "harness/case/FlagPolicy.h"
 #include "harness/toolchain/Probes.h"
 #include "reducers/choices/Shrink.h"
 #include "test/unit/Testing.h"
@@ -31,6 +32,13 @@ TEST_P(EachFamily, ReplaysItsChoices) {
     ASSERT_EQ(generate(From, Choices::replay(Source.values())).Input.text(),
               Text);
   }
+}
+
+TEST_P(EachFamily, RunsOnACompilerThatCannotBeConfined) {
+  for (uint64_t Seed = 0; Seed < 300; ++Seed)
+    for (const Command &Stage :
+         generate(From, Choices::fromSeed(Seed)).Input.Pipeline)
+      ASSERT_EQ(toString(checkAllowList(Stage)), "");
 }
 
 TEST_P(EachFamily, UsesEveryFeatureThatItNames) {

@@ -85,7 +85,7 @@ TEST(Baseline, SaysWhatIsMendedAndWhatIsShared) {
 
 TEST(Baseline, ALimitThatItDoesNotHaveIsAFinding) {
   Case C = caseOf("// RUN: clang --target=bpfel -mcpu=v3 -O2 -c %s\n"
-                  "void f(void) { volatile char a[504]; a[0] = a[503] = 1; }");
+                  "void f(void) { void g(char *); char a[504]; g(a); }");
   Fault Refuse = [](const Case &C, Compilation &Result) {
     if (!C.Source.empty() && C.options().StackLimit == 512)
       Result = {

@@ -35,6 +35,17 @@ TEST(Known, IsFixedOnceItsOraclePasses) {
     EXPECT_EQ(replayOn(Yesterday, noFault).Findings.at(0).State, Status::Fixed);
 }
 
+TEST(Known, IsNotFixedByAnEditOfItsCase) {
+  Case Whole = caseOf("int f;");
+  StoredFinding Earlier{
+      must(judgeWith(crashOn("f", "A"))->judge(Whole)).Findings.at(0)};
+  Earlier.Original = Whole.text();
+  Earlier.Edited = {"reduced.c"};
+  Replay R = must(
+      replay(*judgeWith(crashOn("f", "A")), {"known", caseOf(""), Earlier}));
+  EXPECT_EQ(R.Findings.at(0).State, Status::Known);
+}
+
 TEST(Known, WhatHidesItIsReported) {
   for (const Fault &Yesterday : {Fault(loseSubtraction), crashOn("f", "A")}) {
     Replay R = replayOn(Yesterday, crashOn("f", "B"));

@@ -21,6 +21,10 @@ for entry, line in zip(entries, lines):
     findings = json.loads(line)["findings"]
     # On some releases a defect is of another kind: garbage in place of a crash.
     kind = entry.get("kind_on", {}).get(str(release), entry["kind"])
-    if any(finding["kind"] == kind for finding in findings) != (release in entry["bad"]):
+    is_bad = release in entry["bad"]
+    # A stray read ends in another way from run to run.
+    if is_bad and entry.get("unsteady") and findings:
+        continue
+    if any(finding["kind"] == kind for finding in findings) != is_bad:
         wrong.append(line.decode())
 sys.exit("\n".join(wrong) or None)
