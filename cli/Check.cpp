@@ -9,6 +9,7 @@
 #include "harness/support/Stopwatch.h"
 #include "harness/toolchain/process/InheritedLimits.h"
 #include "harness/toolchain/process/Interrupt.h"
+#include "triage/baseline/OldFailure.h"
 #include "triage/baseline/Origin.h"
 #include "triage/blame/Blame.h"
 
@@ -108,8 +109,8 @@ Expected<FileVerdict> Check::judgeFile(Judge &J, const InputFile &File) {
     One.Remarks.push_back(Remark);
   Verdict &Whole = One.Result;
   bool Passed = false, NeedsCause = Blame || Stored || (IsProject && !Json);
-  for (const Case &C : All->Cases) {
-    Expected<Verdict> V = J.judge(C);
+  for (Case &C : All->Cases) {
+    Expected<Verdict> V = judgeApartFromOldFailure(J, C);
     if (!V)
       return V.takeError();
     One.merge(*V);
@@ -233,14 +234,14 @@ Error Check::listFiles() {
 }
 
 Error Check::openStore(Judge &J) {
-  Expected<std::vector<KnownCase>> Known = loadKnown(KnownPaths);
+  Expected<KnownCases> Known = loadKnown(KnownPaths);
   if (!Known)
     return Known.takeError();
-  if (Error E = CheckedRun::open(Folder, J, Known->size()).moveInto(Stored))
+  if (Error E = CheckedRun::open(Folder, J, *Known).moveInto(Stored))
     return E;
-  return forEachJob(J, jobsOf(Jobs), Known->size(),
+  return forEachJob(J, jobsOf(Jobs), Known->Cases.size(),
                     [&](Judge &Own, size_t Index) {
-                      return Stored->addKnown(Own, (*Known)[Index]);
+                      return Stored->addKnown(Own, Known->Cases[Index]);
                     });
 }
 

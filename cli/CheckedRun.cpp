@@ -13,7 +13,7 @@ namespace bpfhunt {
 static constexpr double ReductionSeconds = 20;
 
 Expected<std::unique_ptr<CheckedRun>>
-CheckedRun::open(StringRef Folder, Judge &J, size_t KnownCases) {
+CheckedRun::open(StringRef Folder, Judge &J, const KnownCases &Known) {
   std::unique_ptr<ScratchFolder> Scratch;
   if (Folder.empty())
     if (Error E = ScratchFolder::create().moveInto(Scratch))
@@ -27,7 +27,9 @@ CheckedRun::open(StringRef Folder, Judge &J, size_t KnownCases) {
   Expected<RunRecord> Record = recordFor(Request, *Findings);
   if (!Record)
     return Record.takeError();
-  Record->KnownCases = KnownCases;
+  if (Error E = Findings->carryUnreadable(Known.Unreadable))
+    return E;
+  Record->KnownCases = Known.Cases.size();
   Record->Replayed = 0;
   return std::unique_ptr<CheckedRun>(new CheckedRun(
       std::move(Scratch), std::move(*Findings), std::move(*Record)));
@@ -49,9 +51,12 @@ Error CheckedRun::addKnown(Judge &J, const KnownCase &K) {
 Expected<std::string> CheckedRun::store(Judge &J, const Case &C,
                                         const Finding &Blamed) {
   std::unique_lock Guard(Lock);
-  if (std::string Name = Findings.liveNameFor(Blamed); !Name.empty())
+  if (std::string Name = Findings.liveNameFor(Blamed);
+      !Name.empty() && (Blamed.Origin.empty() ||
+                        Findings.findings().at(Name).hasSymptom(Blamed)))
     return Name;
-  if (auto Found = ReducedTo.find(identityOf(Blamed)); Found != ReducedTo.end())
+  std::string Key = identityOf(Blamed) + "\n" + Blamed.signature();
+  if (auto Found = ReducedTo.find(Key); Found != ReducedTo.end())
     return Found->second;
   Guard.unlock();
   if (C.Object)
@@ -65,8 +70,7 @@ Expected<std::string> CheckedRun::store(Judge &J, const Case &C,
   if (!Small || !Small->Record)
     return Small ? Expected<std::string>("") : Small.takeError();
   Guard.lock();
-  std::string Name = ReducedTo[identityOf(Blamed)] =
-      Findings.nameFor(*Small->Record);
+  std::string Name = ReducedTo[Key] = Findings.nameFor(*Small->Record);
   if (Error E = Findings.add(std::move(*Small->Record)).takeError())
     return E;
   return Name;
@@ -80,10 +84,7 @@ Error CheckedRun::add(Judge &J, FileVerdict &File) {
     std::lock_guard Guard(Lock);
     if (Name->empty()) {
       Way.State = Status::New;
-      ++Record.Count.Unconfirmed[jsonText(F.signature())];
-      File.Remarks.push_back(
-          "this finding is not stored, since no case of its own shows it: " +
-          F.signature());
+      ++Record.Count.Unstored[jsonText(File.File + ": " + F.signature())];
       continue;
     }
     Findings.addHits(*Name, Record.Id, jsonText(File.File), 1);

@@ -19,7 +19,7 @@ public:
   /// With an empty \p Folder, nothing is kept. The builds of \p J are
   /// identified.
   static Expected<std::unique_ptr<CheckedRun>> open(StringRef Folder, Judge &J,
-                                                    size_t KnownCases);
+                                                    const KnownCases &Known);
 
   Error addKnown(Judge &J, const KnownCase &K);
   /// Stores each finding that is not stored yet, reduced, and sets its status
@@ -40,7 +40,8 @@ private:
   std::mutex Lock;
   Store Findings;
   RunRecord Record;
-  /// For the identity of each unreduced finding, the name that it came down to.
+  /// For the identity and signature of each unreduced finding, the name that it
+  /// came down to.
   std::map<std::string, std::string> ReducedTo;
 };
 

@@ -93,6 +93,11 @@ Expected<int> Export::run() {
     return R.takeError();
   if (R->Result.Findings.empty())
     return Input.explainPassing(**J, R->Result);
+  if (R->Input.Lang == Language::Assembly &&
+      !isCompileFailure(R->Result.Findings.front().Kind))
+    return makeError(Input.Path +
+                     ": a test of what assembly holds would test no compiler; "
+                     "export the source that it was made of");
   if (Folder.empty())
     Folder = Input.stem() + ".export";
   if (Error E = makeFolder(Folder))

@@ -54,7 +54,8 @@ static void printComparison(const Comparison &C, raw_ostream &Out) {
         C.Before.StackBytes);
   Out << "\n";
   for (auto [Heading, Findings] :
-       {std::pair("mended", &C.Mended), {"the baseline fails too", &C.Shared}})
+       {std::pair("mended", &C.Mended),
+        {"not reported, since the baseline fails too", &C.Shared}})
     for (const Finding &F : *Findings)
       Out << "  " << Heading << ": " << nameOf(F.Kind) << ": " << F.signature()
           << "\n";

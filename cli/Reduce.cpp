@@ -205,10 +205,15 @@ Expected<int> Reduce::run() {
     return Input.explainPassing(J, R->Result);
   const Finding &F = R->Result.Findings.front();
   // Of a folder or a database, one file is reduced.
+  std::string Named = Input.Path;
   if (fs::is_directory(Input.Path)
           ? !fs::exists(joinPath(Input.Path, FindingFile))
           : extensionOfPath(Input.Path) == ".json")
     Input.Path = R->Input.FileName;
+  if (fs::equivalent(Output, Named))
+    return makeError(
+        "'" + Output +
+        "' is the input, which is never overwritten; give another -o");
   if (Error E =
           startOutput(isCxx(Input.Path) ? ".cpp" : extensionOf(R->Input.Lang),
                       R->Input.text()))

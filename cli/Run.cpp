@@ -65,6 +65,7 @@ private:
   std::vector<std::string> Generators, KnownPaths;
   std::optional<uint64_t> Cases, Jobs;
   bool ExitZero = false, Guided = false;
+  KnownCases Known;
   RunRequest Request;
   CampaignPlan Plan;
 };
@@ -104,7 +105,7 @@ Error Run::readOptions() {
     if (Error E = Guest::create(KernelImage).moveInto(Machine))
       return E;
   Plan.Jobs = jobsOf(Jobs);
-  return loadKnown(KnownPaths).moveInto(Plan.Known);
+  return loadKnown(KnownPaths).moveInto(Known);
 }
 
 Error Run::prepareToolchain() {
@@ -152,6 +153,9 @@ Expected<std::unique_ptr<CaseSource>> Run::createSource() const {
 Error Run::search(Store &Findings) {
   if (Error E = recordFor(Request, Findings).moveInto(Plan.Record))
     return E;
+  if (Error E = Findings.carryUnreadable(Known.Unreadable))
+    return E;
+  Plan.Known = std::move(Known.Cases);
   const RunRecord &Record = Plan.Record;
   llvm::errs() << formatv(
       "{0}; seed {1}{2}; {3}; {4}\n", Record.describeBuilds(), Record.Seed,

@@ -9,6 +9,7 @@
 #include "harness/support/Text.h"
 #include "triage/Identity.h"
 #include "triage/baseline/Losses.h"
+#include "triage/baseline/Origin.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -39,7 +40,8 @@ static void warnIfLeftOut(Error E) {
                  << toString(std::move(E)) << "\n";
 }
 
-static Error collect(StringRef Path, std::vector<KnownCase> &Known) {
+static Error collect(StringRef Path, KnownCases &All) {
+  std::vector<KnownCase> &Known = All.Cases;
   if (!fs::is_directory(Path)) {
     Expected<Case> Input = loadCase(Path);
     if (Input && Input->Object)
@@ -57,8 +59,12 @@ static Error collect(StringRef Path, std::vector<KnownCase> &Known) {
     Expected<RunFolder> Run = readRunFolder(Path);
     if (!Run)
       return Run.takeError();
+    llvm::append_range(All.Unreadable, Run->Unreadable);
     for (StoredFinding &F : Run->Findings)
-      warnIfLeftOut(addEarlier(Path, std::move(F), Known));
+      if (Error E = addEarlier(Path, F, Known)) {
+        All.Unreadable.push_back(F.ReadFrom.Folder);
+        warnIfLeftOut(std::move(E));
+      }
     return Error::success();
   }
   Expected<std::vector<std::string>> Entries = listFolder(Path);
@@ -68,17 +74,18 @@ static Error collect(StringRef Path, std::vector<KnownCase> &Known) {
     if (!llvm::sys::path::filename(Entry).starts_with(".") &&
         !Entry.ends_with(".h") &&
         (fs::is_directory(Entry) || languageOf(Entry)))
-      warnIfLeftOut(collect(Entry, Known));
+      warnIfLeftOut(collect(Entry, All));
   return Error::success();
 }
 
-Expected<std::vector<KnownCase>> loadKnown(ArrayRef<std::string> Paths) {
-  std::vector<KnownCase> Known;
+Expected<KnownCases> loadKnown(ArrayRef<std::string> Paths) {
+  KnownCases Known;
   for (StringRef Path : Paths) {
-    size_t Before = Known.size();
+    size_t Before = Known.Cases.size();
     if (Error E = collect(Path, Known))
       return E;
-    if (Known.size() == Before && !fs::exists(joinPath(Path, "summary.json")))
+    if (Known.Cases.size() == Before &&
+        !fs::exists(joinPath(Path, "summary.json")))
       llvm::errs() << "bpfhunt: warning: '" << Path
                    << "' holds no case, so it makes nothing known\n";
   }
@@ -198,15 +205,15 @@ static Error replayEarlier(Judge &J, const KnownCase &K,
   StoredFinding &F = R.Findings.emplace_back(stillFailing(J, K, *Today, Done));
   if (Error E = confirmAgain(J, K, F))
     return E;
-  // With the same baseline as then, it is still that regression.
+  // It is a regression still, or again.
   if (std::erase_if(R.Others,
                     [&](const Finding &Other) {
                       return Other.signature() == Today->signature();
                     }) &&
-      K.Earlier->What.IsRegression) {
+      (K.Earlier->What.IsRegression || F.State == Status::BackAgain)) {
     F.What.IsRegression = true;
-    F.What.Origin = K.Earlier->What.Origin;
     F.SeenAs.clear();
+    return originOf(J, K.Input).moveInto(F.What.Origin);
   }
   return Error::success();
 }

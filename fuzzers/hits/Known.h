@@ -16,9 +16,15 @@ struct KnownCase {
   std::optional<StoredFinding> Earlier;
 };
 
+struct KnownCases {
+  std::vector<KnownCase> Cases;
+  /// The folders of earlier findings that cannot be read.
+  std::vector<std::string> Unreadable;
+};
+
 /// Each path is an earlier run, one finding's folder, a folder of cases or a
 /// case. What cannot be read within a folder is left out, with a warning.
-Expected<std::vector<KnownCase>> loadKnown(ArrayRef<std::string> Paths);
+Expected<KnownCases> loadKnown(ArrayRef<std::string> Paths);
 
 /// What becomes of a known case today.
 struct Replay {

@@ -19,13 +19,20 @@ std::string writeJUnit(const RunFolder &Run) {
     }
     Cases += "</testcase>\n";
   }
+  Counts Unstored = Run.Totals.total().Unstored;
+  for (const auto &[Finding, Hits] : Unstored)
+    Cases += formatv(
+        R"(  <testcase classname="check" name="{0}"><failure type="new"/></testcase>)"
+        "\n",
+        escapeMarkup(Finding));
   // A suite without tests counts as a failure for most readers.
   return formatv(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuite name="bpfhunt" tests="{0}" failures="{1}" errors="0" skipped="{2}">
   <testcase classname="run" name="campaign"><system-out>{3}</system-out></testcase>
 {4}</testsuite>
 )",
-                 Run.Findings.size() + 1, Failures, Skipped,
+                 Run.Findings.size() + Unstored.size() + 1,
+                 Failures + Unstored.size(), Skipped,
                  escapeMarkup(llvm::join(describeRun(Run), " ")), Cases);
 }
 

@@ -66,6 +66,10 @@ std::vector<std::string> warningsOn(const Tally &Count) {
                   "applies to, most often because {3}",
                   Oracle, Skips, plural(Cases, "case"), Commonest.second));
   }
+  for (const auto &[Finding, Hits] : Count.Unstored)
+    Warnings.push_back(
+        "this finding is not stored, since no case of its own shows it: " +
+        oneLine(Finding));
   uint64_t Unexamined = 0;
   for (const auto &[Key, Hits] : Count.Unexamined)
     Unexamined += Hits;

@@ -23,7 +23,8 @@ std::vector<std::string> describeRun(const RunFolder &Run);
 std::string escapeMarkup(StringRef Text);
 
 /// A sentence for each oracle that was skipped on more than a few percent of
-/// the cases that it applies to, and one for hits that were left waiting.
+/// the cases that it applies to, and for the hits and findings that no stored
+/// finding tells of.
 std::vector<std::string> warningsOn(const Tally &Count);
 
 } // namespace bpfhunt

@@ -5,6 +5,7 @@
 #include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 
 namespace bpfhunt {
@@ -91,7 +92,10 @@ std::map<std::string, std::string> filesOf(const StoredFinding &F) {
 Provenance provenanceOf(const StoredFinding &F, StringRef Folder) {
   Provenance From{Folder.str(), {FindingFile.str()}};
   for (const auto &[Name, Content] : plainFilesOf(F))
-    From.OurFiles.insert(Name);
+    if (uint64_t Size; !F.Edited.count(Name) ||
+                       llvm::sys::fs::file_size(joinPath(Folder, Name), Size) ||
+                       !Size)
+      From.OurFiles.insert(Name);
   return From;
 }
 

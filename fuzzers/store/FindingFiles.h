@@ -14,6 +14,7 @@ std::string describeAsJson(const StoredFinding &F);
 /// other file in the folder is the user's.
 std::map<std::string, std::string> filesOf(const StoredFinding &F);
 
+/// A file that was edited counts as the user's, unless nothing is left of it.
 Provenance provenanceOf(const StoredFinding &F, StringRef Folder);
 
 Expected<StoredFinding> readFinding(StringRef Folder);

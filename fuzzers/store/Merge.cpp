@@ -56,6 +56,8 @@ Error mergeRuns(ArrayRef<std::string> Folders, Store &Out) {
     for (StoredFinding &F : Run.Findings)
       if (Error E = Out.add(std::move(F)).takeError())
         return E;
+    if (Error E = Out.carryUnreadable(Run.Unreadable))
+      return E;
     for (RunRecord &Record : Run.Totals.Runs)
       Out.summary().add(std::move(Record));
   }

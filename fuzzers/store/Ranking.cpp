@@ -7,7 +7,7 @@ namespace bpfhunt {
 /// Silent faults do the most harm; a verifier's complaint may do none.
 static constexpr FindingKind ByHarm[] = {
     FindingKind::WrongCode, FindingKind::Core,   FindingKind::Object,
-    FindingKind::Btf,       FindingKind::Crash,  FindingKind::Fatal,
+    FindingKind::Load, FindingKind::Btf, FindingKind::Assembly, FindingKind::Crash,  FindingKind::Fatal,
     FindingKind::Hang,      FindingKind::Memory, FindingKind::Verifier};
 
 /// How far the case is from what BPF programs are made of.

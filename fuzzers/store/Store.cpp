@@ -32,7 +32,7 @@ static Error readSummaryIn(StringRef Folder, Summary &Totals) {
 }
 
 static Error
-forEachFinding(StringRef Folder,
+forEachFinding(StringRef Folder, std::vector<std::string> &Unreadable,
                function_ref<void(StringRef, StoredFinding)> Visit) {
   if (!fs::exists(joinPath(Folder, FindingsFolder)))
     return Error::success();
@@ -42,15 +42,19 @@ forEachFinding(StringRef Folder,
     return Paths.takeError();
   for (const std::string &Path : *Paths) {
     Expected<StoredFinding> F = readFinding(Path);
-    if (F)
+    if (F) {
       Visit(Path, std::move(*F));
+      continue;
+    }
+    std::string Why = toString(F.takeError());
     // What has neither is the user's own, or a running campaign has just
     // removed it.
-    else if (std::string Why = toString(F.takeError());
-             fs::exists(joinPath(Path, FindingFile)) ||
-             fs::exists(joinPath(Path, "repro.sh")))
+    if (fs::exists(joinPath(Path, FindingFile)) ||
+        fs::exists(joinPath(Path, "repro.sh"))) {
       llvm::errs() << "bpfhunt: warning: a finding is left out: " << Why
                    << "\n";
+      Unreadable.push_back(Path);
+    }
   }
   return Error::success();
 }
@@ -62,9 +66,10 @@ Expected<RunFolder> readRunFolder(StringRef Folder) {
   RunFolder Run;
   if (Error E = readSummaryIn(Folder, Run.Totals))
     return E;
-  if (Error E = forEachFinding(Folder, [&](StringRef, StoredFinding F) {
-        Run.Findings.push_back(std::move(F));
-      }))
+  if (Error E = forEachFinding(Folder, Run.Unreadable,
+                               [&](StringRef, StoredFinding F) {
+                                 Run.Findings.push_back(std::move(F));
+                               }))
     return E;
   rankFindings(Run.Findings);
   return Run;
@@ -90,16 +95,18 @@ Expected<Store> Store::open(StringRef Folder) {
     return E;
   if (Error E = S.Writer.recover())
     return E;
-  if (Error E = forEachFinding(Folder, [&](StringRef Path, StoredFinding F) {
-        // A copy that the user made stays as it is.
-        std::string Name = F.name();
-        if (llvm::sys::path::filename(Path) != Name &&
-            (fs::exists(S.folderOf(Name)) ||
-             fs::rename(Path, S.folderOf(Name))))
-          return;
-        S.ByIdentity[identityOf(F.What)].insert(Name);
-        S.Findings.emplace(Name, std::move(F));
-      }))
+  std::vector<std::string> Unreadable;
+  if (Error E = forEachFinding(Folder, Unreadable,
+                               [&](StringRef Path, StoredFinding F) {
+                                 // A copy that the user made stays as it is.
+                                 std::string Name = F.name();
+                                 if (llvm::sys::path::filename(Path) != Name &&
+                                     (fs::exists(S.folderOf(Name)) ||
+                                      fs::rename(Path, S.folderOf(Name))))
+                                   return;
+                                 S.ByIdentity[identityOf(F.What)].insert(Name);
+                                 S.Findings.emplace(Name, std::move(F));
+                               }))
     return E;
   return S;
 }
@@ -196,8 +203,7 @@ Error Store::remove(const std::string &Name, const std::string &Heir) {
     if (File == FindingFile
             ? !IsReadable
             : llvm::expectedToOptional(readFile(joinPath(From.Folder, File))) !=
-                      Content ||
-                  F.Edited.count(File))
+                  Content)
       From.OurFiles.erase(File);
   if (!F.Users.empty() || !usersFilesIn(From).empty()) {
     if (!Findings.count(Heir))
@@ -213,6 +219,14 @@ Error Store::remove(const std::string &Name, const std::string &Heir) {
   Findings.erase(Name);
   Unsaved.erase(Name);
   return fs::exists(From.Folder) ? Writer.remove(Name) : Error::success();
+}
+
+Error Store::carryUnreadable(ArrayRef<std::string> Folders) const {
+  for (const std::string &From : Folders)
+    if (Error E =
+            Writer.copyUsersFiles({From}, llvm::sys::path::filename(From)))
+      return E;
+  return Error::success();
 }
 
 void Store::addHits(const std::string &Name, const std::string &Run,

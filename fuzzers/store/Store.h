@@ -16,6 +16,8 @@ struct RunFolder {
   Summary Totals;
   /// Ranked.
   std::vector<StoredFinding> Findings;
+  /// The folders of findings that cannot be read.
+  std::vector<std::string> Unreadable;
 };
 
 bool isRunFolder(StringRef Folder);
@@ -57,6 +59,9 @@ public:
   /// What the user put there goes to the finding \p Heir. If there is something
   /// and no such finding, \p Name stays.
   Error remove(const std::string &Name, const std::string &Heir);
+  /// Copies such folders as they are, so that they can be mended on a later
+  /// night.
+  Error carryUnreadable(ArrayRef<std::string> Folders) const;
   /// For copies of what is safe elsewhere: only save() waits for the disk.
   void writeInBulk() { Writer.IsDurable = false; }
   /// Counts more hits of a finding. save() writes them.

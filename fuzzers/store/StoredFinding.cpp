@@ -47,8 +47,8 @@ std::string Symptom::fileName() const {
 
 std::string StoredFinding::title() const {
   return What.Origin.empty()
-             ? What.Cause
-             : "since " + What.Origin + " changed: " + What.Cause;
+             ? What.cause()
+             : "since " + What.Origin + " changed: " + What.cause();
 }
 
 std::string StoredFinding::name() const {

@@ -24,6 +24,7 @@ static constexpr std::pair<llvm::StringLiteral, Counts Tally::*> Tables[] = {
     {"oracle_skips", &Tally::OracleSkips},
     {"unconfirmed", &Tally::Unconfirmed},
     {"unexamined", &Tally::Unexamined},
+    {"unstored", &Tally::Unstored},
     {"comparisons", &Tally::Comparisons},
     {"broken", &Tally::Broken},
     {"mended", &Tally::Mended},

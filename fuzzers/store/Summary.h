@@ -39,6 +39,9 @@ struct Tally {
 
   /// By key: hits that no finding accounts for, since time ran out first.
   Counts Unexamined;
+  /// By "file: signature": findings of `check` that have no case to be stored
+  /// by.
+  Counts Unstored;
 
   /// With a baseline: cases by their Change.
   Counts Comparisons;

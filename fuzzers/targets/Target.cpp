@@ -61,7 +61,8 @@ Target::Target() {
 
   std::unique_ptr<Judge> Plain = Must(Judge::create(T));
   for (StringRef Path : listIn("BPFHUNT_KNOWN", ':'))
-    for (const KnownCase &K : Must(loadKnown(Path.str())))
+    for (KnownCases All = Must(loadKnown(Path.str()));
+         const KnownCase &K : All.Cases)
       for (const Finding &F :
            Must(Plain->judge(K.Input, {.CpuSeconds = SearchSeconds})).Findings)
         Known.insert(F.signature());

@@ -3,6 +3,7 @@
 #include "harness/case/FlagPolicy.h"
 
 #include "harness/case/LitSyntax.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 
@@ -70,6 +71,12 @@ std::string Case::text() const {
   std::string Text = Comment + " RUN: " + printPipeline(Pipeline) + "\n";
   if (!Relocate.empty())
     Text += Comment + " RELOCATE: " + joinWords(Relocate) + "\n";
+  if (!Oracles.empty())
+    Text += Comment + " ORACLES: " + llvm::join(Oracles, ",") + "\n";
+  if (MustLoad)
+    Text += Comment + " LOAD: accepted\n";
+  for (const std::string &Input : Inputs)
+    Text += Comment + " INPUT: " + Input + "\n";
   for (const Call &C : Calls)
     Text += Comment + " CALL: " + printCall(C) + "\n";
   return Text + body();
@@ -79,11 +86,18 @@ bool hasRunLine(StringRef Text, Language Lang) {
   return !runLinesOf(findDirectives(Text, Lang)).empty();
 }
 
-/// A semicolon may end the call, as in C, or start a comment, as in IR.
-static std::string withoutRemarks(StringRef Value) {
-  auto [Head, Tail] = Value.split("//").first.split("/*").first.split(';');
-  return (Head + (Tail.ltrim().starts_with("=") ? Tail.split(';').first : ""))
-      .str();
+/// A remark may follow a call, as a comment of C or of IR. So may a semicolon.
+static Expected<Call> parseCallWithRemark(StringRef Value) {
+  StringRef Head = Value.split("//").first.split("/*").first.split(';').first;
+  StringRef Remark = Value.drop_front(Head.size()).ltrim(";/* ");
+  if (Remark.starts_with("="))
+    return parseCallWithRemark((Head + Remark).str());
+  Remark.consume_front_insensitive("CALL:");
+  if (auto Second =
+          llvm::expectedToOptional(parseCall(Remark.split(';').first));
+      Second && Second->Result)
+    return makeError("each call needs a CALL line of its own");
+  return parseCall(Head);
 }
 
 static Error apply(const Directive &D, Case &C) {
@@ -91,7 +105,24 @@ static Error apply(const Directive &D, Case &C) {
     return makeError(nameOf(D.What) +
                      " ends in a backslash, and nothing continues it");
   if (D.What == Directive::Kind::Call)
-    return parseCall(withoutRemarks(D.Value)).moveInto(C.Calls.emplace_back());
+    return parseCallWithRemark(D.Value).moveInto(C.Calls.emplace_back());
+  if (D.What == Directive::Kind::Input) {
+    C.Inputs.push_back(D.Value);
+    return Error::success();
+  }
+  if (D.What == Directive::Kind::Oracles) {
+    SmallVector<StringRef> Names;
+    llvm::SplitString(D.Value, Names, ", \t");
+    for (StringRef Name : Names)
+      C.Oracles.push_back(Name.lower());
+    return Names.empty() ? makeError("ORACLES needs names, such as 'assembly'")
+                         : Error::success();
+  }
+  if (D.What == Directive::Kind::Load) {
+    C.MustLoad = StringRef(D.Value).take_while(llvm::isAlpha).equals_insensitive("accepted");
+    return C.MustLoad ? Error::success()
+                      : makeError("LOAD takes only the word 'accepted'");
+  }
   if (!C.Relocate.empty())
     return makeError("a case has one RELOCATE line");
   C.Relocate = splitWords(D.Value);
@@ -108,7 +139,7 @@ static Command defaultCommand(Language Lang) {
   return {Tool::Clang, {"--target=bpfel", "-O2", "-g", "-c"}};
 }
 
-/// Gives \p C the CALL and RELOCATE lines for which \p Applies holds.
+/// Gives \p C the directives of ours for which \p Applies holds.
 static Error applyAll(ArrayRef<Directive> All, ArrayRef<RunLine> Lines, Case &C,
                       function_ref<bool(unsigned Line)> Applies) {
   // In a lit test, CALL may be a prefix of FileCheck's.
@@ -118,8 +149,7 @@ static Error applyAll(ArrayRef<Directive> All, ArrayRef<RunLine> Lines, Case &C,
     });
   };
   for (const Directive &D : All)
-    if ((D.What == Directive::Kind::Call ||
-         D.What == Directive::Kind::Relocate) &&
+    if (!D.isOfLit() &&
         Applies(D.Line) && !IsCheckPrefix(nameOf(D.What)))
       if (Error E = apply(D, C))
         return makeError("line " + Twine(D.Line) + ": " +

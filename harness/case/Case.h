@@ -57,6 +57,12 @@ struct Case {
   /// The other parts of a split-file test, by their paths in the scratch
   /// folder.
   std::map<std::string, std::string> Companions;
+  /// The INPUT lines, each of which gives a function and a world to run it in.
+  std::vector<std::string> Inputs;
+  /// The optional oracles that the ORACLES line asks for.
+  std::vector<std::string> Oracles;
+  /// Whether a LOAD line says that the source is safe, and so has to load.
+  bool MustLoad = false;
   /// An object from elsewhere, which is judged in place of what the pipeline
   /// makes. The source may then be empty.
   std::shared_ptr<const std::string> Object;
@@ -68,7 +74,7 @@ struct Case {
   CompileOptions options() const { return CompileOptions(Pipeline); }
   Case withSource(std::string Text) const {
     return {Lang,     std::move(Text), Pipeline, Calls,
-            Relocate, Folder,          FileName, Companions};
+            Relocate, Folder,          FileName, Companions, Inputs, Oracles, MustLoad};
   }
 
   /// The case as a file: its directives, then body().

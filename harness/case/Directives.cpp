@@ -8,9 +8,15 @@ namespace bpfhunt {
 
 using Kind = Directive::Kind;
 
-static constexpr StringRef Names[] = {"RUN", "CALL", "RELOCATE", "DEFINE",
+static constexpr StringRef Names[] = {"RUN", "CALL", "RELOCATE", "INPUT", "ORACLES", "LOAD", "DEFINE",
                                       "REDEFINE"};
-static constexpr StringRef NoBreakSpace = "\xc2\xa0";
+/// What word processors and input methods put in the place of plain characters.
+static constexpr std::pair<StringRef, StringRef> Lookalikes[] = {
+    {"\u00a0", " "},
+    {"\u202f", " "},
+    {"\u3000", " "},
+    {"\u200b", ""},
+    {"\uff1a", ":"}};
 
 StringRef nameOf(Kind K) { return Names[static_cast<size_t>(K)]; }
 
@@ -89,8 +95,24 @@ void CommentScanner::scan(StringRef Whole, unsigned Number) {
 }
 
 static std::string withPlainSpaces(StringRef Text) {
-  return llvm::join(llvm::split(Text.ltrim(" \t*/!<;#\xc2\xa0"), NoBreakSpace),
-                    " ");
+  std::string Plain = Text.str();
+  if (!llvm::isASCII(Text))
+    for (auto [Lookalike, Meant] : Lookalikes)
+      Plain = llvm::join(llvm::split(Plain, Lookalike), Meant);
+  return Plain;
+}
+
+/// Without what comments are decorated with.
+static std::string contentOf(const Comment &C, StringRef Decoration) {
+  return StringRef(withPlainSpaces(C.Text)).ltrim(Decoration).rtrim().str();
+}
+
+/// Whether \p Value is a call, by itself or with some sign of its result.
+static bool startsWithCall(StringRef Value) {
+  StringRef Head = Value.take_front(Value.find(')') + 1),
+            Rest = Value.drop_front(Head.size()).ltrim("; ");
+  return llvm::expectedToOptional(parseCall(Head)) &&
+         (Rest.empty() || Rest.starts_with("=") || Rest.starts_with("->"));
 }
 
 static bool looksLike(Kind K, StringRef Value, bool IsInCapitals) {
@@ -102,9 +124,15 @@ static bool looksLike(Kind K, StringRef Value, bool IsInCapitals) {
   case Kind::Call:
     return (Value.contains('(') &&
             (IsInCapitals || Value.contains("==") || Value.ends_with("\\"))) ||
-           llvm::expectedToOptional(parseCall(Value.rtrim(';')));
+           startsWithCall(Value);
   case Kind::Relocate:
     return Value.starts_with("-");
+  case Kind::Input:
+    return Value.contains(" seed=");
+  case Kind::Oracles:
+    return Value.count(' ') <= Value.count(',');
+  case Kind::Load:
+    return Value.starts_with_insensitive("accept");
   default:
     return Value.starts_with("%{");
   }
@@ -114,7 +142,7 @@ static bool looksLike(Kind K, StringRef Value, bool IsInCapitals) {
 /// from prose.
 static std::optional<Directive>
 readDirective(const Comment &C, std::optional<Kind> Expected = std::nullopt) {
-  std::string Text = withPlainSpaces(C.Text);
+  std::string Text = contentOf(C, " \t*/!<;#@-");
   StringRef Word = StringRef(Text).take_while(llvm::isAlpha);
   const StringRef *Name = llvm::find_if(
       Names, [&](StringRef N) { return Word.equals_insensitive(N); });
@@ -125,7 +153,10 @@ readDirective(const Comment &C, std::optional<Kind> Expected = std::nullopt) {
             Value = Rest.ltrim();
   bool HasColon = Value.consume_front(":"), IsInCapitals = Word == *Name;
   Value = Value.trim();
-  bool IsPlain = IsInCapitals && C.IsWholeLine && Rest.starts_with(":");
+  // Comments in released cases may start with these words.
+  bool IsCommonWord = K == Kind::Input || (K == Kind::Load && Value.contains(' '));
+  bool IsPlain = IsInCapitals && !IsCommonWord && C.IsWholeLine && Rest.starts_with(":") &&
+                 !C.Text.ltrim().starts_with("-");
   if (HasColon ? IsPlain || K == Expected || looksLike(K, Value, IsInCapitals)
                : IsInCapitals && K == Kind::Call && Rest.starts_with(" ") &&
                      Value.contains(") =="))
@@ -139,9 +170,7 @@ static size_t joinContinuations(Directive &D, ArrayRef<Comment> All,
   for (size_t Next = At + 1; D.Value.ends_with("\\") && Next < All.size();
        ++Next) {
     std::optional<Directive> Again = readDirective(All[Next], D.What);
-    std::string Text =
-        Again ? Again->Value
-              : StringRef(withPlainSpaces(All[Next].Text)).trim().str();
+    std::string Text = Again ? Again->Value : contentOf(All[Next], " \t*/;#");
     // lit wants the name on each line, and lets other comments stand between.
     bool IsBare = !Again && All[Next].Line == All[At].Line + 1 &&
                   (D.What != Kind::Run || Text.find_first_of("-|%<>") == 0 ||
@@ -171,8 +200,14 @@ std::vector<Directive> findDirectives(StringRef Text, Language Lang) {
     // lit reads no further than this.
     HasEnded |= Scanner.Comments[At].Text.trim() == "END." && !Found.empty();
     std::optional<Directive> D = readDirective(Scanner.Comments[At]);
-    if (!D || (HasEnded && D->What != Kind::Call && D->What != Kind::Relocate))
+    if (!D || (HasEnded && D->isOfLit()))
       continue;
+    // A value on the next line needs no backslash.
+    if (D->What == Kind::Call && D->Value.ends_with(")") &&
+        At + 1 < Scanner.Comments.size() &&
+        StringRef(contentOf(Scanner.Comments[At + 1], " \t*/;#"))
+            .starts_with("== "))
+      D->Value += '\\';
     At = joinContinuations(*D, Scanner.Comments, At);
     Found.push_back(std::move(*D));
   }

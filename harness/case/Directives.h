@@ -8,7 +8,7 @@
 namespace bpfhunt {
 
 struct Directive {
-  enum class Kind { Run, Call, Relocate, Define, Redefine } What;
+  enum class Kind { Run, Call, Relocate, Input, Oracles, Load, Define, Redefine } What;
   /// Where it starts, from 1.
   unsigned Line = 0;
   /// What follows the colon, with continued lines joined.
@@ -16,6 +16,9 @@ struct Directive {
   /// What to take out of the file so that only code and other comments are
   /// left.
   std::vector<StringRef> Extent;
+
+  /// Whether it is one of lit's, as opposed to one of ours.
+  bool isOfLit() const { return What == Kind::Run || What >= Kind::Define; }
 };
 
 /// "RUN", "CALL" and so on.

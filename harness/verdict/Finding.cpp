@@ -4,7 +4,7 @@ namespace bpfhunt {
 
 static constexpr StringRef KindNames[] = {"crash", "hang",     "memory",
                                           "fatal", "verifier", "object",
-                                          "btf",   "core",     "wrong-code"};
+                                          "btf",   "core",     "wrong-code", "load", "assembly"};
 
 StringRef nameOf(FindingKind K) { return KindNames[static_cast<size_t>(K)]; }
 

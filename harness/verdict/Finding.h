@@ -22,12 +22,14 @@ enum class FindingKind {
   Btf,
   Core,
   WrongCode,
+  Load,
+  Assembly,
 };
 
 constexpr FindingKind AllKinds[] = {
     FindingKind::Crash, FindingKind::Hang,     FindingKind::Memory,
     FindingKind::Fatal, FindingKind::Verifier, FindingKind::Object,
-    FindingKind::Btf,   FindingKind::Core,     FindingKind::WrongCode};
+    FindingKind::Btf,   FindingKind::Core,     FindingKind::WrongCode, FindingKind::Load, FindingKind::Assembly};
 
 StringRef nameOf(FindingKind K);
 std::optional<FindingKind> parseKind(StringRef Name);
@@ -69,6 +71,8 @@ struct Finding {
 
   FailureSite Site;
   Patch Mend;
+  /// For wrong code that a search found, the INPUT line that shows it.
+  std::string Input;
   /// For wrong code, the functions that ran. For a malformed object, the
   /// symbols at fault. For a relocation that makes code compute something
   /// wrong, the functions that hold it.

@@ -5,6 +5,8 @@
 
 #include "harness/verdict/Finding.h"
 
+#include <map>
+
 namespace bpfhunt {
 
 enum class Outcome { Ok, Finding, Unsupported, Invalid };
@@ -31,10 +33,21 @@ struct Skip {
   }
 };
 
+/// How much of a case's code an oracle ran.
+struct RunCoverage {
+  unsigned Functions = 0, FunctionsJudged = 0;
+  /// The object's basic blocks, and those that ran on an input that was judged.
+  unsigned Blocks = 0, BlocksRun = 0;
+  uint64_t Inputs = 0;
+  /// The names of the functions that were not judged, by the reason.
+  std::map<std::string, std::vector<std::string>> Unjudged;
+};
+
 /// What one oracle makes of a case. With no finding and no skip, it passed.
 struct OracleResult {
   std::vector<Finding> Findings;
   std::optional<Skip> Skipped;
+  std::optional<RunCoverage> Coverage;
 
   OracleResult() = default;
   OracleResult(Finding F) { add(std::move(F)); }
@@ -56,6 +69,7 @@ struct OracleReport {
   std::vector<FindingKind> Kinds;
   bool Failed = false;
   std::optional<Skip> Skipped;
+  std::optional<RunCoverage> Coverage;
 
   bool applies() const { return !Skipped || Skipped->Applies; }
   /// Whether it left unjudged something that it applies to.
@@ -91,6 +105,9 @@ struct Comparison {
   std::vector<Finding> Mended;
   /// The baseline's and the build's, if they make different objects.
   CodeSize Before, After;
+  /// Whether the baseline does not compile the case, for a defect that the
+  /// build does not show.
+  bool FailsOtherwise = false;
 };
 
 struct Verdict {

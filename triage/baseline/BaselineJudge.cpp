@@ -107,7 +107,9 @@ static void addLosses(Verdict &Now, const Verdict &Then, Artifacts &Before,
                           return Other.Kind == F.Kind && !isShared(Other, Then);
                         }) ||
            llvm::any_of(Then.Findings, [&](const Finding &Old) {
-             return F.Kind == Fatal ? Old.Kind != Btf : Old.Kind == F.Kind;
+             return F.Kind == Fatal
+                        ? Old.Kind != Btf
+                        : Old.Kind == F.Kind && !counterpartOf(Old, Now);
            });
   });
   Now.record("baseline", LossKinds, std::move(Lost));
@@ -117,8 +119,11 @@ static void addLosses(Verdict &Now, const Verdict &Then, Artifacts &Before,
 Error BaselineJudge::sortFindings(Verdict &Now, const Verdict &Then,
                                   const Case &C, const JudgeOptions &Options,
                                   bool IsStock) {
+  if (const Finding *Failure = Then.compileFailure())
+    Now.Against->FailsOtherwise = !counterpartOf(*Failure, Now);
   for (const Finding &Old : Then.Findings)
-    if (!counterpartOf(Old, Now) && !Now.find(Old.Kind) &&
+    if ((isCompileFailure(Old.Kind) ? Now.Findings.empty()
+                                    : !Now.find(Old.Kind)) &&
         Now.gapFor(Old.Kind).empty())
       Now.Against->Mended.push_back(Old);
 
@@ -154,7 +159,7 @@ Error BaselineJudge::checkSteady(Verdict &Now, Artifacts &Before,
                       &Second = Again.compilation().Process;
   bool IsSteady = First.succeeded() || Second.succeeded()
                       ? isSameProgram(Before, Again)
-                      : First.End == Second.End;
+                      : First.End == Second.End && First.Code == Second.Code;
   SteadyChanges += IsSteady;
   if (!IsSteady) {
     Now.Against = {Change::Unsteady, Now.Against->Shared};
@@ -209,7 +214,7 @@ Expected<Verdict> BaselineJudge::judgeBoth(const Case &C,
   bool WithBtf = !Then.find(Btf) && !Then.find(Core);
   if (!Compiled && Then.Findings.empty() && (Compiles || VerdictsDiffer))
     Against.Kind = Change::Unread;
-  else if (VerdictsDiffer ||
+  else if (VerdictsDiffer || Compiled != Compiles || Against.FailsOtherwise ||
            (Compiled && Compiles && !isSameProgram(Before, After, WithBtf)))
     Against.Kind = Change::Changed;
   if (Against.Kind == Change::Changed && Before.object() && After.object())

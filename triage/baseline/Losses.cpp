@@ -99,10 +99,13 @@ static bool ignoresAttribute(Artifacts &Made) {
 /// The finding that a refusal is, if it is not excused.
 static std::optional<Finding> refusalIn(const Verdict &V) {
   CrashLog Log = readCrashLog(V.Output);
-  if (!V.Refusal || V.compileFailure() ||
-      (Log.Error.empty() && Log.Fatal.empty()))
-    return std::nullopt;
   StringRef Message = Log.Error.empty() ? Log.Fatal : Log.Error;
+  // What else is unsupported is about the limits that a compile runs under.
+  if (Message.empty() && V.Refusal == Outcome::Invalid &&
+      V.Oracles.front().hasGap())
+    Message = V.Reason;
+  if (!V.Refusal || V.compileFailure() || Message.empty())
+    return std::nullopt;
   Finding F = fatalFinding(Message);
   F.Detail = "the baseline compiles it, and this build refuses it: " +
              oneLine(Message);

@@ -27,6 +27,10 @@ StringRef expectationOf(const Finding &F) {
            "with its instruction.";
   case FindingKind::WrongCode:
     return "Each call returns what the source says.";
+  case FindingKind::Load:
+    return "The kernel loads the program.";
+  case FindingKind::Assembly:
+    return "The printer, the assembler and the disassembler agree with the object.";
   }
   llvm_unreachable("every kind is handled");
 }

@@ -246,7 +246,8 @@ std::optional<Skip> excuseRefusal(const CrashLog &Log, Artifacts &Made) {
                          ? Outcome::Unsupported
                          : Outcome::Invalid;
   if (Message.ends_with("' file not found"))
-    Said += "; name its folder with -I, among the flags after --";
+    Said += "; name its folder with -I, along with the other flags, as in: -- "
+            "-O2 -g -Iinclude";
   if (!Log.Error.empty()) {
     // Machine IR has no verifier of its own, but its errors point into it.
     if (!Made.frontEnd().succeeded() || Made.Input.Lang == Language::Assembly ||

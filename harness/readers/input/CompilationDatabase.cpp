@@ -61,6 +61,17 @@ static std::vector<std::string> wordsOf(const Entry &E) {
   return {Pointers.begin(), Pointers.end()};
 }
 
+/// The entry's line, if it pipes into a tool that compiles for BPF.
+static std::optional<std::vector<Command>> pipeOf(const Entry &E) {
+  std::optional<std::vector<Command>> Pipeline =
+      llvm::expectedToOptional(parsePipeline(E.Line));
+  if (!Pipeline || Pipeline->size() < 2 ||
+      !CompileOptions(Pipeline->back()).TargetsBpf.value_or(false))
+    return std::nullopt;
+  anchorPaths(Pipeline->front(), E.Folder);
+  return Pipeline;
+}
+
 static Expected<Command> commandOf(const Entry &E,
                                    std::vector<std::string> Words) {
   Words.front() = "clang";
@@ -68,7 +79,10 @@ static Expected<Command> commandOf(const Entry &E,
   // assembly.
   Command Raw{Tool::Clang, Words};
   llvm::erase_if(Raw.Flags, [&](const std::string &Word) {
-    return Word == "--" || Word == E.File ||
+    bool IsOutput = Word.starts_with("-o") &&
+                    Word.find_first_of("./") != std::string::npos &&
+                    Word.find('=') == std::string::npos;
+    return Word == "--" || Word == E.File || IsOutput ||
            (Word.starts_with("-") && Flag(Word).Sets == Setting::Product);
   });
   Expected<Command> C = readCommand(Raw.Flags);
@@ -100,17 +114,21 @@ Expected<std::vector<InputFile>> readCompilationDatabase(StringRef Path) {
     llvm::erase_if(Flags, [](StringRef Word) {
       return !Word.starts_with("-") && languageOf(Word);
     });
-    if (Words.empty() || !Lang ||
-        toolNamed(Words[0]).value_or(Tool::Clang) != Tool::Clang ||
-        !CompileOptions(Command{Tool::Clang, Flags}).TargetsBpf.value_or(false))
+    std::optional<std::vector<Command>> Pipe = pipeOf(E);
+    bool IsForBpf =
+        !Words.empty() &&
+        toolNamed(Words[0]).value_or(Tool::Clang) == Tool::Clang &&
+        CompileOptions(Command{Tool::Clang, Flags}).TargetsBpf.value_or(false);
+    if (!Lang || !(Pipe || IsForBpf))
       continue;
     InputFile &File = Files[below(E.Folder, E.File)];
     File.Path = below(E.Folder, E.File);
     if (std::string Here = absolutePath(".") + "/"; File.Path.starts_with(Here))
       File.Path.erase(0, Here.size());
-    Expected<Command> C = commandOf(E, Words);
-    if (C)
-      File.Commands.push_back(std::move(*C));
+    if (Pipe)
+      File.Pipelines.push_back(std::move(*Pipe));
+    else if (Expected<Command> C = commandOf(E, Words))
+      File.Pipelines.push_back({std::move(*C)});
     else if (std::string Why = toString(C.takeError());
              !llvm::is_contained(Words, "-cc1"))
       File.Trouble = Why;
@@ -119,9 +137,12 @@ Expected<std::vector<InputFile>> readCompilationDatabase(StringRef Path) {
   std::vector<InputFile> Inputs;
   for (auto &[Name, File] : Files) {
     // Bear also records what the driver runs.
-    if (!llvm::all_of(File.Commands, isCc1))
-      llvm::erase_if(File.Commands, isCc1);
-    if (File.Commands.empty() && File.Trouble.empty())
+    auto IsCc1 = [](ArrayRef<Command> Pipeline) {
+      return isCc1(Pipeline.front());
+    };
+    if (!llvm::all_of(File.Pipelines, IsCc1))
+      llvm::erase_if(File.Pipelines, IsCc1);
+    if (File.Pipelines.empty() && File.Trouble.empty())
       File.Trouble = "its command has a flag that is refused";
     Inputs.push_back(std::move(File));
   }

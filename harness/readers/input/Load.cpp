@@ -102,8 +102,9 @@ static void settle(std::vector<Case> Cases, StringRef Path, Loaded &Result) {
   }
 }
 
-/// \p Commands, if any, are those of a crash script or a build system.
-static Expected<Loaded> loadSource(StringRef Path, ArrayRef<Command> Commands,
+/// \p Given, if any, are those of a crash script or a build system.
+static Expected<Loaded> loadSource(StringRef Path,
+                                   ArrayRef<std::vector<Command>> Given,
                                    ArrayRef<std::string> Flags,
                                    const Toolchain *Reader) {
   auto Refuse = [&](const Twine &Why) { return makeError(Path + ": " + Why); };
@@ -117,8 +118,7 @@ static Expected<Loaded> loadSource(StringRef Path, ArrayRef<Command> Commands,
 
   std::vector<std::vector<Command>> Pipelines;
   if (Flags.empty()) {
-    for (const Command &One : Commands)
-      Pipelines.push_back({One});
+    Pipelines = Given;
   } else if (Error E = pipelineWith(*Text, *Lang, Flags)
                            .moveInto(Pipelines.emplace_back())) {
     return Refuse(toString(std::move(E)));
@@ -165,7 +165,10 @@ static Expected<Loaded> loadPair(StringRef ScriptPath, StringRef Text,
   if (Source.empty())
     return makeError(ScriptPath + ": the source that it compiles, '" +
                      Script->Source + "', is not beside it");
-  return loadSource(Source, Script->Commands, Flags, Reader);
+  std::vector<std::vector<Command>> Pipelines;
+  for (const Command &One : Script->Commands)
+    Pipelines.push_back({One});
+  return loadSource(Source, Pipelines, Flags, Reader);
 }
 
 static Expected<Loaded> loadFolder(StringRef Folder,
@@ -215,10 +218,10 @@ static Expected<Loaded> loadBuilt(const InputFile &File,
     return makeError(File.Path + ": " + toString(Added.takeError()));
   Added->Program = Tool::Clang;
   anchorPaths(*Added, ".");
-  std::vector<Command> Commands = File.Commands;
-  for (Command &One : Commands)
-    llvm::append_range(One.Flags, Added->Flags);
-  return loadSource(File.Path, Commands, {}, Reader);
+  std::vector<std::vector<Command>> Pipelines = File.Pipelines;
+  for (std::vector<Command> &One : Pipelines)
+    llvm::append_range(One.front().Flags, Added->Flags);
+  return loadSource(File.Path, Pipelines, {}, Reader);
 }
 
 std::string remarkOnRelease(const Case &C, ArrayRef<std::string> Flags,
@@ -240,7 +243,7 @@ Expected<Loaded> loadCases(const InputFile &File, ArrayRef<std::string> Flags,
   StringRef Path = File.Path;
   if (!File.Trouble.empty())
     return makeError(Path + ": " + File.Trouble);
-  if (!File.Commands.empty())
+  if (!File.Pipelines.empty())
     return loadBuilt(File, Flags, Reader);
   if (extensionOfPath(Path) == ".o") {
     Case Bare = llvm::cantFail(parseCase("", Language::C));

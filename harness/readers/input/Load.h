@@ -13,7 +13,7 @@ namespace bpfhunt {
 struct InputFile {
   std::string Path;
   /// How a build system compiles it, if that is where it comes from.
-  std::vector<Command> Commands;
+  std::vector<std::vector<Command>> Pipelines;
   /// Why it cannot be judged, if that is known already.
   std::string Trouble;
 };

@@ -116,8 +116,8 @@ TEST_F(UsersWork, OneBadFindingBlocksNoOther) {
   merge("a", "b");
   EXPECT_EQ(read("b").Findings.size(), 1U);
   EXPECT_EQ(open("a").findings().size(), 1U);
-  EXPECT_TRUE(
-      llvm::sys::fs::exists(Scratch->file("a/findings/broken/finding.json")));
+  for (StringRef Run : {"a", "b"})
+    EXPECT_EQ(read(Run).Unreadable.size(), 1U);
 }
 
 TEST_F(UsersWork, ACaseThatWasCutIsNotPreferred) {
@@ -128,6 +128,8 @@ TEST_F(UsersWork, ACaseThatWasCutIsNotPreferred) {
     merge(Cut, Whole);
     merge(Whole, Cut);
     EXPECT_EQ(read(Whole).Findings.at(0).Reduced, "int whole;");
+    EXPECT_EQ(usersFilesIn(read(Whole).Findings[0].ReadFrom).size(),
+              !Left.empty());
     EXPECT_EQ(read(Cut).Findings.at(0).Reduced, "int whole;");
   }
 }

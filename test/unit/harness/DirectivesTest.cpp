@@ -16,7 +16,9 @@ TEST(Directives, AreReadAsPeopleTypeThem) {
         "// CALL: f(0); == 2", "// CALL: f(0) == 2; /* two */",
         "// CALL: f(0) \\\n//   == 2", "// CALL: f(0) \\\n// CALL: == 2",
         "// CALL: f(0) \\\n == 2", "/* CALL: f( \\\n * 0) == 2\n */",
-        "//! CALL f(0) == 2"}) {
+        "//! CALL f(0) == 2", "// CALL: f(0)\n//   == 2",
+        "// CALL: f(0); // == 2", "// - CALL\uff1a f(0) == 2",
+        "// @\u200bcall: f(0) == 2"}) {
     Case C = must(
         parseCase(Text.str() + "\nint f(int a) { return 2; }\n", Language::C));
     ASSERT_EQ(C.Calls.size(), 1U) << Text.str();
@@ -42,6 +44,7 @@ TEST(Directives, ProseAndStringsAreNone) {
 TEST(Directives, WhatCannotBeReadIsNamed) {
   for (StringRef Text :
        {"\n/* x */ /* CALL: f(zero) == 2 */", "\n// call: f(0) == two",
+        "\n// call: f(0) -> 2", "\n// CALL: f(0) == 1; f(1) == 7",
         "\n// CALL: f(0) \\", "\n/*\t* run: clang -fplugin=x.so %s */"})
     EXPECT_THAT(errorOf(parseCase(Text, Language::C)), HasSubstr("line 2"))
         << Text.str();

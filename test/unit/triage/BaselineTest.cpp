@@ -2,6 +2,7 @@
 #include "fuzzers/hits/Known.h"
 #include "test/unit/triage/FakeCompiler.h"
 #include "triage/baseline/BaselineJudge.h"
+#include "triage/baseline/OldFailure.h"
 
 namespace bpfhunt {
 
@@ -112,6 +113,21 @@ TEST(Baseline, ALostRelocationStaysKnownUntilItIsBack) {
             Status::Known);
   EXPECT_EQ(must(replay(*against(noFault, Lose), K)).Findings.at(0).State,
             Status::Fixed);
+}
+
+TEST(Baseline, ItsCrashInOneFunctionHidesNoNewOneInAnother) {
+  Fault Old = crashOn("one", "A");
+  std::unique_ptr<Judge> J = against(both(crashOn("two", "B"), Old), Old);
+  Case C = caseOf("int one(void) { return 1; }\nint two(void) { return 2; }\n");
+  EXPECT_TRUE(
+      must(judgeApartFromOldFailure(*J, C)).Findings.at(0).IsRegression);
+  EXPECT_THAT(C.Source, Not(HasSubstr("one")));
+}
+
+TEST(Baseline, AFailureWithoutAWordIsAFinding) {
+  EXPECT_TRUE(must(against(failOn("sub", ""))->judge(caseOf(TwoCalls)))
+                  .Findings.at(0)
+                  .IsLoss);
 }
 
 TEST(Baseline, LuckOnItsPartMakesNoRegression) {
