@@ -6,9 +6,10 @@ namespace bpfhunt {
 
 /// Silent faults do the most harm; a verifier's complaint may do none.
 static constexpr FindingKind ByHarm[] = {
-    FindingKind::WrongCode, FindingKind::Core,   FindingKind::Object,
-    FindingKind::Load, FindingKind::Btf, FindingKind::Assembly, FindingKind::Crash,  FindingKind::Fatal,
-    FindingKind::Hang,      FindingKind::Memory, FindingKind::Verifier};
+    FindingKind::WrongCode, FindingKind::Core,    FindingKind::Object,
+    FindingKind::Load,      FindingKind::Btf,     FindingKind::Assembly,
+    FindingKind::Crash,     FindingKind::Fatal,   FindingKind::Hang,
+    FindingKind::Memory,    FindingKind::Verifier};
 
 /// How far the case is from what BPF programs are made of.
 static unsigned remoteness(const StoredFinding &F) {

@@ -119,7 +119,9 @@ static Error apply(const Directive &D, Case &C) {
                          : Error::success();
   }
   if (D.What == Directive::Kind::Load) {
-    C.MustLoad = StringRef(D.Value).take_while(llvm::isAlpha).equals_insensitive("accepted");
+    C.MustLoad = StringRef(D.Value)
+                     .take_while(llvm::isAlpha)
+                     .equals_insensitive("accepted");
     return C.MustLoad ? Error::success()
                       : makeError("LOAD takes only the word 'accepted'");
   }
@@ -149,8 +151,7 @@ static Error applyAll(ArrayRef<Directive> All, ArrayRef<RunLine> Lines, Case &C,
     });
   };
   for (const Directive &D : All)
-    if (!D.isOfLit() &&
-        Applies(D.Line) && !IsCheckPrefix(nameOf(D.What)))
+    if (!D.isOfLit() && Applies(D.Line) && !IsCheckPrefix(nameOf(D.What)))
       if (Error E = apply(D, C))
         return makeError("line " + Twine(D.Line) + ": " +
                          toString(std::move(E)));

@@ -73,8 +73,8 @@ struct Case {
   }
   CompileOptions options() const { return CompileOptions(Pipeline); }
   Case withSource(std::string Text) const {
-    return {Lang,     std::move(Text), Pipeline, Calls,
-            Relocate, Folder,          FileName, Companions, Inputs, Oracles, MustLoad};
+    return {Lang,     std::move(Text), Pipeline, Calls,   Relocate, Folder,
+            FileName, Companions,      Inputs,   Oracles, MustLoad};
   }
 
   /// The case as a file: its directives, then body().

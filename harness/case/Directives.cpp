@@ -8,8 +8,9 @@ namespace bpfhunt {
 
 using Kind = Directive::Kind;
 
-static constexpr StringRef Names[] = {"RUN", "CALL", "RELOCATE", "INPUT", "ORACLES", "LOAD", "DEFINE",
-                                      "REDEFINE"};
+static constexpr StringRef Names[] = {"RUN",    "CALL",    "RELOCATE",
+                                      "INPUT",  "ORACLES", "LOAD",
+                                      "DEFINE", "REDEFINE"};
 /// What word processors and input methods put in the place of plain characters.
 static constexpr std::pair<StringRef, StringRef> Lookalikes[] = {
     {"\u00a0", " "},
@@ -154,9 +155,10 @@ readDirective(const Comment &C, std::optional<Kind> Expected = std::nullopt) {
   bool HasColon = Value.consume_front(":"), IsInCapitals = Word == *Name;
   Value = Value.trim();
   // Comments in released cases may start with these words.
-  bool IsCommonWord = K == Kind::Input || (K == Kind::Load && Value.contains(' '));
-  bool IsPlain = IsInCapitals && !IsCommonWord && C.IsWholeLine && Rest.starts_with(":") &&
-                 !C.Text.ltrim().starts_with("-");
+  bool IsCommonWord =
+      K == Kind::Input || (K == Kind::Load && Value.contains(' '));
+  bool IsPlain = IsInCapitals && !IsCommonWord && C.IsWholeLine &&
+                 Rest.starts_with(":") && !C.Text.ltrim().starts_with("-");
   if (HasColon ? IsPlain || K == Expected || looksLike(K, Value, IsInCapitals)
                : IsInCapitals && K == Kind::Call && Rest.starts_with(" ") &&
                      Value.contains(") =="))

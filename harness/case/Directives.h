@@ -8,7 +8,16 @@
 namespace bpfhunt {
 
 struct Directive {
-  enum class Kind { Run, Call, Relocate, Input, Oracles, Load, Define, Redefine } What;
+  enum class Kind {
+    Run,
+    Call,
+    Relocate,
+    Input,
+    Oracles,
+    Load,
+    Define,
+    Redefine
+  } What;
   /// Where it starts, from 1.
   unsigned Line = 0;
   /// What follows the colon, with continued lines joined.

@@ -2,9 +2,9 @@
 
 namespace bpfhunt {
 
-static constexpr StringRef KindNames[] = {"crash", "hang",     "memory",
-                                          "fatal", "verifier", "object",
-                                          "btf",   "core",     "wrong-code", "load", "assembly"};
+static constexpr StringRef KindNames[] = {
+    "crash", "hang", "memory",     "fatal", "verifier", "object",
+    "btf",   "core", "wrong-code", "load",  "assembly"};
 
 StringRef nameOf(FindingKind K) { return KindNames[static_cast<size_t>(K)]; }
 

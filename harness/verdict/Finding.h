@@ -29,7 +29,8 @@ enum class FindingKind {
 constexpr FindingKind AllKinds[] = {
     FindingKind::Crash, FindingKind::Hang,     FindingKind::Memory,
     FindingKind::Fatal, FindingKind::Verifier, FindingKind::Object,
-    FindingKind::Btf,   FindingKind::Core,     FindingKind::WrongCode, FindingKind::Load, FindingKind::Assembly};
+    FindingKind::Btf,   FindingKind::Core,     FindingKind::WrongCode,
+    FindingKind::Load,  FindingKind::Assembly};
 
 StringRef nameOf(FindingKind K);
 std::optional<FindingKind> parseKind(StringRef Name);

@@ -39,8 +39,8 @@ void Verdict::record(StringRef Oracle, ArrayRef<FindingKind> Kinds,
     Refusal = R.Skipped->Refusal;
     Reason = R.Skipped->Detail.empty() ? R.Skipped->Reason : R.Skipped->Detail;
   }
-  Oracles.push_back(
-      {Oracle.str(), Kinds, !R.Findings.empty(), std::move(R.Skipped), std::move(R.Coverage)});
+  Oracles.push_back({Oracle.str(), Kinds, !R.Findings.empty(),
+                     std::move(R.Skipped), std::move(R.Coverage)});
   llvm::move(R.Findings, std::back_inserter(Findings));
 }
 

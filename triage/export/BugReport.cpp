@@ -30,7 +30,8 @@ StringRef expectationOf(const Finding &F) {
   case FindingKind::Load:
     return "The kernel loads the program.";
   case FindingKind::Assembly:
-    return "The printer, the assembler and the disassembler agree with the object.";
+    return "The printer, the assembler and the disassembler agree with the "
+           "object.";
   }
   llvm_unreachable("every kind is handled");
 }
