@@ -63,7 +63,8 @@ Expected<std::string> CheckedRun::store(Judge &J, const Case &C,
     return "";
   Hit H{Blamed};
   H.What.Origin.clear();
-  if (Error E = selfContained(J.compiler(), C).moveInto(H.Input))
+  if (Error E = selfContained(J.compiler(), C.replaying(Blamed.Input))
+                    .moveInto(H.Input))
     return E;
   Expected<ReducedHit> Small =
       reduceHit(J, H, {{}, ReductionSeconds}, [](const Hit &) {});

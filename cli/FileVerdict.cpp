@@ -96,6 +96,26 @@ static std::string describeCoverage(const Verdict &V) {
   return llvm::join(Parts, "; ");
 }
 
+/// How much of the code ran, and what was left.
+static void printRunCoverage(const RunCoverage &C, raw_ostream &Out) {
+  Out << formatv("  ran {0} of {1} in {2} of {3}, on {4}\n", C.BlocksRun,
+                 plural(C.Blocks, "block"), C.FunctionsJudged,
+                 plural(C.Functions, "function"), plural(C.Inputs, "input"));
+  for (const auto &[Reason, Names] : C.Unjudged)
+    Out << "  not judged in full, since " << Reason << ": "
+        << oneLine(llvm::join(Names, ", ")) << "\n";
+}
+
+static llvm::json::Object keysOf(const RunCoverage &C) {
+  llvm::json::Object Unjudged;
+  for (const auto &[Reason, Names] : C.Unjudged)
+    Unjudged[Reason] = Names;
+  return llvm::json::Object{
+      {"functions", C.Functions}, {"functions_judged", C.FunctionsJudged},
+      {"blocks", C.Blocks},       {"blocks_run", C.BlocksRun},
+      {"inputs", C.Inputs},       {"unjudged", std::move(Unjudged)}};
+}
+
 void FileVerdict::printText(bool WithCauses, raw_ostream &Out) const {
   const Verdict &V = Result;
   if (V.Findings.empty())
@@ -120,8 +140,12 @@ void FileVerdict::printText(bool WithCauses, raw_ostream &Out) const {
     Out << "  not followed: " << oneLine(Why) << "\n";
   if (V.Against)
     printComparison(*V.Against, Out);
-  if (V.outcome() == Outcome::Ok)
-    Out << "  " << describeCoverage(V) << "\n";
+  if (V.outcome() != Outcome::Ok)
+    return;
+  Out << "  " << describeCoverage(V) << "\n";
+  for (const OracleReport &R : V.Oracles)
+    if (R.Coverage)
+      printRunCoverage(*R.Coverage, Out);
 }
 
 void FileVerdict::printJson(bool WithCauses, raw_ostream &Stream) const {
@@ -138,6 +162,8 @@ void FileVerdict::printJson(bool WithCauses, raw_ostream &Stream) const {
           Out.attribute("kind", nameOf(F.Kind));
           Out.attribute("signature", jsonText(F.signature()));
           Out.attribute("detail", jsonText(F.Detail));
+          if (!F.Input.empty())
+            Out.attribute("input", F.Input);
           if (HasSeveralWays)
             Out.attribute("run",
                           jsonText(printPipeline(Ways[Index].Input.Pipeline)));
@@ -158,6 +184,8 @@ void FileVerdict::printJson(bool WithCauses, raw_ostream &Stream) const {
           Out.attribute("reason",
                         R.Skipped ? jsonText(R.Skipped->describe()) : "");
           Out.attribute("applies", R.applies());
+          if (R.Coverage)
+            Out.attribute("coverage", keysOf(*R.Coverage));
         });
     });
     if (!Unfollowed.empty())

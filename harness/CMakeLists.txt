@@ -1,11 +1,12 @@
 find_library(BPFHUNT_LIBBPF bpf REQUIRED)
+find_library(BPFHUNT_Z3 z3 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 bpfhunt_library(bpfhunt-harness
   EXCLUDE "^(toolchain/builtin|toolchain/preload|machines/host/runner|machines/kernel/init)/"
   LINKS LLVMSupport LLVMObject LLVMDebugInfoDWARF LLVMDemangle LLVMAsmParser
         LLVMCore LLVMMCDisassembler LLVMBPFDisassembler LLVMBPFDesc LLVMBPFInfo
-${BPFHUNT_LIBBPF} Threads::Threads ZLIB::ZLIB)
+        LLVMAnalysis ${BPFHUNT_Z3} ${BPFHUNT_LIBBPF} Threads::Threads ZLIB::ZLIB)
 
 # Preloaded into the compiler under test. It is plain C and never sanitized, so
 # that it brings no runtime of its own.

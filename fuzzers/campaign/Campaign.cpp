@@ -109,7 +109,8 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
   Expected<Verdict> V =
       IsJudged ? *C.Judged
                : J.judge(C.Made.Input, {.CpuSeconds = SearchSeconds,
-                                        .TrustsCalls = C.From != nullptr});
+                                        .TrustsCalls = C.From != nullptr,
+                                        .IsBrief = true});
   if (!V)
     return V.takeError();
   Yield Result{Spent.seconds(), V->outcome() != Outcome::Ok};
@@ -125,8 +126,8 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
       continue;
     Expected<bool> Seen =
         Hits.report(J,
-                    {F, C.Made.Input, C.From, C.Choices, C.Made.Depth,
-                     CpuSecondsBefore + totalCpuSeconds()},
+                    {F, C.Made.Input.replaying(F.Input), C.From, C.Choices,
+                     C.Made.Depth, CpuSecondsBefore + totalCpuSeconds()},
                     Count);
     if (!Seen)
       return Seen.takeError();

@@ -73,7 +73,8 @@ Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H) {
     Record->IsIntermittent = true;
     Record->State = H.What.IsRegression ? Status::New : Status::Flaky;
   }
-  if (!Record || H.What.Kind != FindingKind::WrongCode)
+  if (!Record || H.What.Kind != FindingKind::WrongCode ||
+      AsStored->Calls.empty())
     return Record;
 
   // A fault in our evaluator must not pass for LLVM's.
@@ -99,7 +100,8 @@ public:
                                                         : SearchSeconds;
     // A broken environment shows again when the result is confirmed.
     std::optional<Verdict> V = llvm::expectedToOptional(
-        J.judge(C.asSaved(), {Limit, Wanted.Kind, /*TrustsCalls=*/true}));
+        J.judge(C.replaying(Wanted.Input).asSaved(),
+                {Limit, Wanted.Kind, /*TrustsCalls=*/true}));
     const Finding *F = V ? V->keeps(Wanted) : nullptr;
     return F ? std::optional(*F) : std::nullopt;
   }
@@ -127,8 +129,8 @@ smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
     if (!Small)
       return Small.takeError();
     if (std::optional<Finding> F = Hold.findIn(Small->Result.Input))
-      Forms.push_back({*F, Small->Result.Input, H.From, Small->Values,
-                       Small->Result.Depth, H.CpuSeconds});
+      Forms.push_back({*F, Small->Result.Input.replaying(F->Input), H.From,
+                       Small->Values, Small->Result.Depth, H.CpuSeconds});
   }
 
   // Of a case that fails by its depth, little but the depth is left.

@@ -56,8 +56,9 @@ static std::optional<Examination> load(StringRef Path, const Case &C) {
       llvm::expectedToOptional(readVersioned(Path));
   if (!Value)
     return std::nullopt;
-  Examination Known{
-      .SelfContained = {C.Lang, C.Source, C.Pipeline, C.Calls, C.Relocate}};
+  Examination Known{.SelfContained = C};
+  Known.SelfContained.Folder.clear();
+  Known.SelfContained.FileName.clear();
   json::Path::Root Root;
   json::ObjectMapper Keys(*Value, Root);
   if (Keys && Keys.map("findings", Known.Result.Findings) &&

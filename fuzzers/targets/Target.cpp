@@ -115,9 +115,9 @@ int Target::test(StringRef Entry) {
   if (!C || Entry.empty())
     return Unwanted;
   Seen->clear();
-  Verdict V =
-      Must(J->judge(C->Made.Input, {.CpuSeconds = SearchSeconds,
-                                    .TrustsCalls = C->From != nullptr}));
+  Verdict V = Must(J->judge(C->Made.Input, {.CpuSeconds = SearchSeconds,
+                                            .TrustsCalls = C->From != nullptr,
+                                            .IsBrief = true}));
   llvm::copy(Seen->code(), Counters);
   llvm::copy(Seen->output(), Counters + CodeCounters);
   // The mutants of a case that does not compile would not either.

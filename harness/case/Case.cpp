@@ -82,6 +82,15 @@ std::string Case::text() const {
   return Text + body();
 }
 
+Case Case::replaying(StringRef Input) const {
+  Case C = *this;
+  if (!Input.empty()) {
+    C.Inputs = {Input.str()};
+    C.Calls.clear();
+  }
+  return C;
+}
+
 bool hasRunLine(StringRef Text, Language Lang) {
   return !runLinesOf(findDirectives(Text, Lang)).empty();
 }

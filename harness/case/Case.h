@@ -77,6 +77,10 @@ struct Case {
             FileName, Companions,      Inputs,   Oracles, MustLoad};
   }
 
+  /// The case with the INPUT line \p Input in the place of its others and of
+  /// its CALL lines. If that is empty, the case as it is.
+  Case replaying(StringRef Input) const;
+
   /// The case as a file: its directives, then body().
   std::string text() const;
   /// The case with text() as its source, so that lines are numbered as they

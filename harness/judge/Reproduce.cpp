@@ -79,8 +79,9 @@ static Expected<Reproduction> reproduceFile(Judge &J, const InputFile &Input,
         std::swap(F, V->Findings.front());
     if (!V->Findings.empty()) {
       std::string Line = printPipeline(C.Pipeline);
+      Case Shown = C.replaying(V->Findings.front().Input);
       return Reproduction{
-          C, std::move(*V),
+          std::move(Shown), std::move(*V),
           Guessed   ? "nothing shows with the default flags; using " + Line
           : Own > 1 ? "using " + Line
                     : ""};

@@ -19,6 +19,9 @@ struct JudgeOptions {
   bool TrustsCalls = false;
   /// Whether to try every change of one instruction on wrong code.
   bool TriesAnyPatch = false;
+  /// The case is one of many, so inputs are searched for only briefly, but also
+  /// if it has CALL lines.
+  bool IsBrief = false;
 };
 
 struct TypeAudit;
@@ -45,6 +48,7 @@ ArrayRef<Oracle> allOracles();
 OracleResult judgeCompile(Subject &S);
 OracleResult judgeObject(Subject &S);
 OracleResult judgeCalls(Subject &S);
+OracleResult judgeEffects(Subject &S);
 OracleResult judgeBtf(Subject &S);
 OracleResult judgeCore(Subject &S);
 OracleResult judgeRelocated(Subject &S);

@@ -8,6 +8,7 @@ ArrayRef<Oracle> allOracles() {
       {"compile", {Crash, Hang, Memory, Fatal, Verifier}, judgeCompile},
       {"object", {Object}, judgeObject},
       {"calls", {WrongCode}, judgeCalls},
+      {"effects", {WrongCode}, judgeEffects},
       {"btf", {Btf}, judgeBtf},
       {"core", {Core}, judgeCore},
       {"relocate", {Core}, judgeRelocated},

@@ -27,7 +27,8 @@ void FindingTest::noteOthers(const Case &Candidate, const Verdict &V) {
 }
 
 Expected<bool> FindingTest::holds(Case &Candidate, unsigned Job) {
-  if (Wanted.Kind == FindingKind::WrongCode && Candidate.Calls.empty())
+  if (Wanted.Kind == FindingKind::WrongCode && Candidate.Calls.empty() &&
+      Candidate.Inputs.empty())
     return false;
   if (AsksHost) {
     Expected<Reference> Host = recomputeCalls(Candidate);
@@ -41,8 +42,11 @@ Expected<bool> FindingTest::holds(Case &Candidate, unsigned Job) {
   if (!V)
     return V.takeError();
   noteOthers(Candidate, *V);
-  if (!V->keeps(Wanted))
+  const Finding *Kept = V->keeps(Wanted);
+  if (!Kept)
     return false;
+  // A change may have renamed or moved what the input names.
+  Candidate = Candidate.replaying(Kept->Input);
   if (!AsksHost)
     return true;
   Expected<HostOpinion> Host = confirmOnHost(Candidate);

@@ -59,6 +59,8 @@ Error Reduction::settleCalls() {
     return E;
   if (F.Kind != FindingKind::WrongCode)
     Bare.Calls.clear();
+  if (F.Input.empty())
+    Bare.Inputs.clear();
   Bare.Relocate.clear();
   if (Error E = S.attempt(Bare, "directives").takeError())
     return E;
@@ -151,7 +153,7 @@ Expected<Reduced> reduceCase(const Case &C, const Finding &F,
   for (double Limit :
        F.Kind == FindingKind::Hang ? Limits : Limits.take_back()) {
     Expected<std::optional<Reduced>> Result =
-        Reduction(C, F, Judges, Limit, Options).run();
+        Reduction(C.replaying(F.Input), F, Judges, Limit, Options).run();
     if (!Result)
       return Result.takeError();
     if (*Result)
@@ -159,7 +161,7 @@ Expected<Reduced> reduceCase(const Case &C, const Finding &F,
     if (Options.Stop && Options.Stop())
       break;
   }
-  return Reduced{C, F};
+  return Reduced{C.replaying(F.Input), F};
 }
 
 } // namespace bpfhunt

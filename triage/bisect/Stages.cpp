@@ -50,7 +50,11 @@ Case startAtCodeGenerator(const Case &C, std::string Optimized) {
     replaceFlags(Last, Setting::Language, {"-w"});
     addCc1Option(Last, "-disable-llvm-passes");
   }
-  return {Language::IR, std::move(Optimized), {Last}, C.Calls};
+  return {.Lang = Language::IR,
+          .Source = std::move(Optimized),
+          .Pipeline = {Last},
+          .Calls = C.Calls,
+          .Inputs = C.Inputs};
 }
 
 } // namespace bpfhunt

@@ -93,8 +93,9 @@ static std::string blameCode(Experiment &Try, const Case &C) {
          (Flags.empty() ? "" : "; needs " + Flags);
 }
 
-Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
+Expected<std::string> blame(Judge &J, const Case &Given, const Finding &F) {
   using enum FindingKind;
+  Case C = Given.replaying(F.Input);
   Experiment Whole(J, F);
   if (std::string Cause = mayOverflow(C, F) ? blameOverflow(Whole, C) : "";
       !Cause.empty())

@@ -26,7 +26,9 @@ StringRef expectationOf(const Finding &F) {
     return "Each relocation stands for an access in the source, and agrees "
            "with its instruction.";
   case FindingKind::WrongCode:
-    return "Each call returns what the source says.";
+    return F.Input.empty()
+               ? "Each call returns what the source says."
+               : "The code returns, calls and stores what the source says.";
   case FindingKind::Load:
     return "The kernel loads the program.";
   case FindingKind::Assembly:

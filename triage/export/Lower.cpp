@@ -58,6 +58,7 @@ Expected<std::vector<Case>> lowerCase(Compiler &Compile, const Case &C) {
     if (!IR->succeeded())
       continue;
     Case Form{Language::IR, portable(IR->Product), {llcFor(C)}, C.Calls};
+    Form.Inputs = C.Inputs;
     if (Last == Stage::FrontEnd)
       Form.Pipeline.insert(
           Form.Pipeline.begin(),

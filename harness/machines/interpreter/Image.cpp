@@ -59,18 +59,16 @@ void Image::indexFunctions() {
   }
 }
 
-std::vector<uint64_t> Image::placeSymbols(const BpfObject &Object) {
-  std::vector<uint64_t> Addresses;
+void Image::placeSymbols(const BpfObject &Object) {
   for (const Symbol &S : Object.symbols()) {
     if (S.SectionIndex) {
-      Addresses.push_back(Segments[S.SectionIndex].Base + S.Value);
+      Symbols.push_back(Segments[S.SectionIndex].Base + S.Value);
       continue;
     }
     addSegment({S.Undefined ? Segment::Role::Extern : Segment::Role::Variable,
                 S.Name, 0, S.Undefined ? 0 : S.Size});
-    Addresses.push_back(Segments.back().Base);
+    Symbols.push_back(Segments.back().Base);
   }
-  return Addresses;
 }
 
 void Image::relocateCode(size_t Index, const Relocation &R, uint64_t Address) {
@@ -129,13 +127,13 @@ Image::Image(const BpfObject &Object) : LittleEndian(Object.isLittleEndian()) {
           Table.Offset + Index * sizeof(uint64_t), Base + Entry);
   }
 
-  std::vector<uint64_t> Addresses = placeSymbols(Object);
+  placeSymbols(Object);
   for (auto [Index, S] : llvm::enumerate(Object.sections()))
     for (const Relocation &R : S.Relocations) {
       if (S.isCode())
-        relocateCode(Index, R, Addresses[R.Symbol]);
+        relocateCode(Index, R, Symbols[R.Symbol]);
       else if (Segments[Index].Kind != Segment::Role::Unusable)
-        relocateData(Index, R, Addresses[R.Symbol]);
+        relocateData(Index, R, Symbols[R.Symbol]);
     }
 }
 

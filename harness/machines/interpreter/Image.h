@@ -65,6 +65,8 @@ struct Image {
   std::vector<Segment> Segments;
   /// For each section.
   std::vector<std::vector<Operation>> Operations;
+  /// The address of each symbol of the object.
+  std::vector<uint64_t> Symbols;
   std::vector<CodeFunction> Functions;
   /// Indices into Functions, by address.
   std::map<uint64_t, size_t> Entries;
@@ -80,7 +82,7 @@ private:
   void addSegment(Segment S, bool InArena = false);
   void addCode(const CodeSection &Code, uint64_t Base);
   void indexFunctions();
-  std::vector<uint64_t> placeSymbols(const BpfObject &Object);
+  void placeSymbols(const BpfObject &Object);
   void relocateCode(size_t Index, const Relocation &R, uint64_t Address);
   void relocateData(size_t Index, const Relocation &R, uint64_t Address);
 };

@@ -31,10 +31,49 @@ bool Machine::trapAccess(uint64_t Address) {
   return trap(Mem.fault(), "accesses " + Mem.describe(Address) + Note);
 }
 
+bool Machine::load(uint64_t Address, unsigned Bytes, uint64_t &Value) {
+  if (Around && Around->owns(Address)) {
+    Value = Around->load(Address, Bytes);
+    return true;
+  }
+  const char *Data = Mem.access(Address, Bytes, /*Write=*/false);
+  if (!Data)
+    return trapAccess(Address);
+  Value = Mem.read(Data, Bytes);
+  return true;
+}
+
+bool Machine::store(uint64_t Address, unsigned Bytes, uint64_t Value,
+                    bool IsAtomic) {
+  if (Around && Around->owns(Address)) {
+    Around->store(Address, Bytes, Value, IsAtomic);
+    return true;
+  }
+  char *Data = Mem.access(Address, Bytes, /*Write=*/true);
+  if (!Data)
+    return trapAccess(Address);
+  Mem.write(Data, Bytes, Value);
+  return true;
+}
+
+/// As in the kernel, the context is in r6, and the load acts as a call.
+bool Machine::loadPacket(const Operation &Op) {
+  constexpr unsigned ContextRegister = 6;
+  if (Op.Src > FramePointer)
+    return trap(Trap::BadInstruction, "is no valid instruction");
+  uint64_t Offset = Op.Imm + (Op.mode() == Indirect ? R[Op.Src] : 0);
+  R[0] = Around->loadPacket(R[ContextRegister], Offset, Op.accessBytes());
+  clobberArguments();
+  return true;
+}
+
 bool Machine::refuse(const Operation &Op) {
   if (Op.Needs == NeedsStackArguments)
     return Options.StackArguments ? moveStackArgument(Op)
                                   : trap(Trap::StackArgument, "names r11");
+  if (Around && Op.kind() == Ld && Op.accessBytes() < 8 &&
+      (Op.mode() == Absolute || Op.mode() == Indirect))
+    return loadPacket(Op);
   if (Op.Needs == NeedsLoader)
     return trap(Trap::LoaderInstruction,
                 "has a meaning only to a loader or kernel");
@@ -46,7 +85,8 @@ bool Machine::refuse(const Operation &Op) {
 bool Machine::castArena(const Operation &Op) {
   uint64_t From = R[Op.Src];
   // The kernel keeps only the low half, so only the arena's addresses survive.
-  if ((From >> 32) - FirstSegment < FirstSegment)
+  // Where pointers are inputs, a cast may be done early and never used.
+  if (!Around && (From >> 32) - FirstSegment < FirstSegment)
     return trap(Trap::ForeignCast, "casts a pointer from outside the arena");
   uint64_t Space = Op.Imm == 1 ? KernelArena : UserArena;
   R[Op.Dst] = uint32_t(From) ? Space << 32 | uint32_t(From) : 0;
@@ -100,29 +140,20 @@ bool Machine::atomic(const Operation &Op) {
   bool Loads = Op.Imm == LoadAcquire;
   unsigned Bytes = Op.accessBytes();
   uint64_t Address = R[Loads ? Op.Src : Op.Dst] + Op.Offset;
-  char *Data = Mem.access(Address, Bytes, /*Write=*/!Loads);
-  if (!Data)
-    return trapAccess(Address);
-  uint64_t Old = Mem.read(Data, Bytes);
-  switch (Op.Imm) {
-  case LoadAcquire:
-    R[Op.Dst] = Old;
-    return true;
-  case CmpXchg:
-    if (Old == (Bytes == 4 ? uint32_t(R[0]) : R[0]))
-      Mem.write(Data, Bytes, R[Op.Src]);
-    R[0] = Old;
-    return true;
-  case StoreRelease:
-  case Xchg:
-    Mem.write(Data, Bytes, R[Op.Src]);
-    break;
-  default:
-    Mem.write(Data, Bytes, calculate(Op.Imm & ~Fetch, 0, Old, R[Op.Src]));
-  }
+  if (Loads)
+    return load(Address, Bytes, R[Op.Dst]);
+  if (Op.Imm == StoreRelease)
+    return store(Address, Bytes, R[Op.Src]);
+  uint64_t Old = 0, New = R[Op.Src];
+  if (!load(Address, Bytes, Old))
+    return false;
+  if (Op.Imm == CmpXchg && Old != (Bytes == 4 ? uint32_t(R[0]) : R[0]))
+    New = Old;
+  else if (Op.Imm != CmpXchg && Op.Imm != Xchg)
+    New = calculate(Op.Imm & ~Fetch, 0, Old, New);
   if (Op.Imm & Fetch)
-    R[Op.Src] = Old;
-  return true;
+    R[Op.Imm == CmpXchg ? 0 : Op.Src] = Old;
+  return store(Address, Bytes, New, /*IsAtomic=*/true);
 }
 
 [[gnu::always_inline]] inline bool Machine::transfer(const Operation &Op) {
@@ -131,19 +162,18 @@ bool Machine::atomic(const Operation &Op) {
   bool Loads = Op.kind() == Ldx;
   unsigned Bytes = Op.accessBytes();
   uint64_t Address = R[Loads ? Op.Src : Op.Dst] + Op.Offset;
-  char *Data = Mem.access(Address, Bytes, /*Write=*/!Loads);
-  if (!Data)
-    return trapAccess(Address);
   if (!Loads)
-    Mem.write(Data, Bytes, Op.kind() == St ? Op.Imm : R[Op.Src]);
-  else if (Op.mode() == MemSx)
-    R[Op.Dst] = llvm::SignExtend64(Mem.read(Data, Bytes), Bytes * 8);
-  else
-    R[Op.Dst] = Mem.read(Data, Bytes);
+    return store(Address, Bytes, Op.kind() == St ? Op.Imm : R[Op.Src]);
+  if (!load(Address, Bytes, R[Op.Dst]))
+    return false;
+  if (Op.mode() == MemSx)
+    R[Op.Dst] = llvm::SignExtend64(R[Op.Dst], Bytes * 8);
   return true;
 }
 
 [[gnu::always_inline]] inline bool Machine::step(const Operation &Op) {
+  if (Around)
+    Around->visit({Function, Pc});
   ++Pc;
   if (Op.Needs > Options.Cpu)
     return refuse(Op);
@@ -163,10 +193,27 @@ bool Machine::atomic(const Operation &Op) {
   }
 }
 
+bool Machine::invoke(const CodeFunction &F) {
+  size_t Depth = Callers.size();
+  Callers.push_back({Function, Pc, R, std::move(Incoming)});
+  enter(F);
+  for (bool Running = true; Running; ++Outcome.Steps) {
+    if (Callers.size() == Depth)
+      return true;
+    if (Pc >= Function->End)
+      Running = trap(Trap::RanOffEnd, "runs off the end of its function");
+    else if (Outcome.Steps >= Options.MaxSteps)
+      Running = trap(Trap::OutOfSteps, "is still running after " +
+                                           Twine(Options.MaxSteps) + " steps");
+    else
+      Running = step(Operations[Pc]);
+  }
+  return false;
+}
+
 Execution Machine::run(const CodeFunction &Entry,
                        ArrayRef<Argument> Arguments) {
   const Prototype *Type = prototypeOf(Entry.Name);
-  R.fill(Fill.InRegisters);
   for (auto [Index, A] : llvm::enumerate(Arguments)) {
     uint64_t &Register = argument(Index);
     if (A.Kind != Argument::Form::Integer)
@@ -176,18 +223,7 @@ Execution Machine::run(const CodeFunction &Entry,
     else
       Register = A.Value;
   }
-  enter(Entry);
-
-  for (bool Running = true; Running; ++Outcome.Steps) {
-    if (Pc >= Function->End)
-      Running = trap(Trap::RanOffEnd, "runs off the end of its function");
-    else if (Outcome.Steps >= Options.MaxSteps)
-      Running = trap(Trap::OutOfSteps, "is still running after " +
-                                           Twine(Options.MaxSteps) + " steps");
-    else
-      Running = step(Operations[Pc]);
-  }
-  if (Outcome.Stopped == Trap::None)
+  if (invoke(Entry))
     Outcome.Result = Type ? R[0] & Type->Result.mask() : R[0];
   Outcome.Observed = Trace.result();
   Outcome.Buffers = Mem.arguments();

@@ -1,8 +1,9 @@
-// One run of one function.
+// One run of an object.
 
 #ifndef BPFHUNT_HARNESS_MACHINES_INTERPRETER_MACHINE_H
 #define BPFHUNT_HARNESS_MACHINES_INTERPRETER_MACHINE_H
 
+#include "harness/machines/interpreter/Environment.h"
 #include "harness/machines/interpreter/Memory.h"
 #include "harness/machines/interpreter/StandIn.h"
 
@@ -18,12 +19,28 @@ struct Garbage {
 
 class Machine {
 public:
-  Machine(const Image &Program, const InterpreterOptions &Options, Garbage Fill)
-      : Program(Program), Options(Options), Fill(Fill),
-        Mem(Program, Fill.OnStack) {}
+  /// Without \p Around, the object has only its own memory and stand-ins.
+  Machine(const Image &Program, const InterpreterOptions &Options, Garbage Fill,
+          Environment *Around = nullptr)
+      : Program(Program), Options(Options), Fill(Fill), Around(Around),
+        Mem(Program, Fill.OnStack) {
+    R.fill(Fill.InRegisters);
+  }
 
   /// May be called once.
   Execution run(const CodeFunction &Entry, ArrayRef<Argument> Arguments);
+
+  // For an environment.
+
+  /// Where argument \p Index of the next call is.
+  uint64_t &argument(size_t Index);
+  /// Where word \p Index, 0 or 1, of a result is.
+  uint64_t &result(size_t Index) { return R[Index * 2]; }
+  void clobberArguments();
+  /// Runs \p F until it returns; false if the run ends before that.
+  bool invoke(const CodeFunction &F);
+  Memory &memory() { return Mem; }
+  const Execution &outcome() const { return Outcome; }
 
 private:
   using Registers = std::array<uint64_t, bpf::FramePointer + 1>;
@@ -36,6 +53,10 @@ private:
 
   // These return whether to go on.
   bool step(const Operation &Op);
+  bool load(uint64_t Address, unsigned Bytes, uint64_t &Value);
+  bool store(uint64_t Address, unsigned Bytes, uint64_t Value,
+             bool IsAtomic = false);
+  bool loadPacket(const Operation &Op);
   bool arithmetic(const Operation &Op);
   bool castArena(const Operation &Op);
   bool control(const Operation &Op);
@@ -54,14 +75,12 @@ private:
 
   void enter(const CodeFunction &F);
   void resume(const CodeFunction &F, size_t At);
-  void clobberArguments();
-  /// Where argument \p Index of the next call is.
-  uint64_t &argument(size_t Index);
   const Prototype *prototypeOf(StringRef Name) const;
 
   const Image &Program;
   const InterpreterOptions &Options;
   Garbage Fill;
+  Environment *Around;
   Memory Mem;
   Registers R;
   const CodeFunction *Function = nullptr;

@@ -58,8 +58,6 @@ bool Machine::moveStackArgument(const Operation &Op) {
 }
 
 bool Machine::leave() {
-  if (Callers.empty())
-    return false;
   // The optimizer may have made this function, which then has no prototype.
   const Prototype *Type =
       Options.TwoWordResults ? prototypeOf(Function->Name) : nullptr;
@@ -68,7 +66,8 @@ bool Machine::leave() {
   uint64_t SecondWord = ReturnsR2 ? R[2] : Fill.InRegisters;
   Caller &Back = Callers.back();
   Mem.popFrame();
-  resume(*Back.Function, Back.Pc);
+  if (Back.Function)
+    resume(*Back.Function, Back.Pc);
   std::copy(Back.Saved.begin() + FirstSavedRegister, Back.Saved.end(),
             &R[FirstSavedRegister]);
   clobberArguments();
@@ -79,9 +78,11 @@ bool Machine::leave() {
 }
 
 bool Machine::call(uint64_t Address) {
+  if (Around && Around->answers(Address))
+    return Around->call(Address);
   if (auto Entry = Program.Entries.find(Address);
       Entry != Program.Entries.end()) {
-    if (Callers.size() == MaxCallDepth)
+    if (Callers.size() > MaxCallDepth)
       return trap(Trap::DeepCalls, "nests calls too deeply");
     Callers.push_back({Function, Pc, R, std::move(Incoming)});
     enter(Program.Functions[Entry->second]);
@@ -107,17 +108,10 @@ bool Machine::copyOrFill(bool IsFill) {
   Outcome.Steps += Count;
   for (uint64_t Done = 0; Done < Count; ++Done) {
     uint64_t Offset = To < From ? Done : Count - 1 - Done;
-    char Value = From;
-    if (!IsFill) {
-      const char *Source = Mem.access(From + Offset, 1, /*Write=*/false);
-      if (!Source)
-        return trapAccess(From + Offset);
-      Value = *Source;
-    }
-    char *Destination = Mem.access(To + Offset, 1, /*Write=*/true);
-    if (!Destination)
-      return trapAccess(To + Offset);
-    *Destination = Value;
+    uint64_t Value = From;
+    if ((!IsFill && !load(From + Offset, 1, Value)) ||
+        !store(To + Offset, 1, Value))
+      return false;
   }
   R[0] = To;
   clobberArguments();

@@ -15,6 +15,7 @@ using Form = ValueType::Form;
 /// A loop is endless if it takes this many steps for each memory access that
 /// the unoptimized host program needs to finish.
 static constexpr uint64_t StepsPerHostAccess = 100, MostSteps = 100'000'000;
+static constexpr uint64_t StepsWhenPatched = 20'000;
 
 namespace {
 
@@ -174,16 +175,6 @@ bool CallChecker::sourceExplains(const Call &C, const Execution &Run) const {
   }
 }
 
-/// Whether the trap is only how a malformed object shows at run time.
-static bool followsFromObject(const Execution &Run, const Verdict &SoFar) {
-  bool IsInFlow =
-      Run.Stopped == Trap::BadJump || Run.Stopped == Trap::RanOffEnd;
-  return llvm::any_of(SoFar.Findings, [&](const Finding &F) {
-    return F.Kind == FindingKind::Object &&
-           llvm::is_contained(F.Symbols, IsInFlow ? Run.Function : Run.Symbol);
-  });
-}
-
 void CallChecker::judgeTrap(const Call &C, const Execution &Run, bool HostRan) {
   if (followsFromObject(Run, S.SoFar))
     return Result.skip({.Reason = "the object is malformed",
@@ -327,8 +318,21 @@ OracleResult CallChecker::checkAll() {
     if (auto Type = Options.Types->find(C.Function);
         Type != Options.Types->end() && returnsStatedValue(C))
       Failing.push_back(C);
-  Patch Mend =
-      findPatch(*Made.object(), Failing, Options, S.Options.TriesAnyPatch);
+  if (llvm::any_of(Failing, [](const Call &C) { return !C.Result; }))
+    return std::move(Result);
+  // A patch may use any instruction, so it explains no call that fails only for
+  // the CPU.
+  Options.Cpu = InterpreterOptions().Cpu;
+  Options.MaxSteps = StepsWhenPatched;
+  Patch Mend = findPatch(
+      *Made.object(), S.Options.TriesAnyPatch, [&](const BpfObject &Changed) {
+        Interpreter Patched(Changed);
+        return llvm::all_of(Failing, [&](const Call &C) {
+          Execution Run = Patched.run(C, Options);
+          return Run.Stopped == Trap::None &&
+                 Run.Result == (*C.Result & typeOf(C).Result.mask());
+        });
+      });
   for (Finding &F : Result.Findings)
     F.Mend = Mend;
   return std::move(Result);

@@ -12,10 +12,9 @@ namespace bpfhunt {
 
 using namespace bpf;
 
-/// Bounds on the work, which an object of any size and any loop must not pass.
+/// Bounds on the work, which an object of any size must not pass.
 static constexpr size_t SlotsForUsual = 1000, SlotsForAny = 150,
                         MaxObjectBytes = 256 << 10;
-static constexpr uint64_t MaxSteps = 20'000;
 
 namespace {
 struct Mend {
@@ -34,9 +33,8 @@ struct Field {
 
 class PatchSearch {
 public:
-  PatchSearch(const BpfObject &Object, ArrayRef<Call> Calls,
-              const InterpreterOptions &Options)
-      : Object(Object), Text(Object), Calls(Calls), Options(Options) {}
+  PatchSearch(const BpfObject &Object, ObjectTest IsRight)
+      : Object(Object), Text(Object), IsRight(IsRight) {}
 
   bool isSmall(size_t MaxSlots) const;
   bool mendsInstructions(const Mend &M) const;
@@ -53,8 +51,7 @@ private:
 
   const BpfObject &Object;
   Code Text;
-  ArrayRef<Call> Calls;
-  const InterpreterOptions &Options;
+  ObjectTest IsRight;
 };
 } // namespace
 
@@ -163,15 +160,7 @@ bool PatchSearch::isSmall(size_t MaxSlots) const {
 
 bool PatchSearch::isRight(std::string Bytes) const {
   auto Changed = llvm::expectedToOptional(BpfObject::parse(std::move(Bytes)));
-  if (!Changed)
-    return false;
-  Interpreter Program(**Changed);
-  return llvm::all_of(Calls, [&](const Call &C) {
-    Execution Run = Program.run(C, Options);
-    return Run.Stopped == Trap::None &&
-           Run.Result ==
-               (*C.Result & Options.Types->at(C.Function).Result.mask());
-  });
+  return Changed && IsRight(**Changed);
 }
 
 /// Tries each instruction of the sort alone, then all of them.
@@ -233,17 +222,9 @@ bool PatchSearch::mendsJumpTables() const {
   return false;
 }
 
-Patch findPatch(const BpfObject &Object, ArrayRef<Call> Calls,
-                InterpreterOptions Options, bool TriesAny) {
-  // A patch may use any instruction, so it explains no call that fails only for
-  // the CPU.
-  Options.Cpu = InterpreterOptions().Cpu;
-  Options.MaxSteps = MaxSteps;
-  PatchSearch Try(Object, Calls, Options);
-  if (Try.isRight(Object.bytes().str()))
-    return {};
-  if (!Try.isSmall(SlotsForUsual) ||
-      llvm::any_of(Calls, [](const Call &C) { return !C.Result; }))
+Patch findPatch(const BpfObject &Object, bool TriesAny, ObjectTest IsRight) {
+  PatchSearch Try(Object, IsRight);
+  if (!Try.isSmall(SlotsForUsual) || IsRight(Object))
     return {};
   if (Try.mendsJumpTables())
     return {"a jump-table entry that skips the start of its block",

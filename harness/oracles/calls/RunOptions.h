@@ -5,6 +5,7 @@
 
 #include "harness/artifacts/Artifacts.h"
 #include "harness/machines/interpreter/Interpreter.h"
+#include "harness/verdict/Verdict.h"
 
 namespace bpfhunt {
 
@@ -17,6 +18,16 @@ inline InterpreterOptions runOptionsFor(Artifacts &Made) {
           .Types = Made.ir() ? &Made.ir()->Types : nullptr,
           .StackArguments = Made.supports(Capability::StackArguments),
           .TwoWordResults = Made.supports(Capability::TwoWordResults)};
+}
+
+/// Whether the trap is only how a malformed object shows at run time.
+inline bool followsFromObject(const Execution &Run, const Verdict &SoFar) {
+  bool IsInFlow =
+      Run.Stopped == Trap::BadJump || Run.Stopped == Trap::RanOffEnd;
+  return llvm::any_of(SoFar.Findings, [&](const Finding &F) {
+    return F.Kind == FindingKind::Object &&
+           llvm::is_contained(F.Symbols, IsInFlow ? Run.Function : Run.Symbol);
+  });
 }
 
 } // namespace bpfhunt

@@ -208,6 +208,7 @@ bool AccessReader::readQuery(const CallInst &Call, Function &Into) {
     R.Enumerator = Types.save(Text->getAsString().split(':').first);
   }
   Into.Requests.push_back(R);
+  Result.Parsed->Queries[&Call] = R;
   return true;
 }
 

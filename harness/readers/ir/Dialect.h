@@ -17,13 +17,15 @@ namespace bpfhunt::ir {
 /// parses.
 using ErrorPlace = std::optional<std::pair<size_t, size_t>>;
 
-/// Constants, keywords and fields of metadata that our LLVM does not know are
-/// lost too, but no reader needs them.
+/// A constant that our LLVM does not know becomes poison. Attributes and fields
+/// of metadata that it does not know are dropped.
 struct DialectLosses {
   /// The functions whose bodies were dropped.
   std::set<std::string, std::less<>> Bodies;
   /// Whether a declaration, or a value in the debug info, was dropped.
   bool Declarations = false;
+  /// Whether an instruction lost a flag, which may have left more undefined.
+  bool Flags = false;
 };
 
 /// Changes \p Text until \p Parse, which is called with each form of it,

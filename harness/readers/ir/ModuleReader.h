@@ -4,7 +4,7 @@
 #ifndef BPFHUNT_HARNESS_READERS_IR_MODULEREADER_H
 #define BPFHUNT_HARNESS_READERS_IR_MODULEREADER_H
 
-#include "harness/readers/ir/Program.h"
+#include "harness/readers/ir/ParsedModule.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/StringSaver.h"
@@ -13,11 +13,7 @@ namespace llvm {
 class DICompositeType;
 class DIDerivedType;
 class DIType;
-class Function;
-class GlobalValue;
-class GlobalVariable;
-class Metadata;
-class Module;
+
 } // namespace llvm
 
 namespace bpfhunt::ir {
@@ -66,9 +62,6 @@ void readPrototypes(const llvm::Module &M, bool FromClang, Program &Result);
 void readConstructs(const llvm::Function &F, Constructs &Into);
 /// Those of what is outside any function.
 void readConstructs(const llvm::Module &M, Constructs &Into);
-
-/// The name that \p Global has in an object.
-StringRef symbolOf(const llvm::GlobalValue &Global);
 
 } // namespace bpfhunt::ir
 

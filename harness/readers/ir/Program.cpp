@@ -11,8 +11,6 @@
 
 namespace bpfhunt::ir {
 
-/// LLVM's parser recurses over nested types and chains of metadata, so a long
-/// text is parsed on a stack that grows with it.
 constexpr size_t StackPerByte = 256, SmallText = 4 << 10, BaseStack = 1 << 20,
                  MaxStack = 1 << 30, MaxText = 64 << 20;
 
@@ -26,6 +24,7 @@ static void readSymbols(const llvm::Module &M, Program &Result) {
   for (const llvm::GlobalVariable &Global : M.globals())
     Result.HasLoweredAccesses |=
         Global.hasAttribute("btf_ama") || Global.hasAttribute("btf_type_id");
+  Result.NamesTarget = !M.getTargetTriple().empty();
   // The backend ignores debug info without a version.
   if (const llvm::NamedMDNode *Units = M.getNamedMetadata("llvm.dbg.cu"))
     Result.HasCompileUnit =
@@ -65,9 +64,21 @@ static void readFunctions(const llvm::Module &M, MetadataReader &Types,
     }
 }
 
+void onStackFor(size_t Bytes, function_ref<void()> Work) {
+  if (Bytes <= SmallText)
+    return Work();
+  std::optional<unsigned> Stack =
+      std::min(BaseStack + Bytes * StackPerByte, MaxStack);
+  llvm::thread(Stack, Work).join();
+}
+
 static std::unique_ptr<Program> parse(StringRef Text, bool FromClang) {
-  std::optional<llvm::LLVMContext> Context;
-  std::optional<llvm::Module> M;
+  std::shared_ptr<ParsedModule> Parsed(new ParsedModule, [](ParsedModule *Old) {
+    onStackFor(Old->Bytes, [&] { delete Old; });
+  });
+  Parsed->Bytes = Text.size();
+  std::optional<llvm::LLVMContext> &Context = Parsed->Context;
+  std::optional<llvm::Module> &M = Parsed->Module;
   auto Parse = [&](const std::string &Form) -> ErrorPlace {
     M.reset();
     Context.emplace().setDiagnosticHandlerCallBack(
@@ -89,6 +100,7 @@ static std::unique_ptr<Program> parse(StringRef Text, bool FromClang) {
 
   auto Result = std::make_unique<Program>();
   Result->Lost = std::move(*Lost);
+  Result->Parsed = Parsed;
   MetadataReader Types(*Result);
   Types.readDeclarations(*M);
   readSymbols(*M, *Result);
@@ -100,14 +112,9 @@ static std::unique_ptr<Program> parse(StringRef Text, bool FromClang) {
 }
 
 std::unique_ptr<Program> readProgram(StringRef Text, bool FromClang) {
-  if (Text.size() <= SmallText)
-    return parse(Text, FromClang);
   std::unique_ptr<Program> Result;
-  if (Text.size() <= MaxText) {
-    std::optional<unsigned> Stack =
-        std::min(BaseStack + Text.size() * StackPerByte, MaxStack);
-    llvm::thread(Stack, [&] { Result = parse(Text, FromClang); }).join();
-  }
+  if (Text.size() <= MaxText)
+    onStackFor(Text.size(), [&] { Result = parse(Text, FromClang); });
   return Result;
 }
 

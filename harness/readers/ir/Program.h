@@ -63,6 +63,8 @@ struct Function {
   bool HasDebugInfo = false;
 };
 
+struct ParsedModule;
+
 struct Program {
   /// Declarations here have a LinkageName and no place.
   debug::DebugInfo Info;
@@ -74,6 +76,7 @@ struct Program {
   Constructs Uses;
   /// Whether it has full debug info or line tables.
   bool HasCompileUnit = false;
+  bool NamesTarget = false;
   /// Whether the optimizer has put placeholders where CO-RE intrinsics were.
   bool HasLoweredAccesses = false;
   DialectLosses Lost;
@@ -89,6 +92,7 @@ struct Program {
   std::vector<Function> Functions;
   /// Equal for two programs that differ only in what CO-RE relocates.
   uint64_t CodeHash = 0;
+  std::shared_ptr<ParsedModule> Parsed;
 
   const Function *find(StringRef Symbol) const;
   /// The function \p Symbol and all that may be inlined into it. That is any

@@ -86,6 +86,18 @@ void Code::findJumpTables(const BpfObject &Object) {
   }
 }
 
+std::set<size_t> Code::blocksOf(const CodeFunction &F) const {
+  std::set<size_t> Starts{F.Begin};
+  forEachInstruction(F, [&](const Instruction &I, size_t Slot) {
+    if (std::optional<int64_t> Distance = I.branchDistance())
+      Starts.insert(Slot + 1 + *Distance);
+    if (I.branchDistance() || !I.fallsThrough())
+      Starts.insert(Slot + 1);
+  });
+  std::erase_if(Starts, [&](size_t Slot) { return !F.contains(Slot); });
+  return Starts;
+}
+
 uint64_t Code::frameBytesOf(const CodeFunction &F) const {
   int64_t Depth = 0;
   std::optional<uint8_t> Copy;

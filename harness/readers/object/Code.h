@@ -6,6 +6,8 @@
 #include "harness/readers/object/BpfObject.h"
 #include "harness/readers/object/Instruction.h"
 
+#include <set>
+
 namespace bpfhunt {
 
 struct CodeSection {
@@ -55,6 +57,9 @@ struct Code {
   void forEachInstruction(
       const CodeFunction &F,
       function_ref<void(const Instruction &, size_t Slot)> Visit) const;
+
+  /// The first slot of each basic block of \p F.
+  std::set<size_t> blocksOf(const CodeFunction &F) const;
 
   /// How far below r10 \p F reaches, directly or by adding to a copy of it.
   uint64_t frameBytesOf(const CodeFunction &F) const;

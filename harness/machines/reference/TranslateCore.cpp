@@ -1,0 +1,166 @@
+// The CO-RE intrinsics, on a system whose types are those of the source.
+
+#include "harness/machines/reference/Translator.h"
+
+#include "harness/readers/btf/Access.h"
+
+namespace bpfhunt::ref {
+
+using enum Opcode;
+using btf::CoreKind;
+using llvm::dyn_cast;
+
+bool isLeftToLoader(CoreKind Kind) {
+  return Kind == CoreKind::FieldExists ||
+         (Kind > CoreKind::FieldRightShift && Kind != CoreKind::TypeSize);
+}
+
+std::pair<std::string, world::Sort> answerTo(CoreKind Kind, StringRef Name) {
+  bool IsNumber = btf::isTypeId(Kind) || Kind == CoreKind::EnumeratorValue;
+  return {(btf::isTypeId(Kind) ? "id."
+           : IsNumber          ? "value."
+                               : "exists.") +
+              world::escapeName(Name),
+          IsNumber ? world::Sort::Integer : world::Sort::Flag};
+}
+
+std::string absenceOf(StringRef Symbol) {
+  return "missing." + world::escapeName(Symbol);
+}
+
+static std::optional<uint64_t> fixedOperand(const llvm::CallBase &Call,
+                                            unsigned Index) {
+  const auto *Number = dyn_cast<llvm::ConstantInt>(Call.getArgOperand(Index));
+  return Number ? std::optional(Number->getZExtValue()) : std::nullopt;
+}
+
+/// Nothing if \p Call is no intrinsic of CO-RE.
+std::optional<Slot> FunctionTranslator::relocatable(const llvm::CallBase &Call,
+                                                    StringRef Name) {
+  if (Name.starts_with("llvm.bpf.preserve.") ||
+      Name.starts_with("llvm.bpf.btf.type.id"))
+    return query(Call);
+  if (!Name.starts_with("llvm.preserve.") || !Name.contains(".access.index"))
+    return std::nullopt;
+  Slot Base = slotOf(Call.getArgOperand(0));
+  if (Name.contains(".union."))
+    return Base;
+  llvm::Type *T = Call.getParamElementType(0);
+  std::optional<uint64_t> First = fixedOperand(Call, 1),
+                          Last = fixedOperand(Call, 2);
+  if (!T || !T->isSized() || !First || !Last)
+    return refuse("it has a CO-RE access that cannot be followed");
+  if (auto *Record = dyn_cast<llvm::StructType>(T); Name.contains(".struct.")) {
+    if (!Record || *First >= Record->getNumElements())
+      return refuse("it has a CO-RE access that cannot be followed");
+    return offset(
+        Base, Whole.Layout.getStructLayout(Record)->getElementOffset(*First));
+  }
+  // It stands for a getelementptr with this many zeros before its index.
+  for (uint64_t Zeros = 0; Zeros < *First; ++Zeros) {
+    if (!T->isArrayTy())
+      return refuse("it has a CO-RE access that cannot be followed");
+    T = T->getArrayElementType();
+  }
+  return offset(Base, Whole.Layout.getTypeAllocSize(T) * int32_t(*Last),
+                InBounds);
+}
+
+/// What the compiler is to say of a field, before a loader does.
+std::optional<uint64_t>
+FunctionTranslator::describeField(const llvm::CallBase &Call,
+                                  const ir::Request &Asked) {
+  const debug::DebugInfo &Info = Whole.Source.Info;
+  const std::vector<ir::Step> &Steps = Whole.Source.Steps;
+  const ir::Step &Last = Steps[Asked.LastStep];
+  uint64_t Offset = 0;
+  for (const ir::Step *At = &Last;; At = &Steps[*At->Parent]) {
+    Offset += At->Bytes;
+    // Where a chain with a cast in it starts is the compiler's choice.
+    if (At->IsAtomic || (At->Parent && !At->Continues))
+      return std::nullopt;
+    if (!At->Parent)
+      break;
+  }
+  bool IsRow = !Last.IsMember && Info[Last.Into].Parts.size() > 1;
+  std::optional<uint64_t> Size =
+      IsRow ? std::nullopt : Info.sizeOf(Last.Result);
+  uint64_t Width = Size.value_or(0) * 8, InUnit = 0;
+  const debug::Part *Member =
+      Last.IsMember ? &Info[Last.Into].Parts[Last.Index] : nullptr;
+  if (Member && Member->Bits) {
+    // A bitfield is read through the aligned unit that is as wide as its
+    // record's alignment.
+    const auto *Step = dyn_cast<llvm::CallBase>(Call.getArgOperand(0));
+    llvm::Type *Record = Step ? Step->getParamElementType(0) : nullptr;
+    if (!Record || !Member->Value)
+      return std::nullopt;
+    Size = std::min<uint64_t>(Whole.Layout.getABITypeAlign(Record).value(), 8);
+    Width = Member->Bits;
+    InUnit = *Member->Value % (*Size * 8);
+    Offset -= InUnit / 8;
+  }
+  if (Asked.Kind == CoreKind::FieldOffset)
+    return Offset;
+  if (Asked.Kind == CoreKind::FieldSigned) {
+    const debug::Type &T = Info[Last.Result];
+    return (T.Kind == debug::Form::Enum && T.Base ? Info.stripped(T.Base) : T)
+        .isSigned();
+  }
+  if (!Size || Asked.Kind == CoreKind::FieldSize)
+    return Size;
+  if (Asked.Kind == CoreKind::FieldRightShift)
+    return 64 - Width;
+  return Whole.Out.LittleEndian ? 64 - InUnit - Width : 64 - *Size * 8 + InUnit;
+}
+
+Slot FunctionTranslator::query(const llvm::CallBase &Call) {
+  const ir::Program &Source = Whole.Source;
+  auto Found = Source.Parsed->Queries.find(&Call);
+  if (Found == Source.Parsed->Queries.end() || Source.HasLoweredAccesses ||
+      Found->second.Kind > CoreKind::TypeMatches)
+    return refuse("it has a CO-RE query that cannot be followed");
+  const ir::Request &Asked = Found->second;
+  unsigned Width = widthOf(&Call);
+  if (!isLeftToLoader(Asked.Kind)) {
+    std::optional<uint64_t> Answer = Asked.Kind == CoreKind::TypeSize
+                                         ? Source.Info.sizeOf(Asked.Type)
+                                         : describeField(Call, Asked);
+    return Answer ? number(*Answer & maskOf(Width))
+                  : refuse("it has a CO-RE query that cannot be followed");
+  }
+
+  StringRef Name = Asked.Enumerator;
+  if (Asked.Kind == CoreKind::FieldExists) {
+    if (const ir::Step &Last = Source.Steps[Asked.LastStep]; Last.IsMember)
+      Name = Source.Info[Last.Into].Parts[Last.Index].Name;
+  } else if (const debug::Type &T = Source.Info.stripped(Asked.Type);
+             Name.empty() && (T.isRecord() || T.Kind == debug::Form::Enum)) {
+    Name = T.Name;
+  }
+  // An instruction holds 31 bits alike in either width.
+  auto [Root, Expected] = answerTo(Asked.Kind, Name);
+  unsigned Bits = Expected == world::Sort::Flag ? 1 : 31;
+  Whole.Out.AsksLoader = true;
+  return resize(emit(Input, Bits, -1, -1, Slot(Expected), Whole.text(Root)),
+                Bits, Width);
+}
+
+/// The optimizer replaces a query or an offset by a load of a global with a
+/// name like "llvm.task:0:16$0:2", whose last number before the $ is the value.
+std::optional<Slot>
+FunctionTranslator::loadPlaceholder(const llvm::LoadInst &Load) {
+  const auto *Global = dyn_cast<llvm::GlobalVariable>(
+      Load.getPointerOperand()->stripPointerCasts());
+  if (!Global ||
+      !(Global->hasAttribute("btf_ama") || Global->hasAttribute("btf_type_id")))
+    return std::nullopt;
+  int64_t Answer;
+  if (!Load.getType()->isIntegerTy() ||
+      Global->getName().rsplit('$').first.rsplit(':').second.getAsInteger(
+          10, Answer))
+    return refuse("it has a CO-RE query that cannot be followed");
+  return number(Answer & maskOf(widthOf(&Load)));
+}
+
+} // namespace bpfhunt::ref
