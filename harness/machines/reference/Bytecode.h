@@ -61,6 +61,8 @@ enum class Opcode : uint8_t {
   IsConstant,
   /// To = the root that has the name Texts[Extra]. C is its sort.
   Input,
+  /// The same, but it is A unless the input itself gives a value.
+  Setting,
 
   Allocate,      ///< To = a new object of A bytes, aligned to Extra.
   StartLifetime, ///< Of the object that A points to.
@@ -236,7 +238,7 @@ struct Module {
   bool HasState = false;
   /// Whether any pointer is promised to be the only way to its object.
   bool HasRestrict = false;
-  /// Whether the world decides the CO-RE queries that isLeftToLoader().
+  /// Whether it has CO-RE queries that the world answers.
   bool AsksLoader = false;
 };
 

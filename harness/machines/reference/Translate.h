@@ -15,14 +15,20 @@ namespace bpfhunt::ref {
 Module translate(const ir::Program &Source, const BpfObject &Compiled,
                  const Image &Loaded, world::Places &Names);
 
-/// Whether the answer to such a query is an input. All others describe the
-/// layout that the program was compiled with.
-bool isLeftToLoader(btf::CoreKind Kind);
+/// How the world's loader answers a CO-RE query.
+struct LoaderAnswer {
+  std::string Root;
+  world::Sort Expected;
+  /// Whether the compiler's own answer stays unless an input gives another.
+  bool IsOptional;
 
-/// The root that holds the answer to a query about the member, enumerator or
-/// record \p Name, and its sort.
-std::pair<std::string, world::Sort> answerTo(btf::CoreKind Kind,
-                                             StringRef Name);
+  /// An instruction holds 31 bits alike in either width.
+  unsigned width() const { return Expected == world::Sort::Flag ? 1 : 31; }
+};
+
+/// For a query about the member, enumerator or record \p Name. Nothing for one
+/// that keeps the layout which the program was compiled with.
+std::optional<LoaderAnswer> answerTo(btf::CoreKind Kind, StringRef Name);
 
 /// The root that says whether the weak extern \p Symbol is missing.
 std::string absenceOf(StringRef Symbol);

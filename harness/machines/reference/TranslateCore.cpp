@@ -10,18 +10,30 @@ using enum Opcode;
 using btf::CoreKind;
 using llvm::dyn_cast;
 
-bool isLeftToLoader(CoreKind Kind) {
-  return Kind == CoreKind::FieldExists ||
-         (Kind > CoreKind::FieldRightShift && Kind != CoreKind::TypeSize);
-}
-
-std::pair<std::string, world::Sort> answerTo(CoreKind Kind, StringRef Name) {
-  bool IsNumber = btf::isTypeId(Kind) || Kind == CoreKind::EnumeratorValue;
-  return {(btf::isTypeId(Kind) ? "id."
-           : IsNumber          ? "value."
-                               : "exists.") +
-              world::escapeName(Name),
-          IsNumber ? world::Sort::Integer : world::Sort::Flag};
+std::optional<LoaderAnswer> answerTo(CoreKind Kind, StringRef Name) {
+  using enum world::Sort;
+  auto Answer = [&](StringRef Prefix, world::Sort Expected, bool IsOptional) {
+    return LoaderAnswer{Prefix.str() + world::escapeName(Name), Expected,
+                        IsOptional};
+  };
+  switch (Kind) {
+  case CoreKind::FieldExists:
+  case CoreKind::TypeExists:
+  case CoreKind::TypeMatches:
+  case CoreKind::EnumeratorExists:
+    return Answer("exists.", Flag, false);
+  case CoreKind::LocalTypeId:
+  case CoreKind::TargetTypeId:
+    return Answer("id.", Integer, false);
+  case CoreKind::EnumeratorValue:
+    return Answer("value.", Integer, false);
+  case CoreKind::FieldSize:
+    return Answer("size.", Integer, true);
+  case CoreKind::FieldSigned:
+    return Answer("signed.", Flag, true);
+  default:
+    return std::nullopt;
+  }
 }
 
 std::string absenceOf(StringRef Symbol) {
@@ -121,29 +133,32 @@ Slot FunctionTranslator::query(const llvm::CallBase &Call) {
       Found->second.Kind > CoreKind::TypeMatches)
     return refuse("it has a CO-RE query that cannot be followed");
   const ir::Request &Asked = Found->second;
-  unsigned Width = widthOf(&Call);
-  if (!isLeftToLoader(Asked.Kind)) {
-    std::optional<uint64_t> Answer = Asked.Kind == CoreKind::TypeSize
-                                         ? Source.Info.sizeOf(Asked.Type)
-                                         : describeField(Call, Asked);
-    return Answer ? number(*Answer & maskOf(Width))
-                  : refuse("it has a CO-RE query that cannot be followed");
-  }
-
   StringRef Name = Asked.Enumerator;
-  if (Asked.Kind == CoreKind::FieldExists) {
+  if (btf::isAboutField(Asked.Kind)) {
     if (const ir::Step &Last = Source.Steps[Asked.LastStep]; Last.IsMember)
       Name = Source.Info[Last.Into].Parts[Last.Index].Name;
   } else if (const debug::Type &T = Source.Info.stripped(Asked.Type);
              Name.empty() && (T.isRecord() || T.Kind == debug::Form::Enum)) {
     Name = T.Name;
   }
-  // An instruction holds 31 bits alike in either width.
-  auto [Root, Expected] = answerTo(Asked.Kind, Name);
-  unsigned Bits = Expected == world::Sort::Flag ? 1 : 31;
+  unsigned Width = widthOf(&Call);
+  std::optional<LoaderAnswer> Loader = answerTo(Asked.Kind, Name);
+  Slot Own = -1;
+  if (!Loader || Loader->IsOptional) {
+    std::optional<uint64_t> Answer = Asked.Kind == CoreKind::TypeSize
+                                         ? Source.Info.sizeOf(Asked.Type)
+                                         : describeField(Call, Asked);
+    if (!Answer)
+      return refuse("it has a CO-RE query that cannot be followed");
+    Own = number(*Answer & maskOf(Width));
+  }
+  if (!Loader)
+    return Own;
   Whole.Out.AsksLoader = true;
-  return resize(emit(Input, Bits, -1, -1, Slot(Expected), Whole.text(Root)),
-                Bits, Width);
+  return resize(emit(Loader->IsOptional ? Opcode::Setting : Input,
+                     Loader->width(), Own, -1, Slot(Loader->Expected),
+                     Whole.text(Loader->Root)),
+                Loader->width(), Width);
 }
 
 /// The optimizer replaces a query or an offset by a load of a global with a

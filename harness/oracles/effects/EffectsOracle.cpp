@@ -159,7 +159,7 @@ OracleResult EffectsChecker::checkAll() {
     return llvm::any_of(Given,
                         [&](auto &In) { return In.Functions[0] == Name; });
   };
-  std::ranges::stable_partition(Entries, IsGiven);
+  std::ranges::partition(Entries, IsGiven);
   std::vector<uint64_t> Sizes = sizesOf(Entries);
   uint64_t Total = std::accumulate(Sizes.begin(), Sizes.end(), uint64_t(1));
   bool IsBrief = S.Options.IsBrief || !Made.Input.Inputs.empty();

@@ -2,7 +2,6 @@
 
 #include "harness/oracles/effects/Replay.h"
 
-#include "harness/machines/reference/Translate.h"
 #include "harness/oracles/effects/Playback.h"
 #include "harness/readers/btf/Access.h"
 
@@ -53,19 +52,19 @@ void Replayer::findCoreSites(const btf::Btf &Types) {
   for (const btf::CoreRecord &R : Types.Relocations) {
     std::vector<Operation> &Section = Program.Operations[R.At.Section];
     auto Path = llvm::expectedToOptional(btf::followAccess(Types, R));
-    if (!Path || !ref::isLeftToLoader(R.Kind) ||
-        R.At.Offset / SlotBytes >= Section.size())
+    if (!Path || R.At.Offset / SlotBytes >= Section.size())
       continue;
     const btf::Type &Root = Types.stripped(R.Root);
     bool IsAboutType =
         !btf::isAboutField(R.Kind) && !btf::isAboutEnumerator(R.Kind);
     bool IsNamed =
         Root.isRecord() || Root.isEnum() || Root.Kind == btf::TypeKind::Forward;
-    auto [Name, Expected] =
+    std::optional<ref::LoaderAnswer> Answer =
         ref::answerTo(R.Kind, Path->Last               ? Path->Last->Name
                               : IsAboutType && IsNamed ? Root.Name
                                                        : "");
-    Sites.push_back({&Section[R.At.Offset / SlotBytes], Name, Expected});
+    if (Operation &Op = Section[R.At.Offset / SlotBytes]; Answer)
+      Sites.push_back({&Op, Op, *Answer});
   }
 }
 
@@ -74,20 +73,24 @@ void Replayer::findOptionalExterns() {
     for (Operation &Op : Section)
       if (const SharedRange *Range = Op.isWide() ? sharedAt(Op.Value) : nullptr;
           Range && Range->Source->IsOptional)
-        Sites.push_back({&Op, ref::absenceOf(Range->Source->Name),
-                         world::Sort::Flag, Op.Value});
+        Sites.push_back(
+            {&Op,
+             Op,
+             {ref::absenceOf(Range->Source->Name), world::Sort::Flag},
+             Range->Source->Address});
 }
 
 Replayed Replayer::replay(ArrayRef<const ref::Function *> Functions,
                           const ref::Run &Expected, world::World &Outside) {
   for (LoaderSite &Site : Sites) {
-    uint64_t Answer =
-        Outside.read(Outside.Names.root(Site.Root), 8, Site.Expected) &
-        (Site.Expected == world::Sort::Flag ? 1 : INT32_MAX);
-    if (Site.Address)
-      Site.Op->Value =
-          Answer ? *Site.Address - sharedAt(*Site.Address)->Source->Address
-                 : *Site.Address;
+    *Site.Op = Site.Compiled;
+    uint64_t Place = Outside.Names.root(Site.Answer.Root);
+    if (Site.Answer.IsOptional && !Outside.assigned(Place))
+      continue;
+    uint64_t Answer = Outside.read(Place, 8, Site.Answer.Expected) &
+                      ref::maskOf(Site.Answer.width());
+    if (Site.Extern)
+      Site.Op->Value -= Answer * *Site.Extern;
     else
       Site.Op->Value = Site.Op->Imm = Answer;
   }

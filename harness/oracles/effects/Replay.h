@@ -5,7 +5,7 @@
 
 #include "harness/machines/interpreter/Machine.h"
 #include "harness/machines/reference/Executor.h"
-#include "harness/readers/btf/Btf.h"
+#include "harness/machines/reference/Translate.h"
 
 namespace bpfhunt::effects {
 
@@ -53,10 +53,10 @@ private:
   /// An instruction that a loader sets by what its system has.
   struct LoaderSite {
     Operation *Op;
-    std::string Root;
-    world::Sort Expected;
-    /// For the address of a weak extern, what it is if that exists.
-    std::optional<uint64_t> Address;
+    Operation Compiled;
+    ref::LoaderAnswer Answer;
+    /// For the address of a weak extern, where that is if it exists.
+    std::optional<uint64_t> Extern;
   };
   struct SharedRange {
     const ref::Global *Source;

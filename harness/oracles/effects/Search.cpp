@@ -15,7 +15,7 @@ static constexpr unsigned MaxRepairs = 6, FirstSeeds = 4, MaxValues = 1024,
 static constexpr unsigned MaxTries[] = {12, 4, 2}, MaxSolverTries = 2;
 /// Each of the first passes through a comparison is a goal of its own, since
 /// the compiler may have unrolled its loop.
-static constexpr unsigned DistinctPasses = 16;
+static constexpr unsigned DistinctPasses = 128, PassesWithBoundaries = 8;
 
 namespace {
 /// How the operands of a comparison stand.
@@ -49,8 +49,8 @@ bool Search::isOver() const {
          Sides.Work - WorkBefore >= Limit.Work;
 }
 
-/// Gives in \p Keys one for each comparison, which tells its passes apart.
-bool Search::noteFeatures(const Trial &Done, std::vector<uint64_t> &Keys) {
+/// Gives in \p Keys one for each comparison.
+bool Search::noteFeatures(const Trial &Done, std::vector<Key> &Keys) {
   const ref::Run &Run = *Done.Reference;
   llvm::DenseMap<uint64_t, unsigned> Passes;
   bool IsNew = Done.RanNewCode || Corpus.empty();
@@ -58,12 +58,14 @@ bool Search::noteFeatures(const Trial &Done, std::vector<uint64_t> &Keys) {
     const Term &T = Run.Log[C.Term];
     uint64_t InContext = mix(C.Site, C.Context);
     unsigned Pass = Passes[InContext]++;
-    Keys.push_back(mix(
-        InContext,
-        Pass < DistinctPasses ? Pass : DistinctPasses + llvm::bit_width(Pass)));
+    auto KeyUpTo = [&](unsigned Distinct) {
+      return mix(InContext,
+                 Pass < Distinct ? Pass : Distinct + llvm::bit_width(Pass));
+    };
+    Keys.push_back({KeyUpTo(DistinctPasses), KeyUpTo(PassesWithBoundaries)});
     for (uint64_t Feature :
-         {mix(C.Site, T.Number), mix(Keys.back(), T.Number),
-          mix(Keys.back(), relationOf(Run.Log[T.A], Run.Log[T.B]))})
+         {mix(C.Site, T.Number), mix(Keys.back().OfResult, T.Number),
+          mix(Keys.back().OfBoundary, relationOf(Run.Log[T.A], Run.Log[T.B]))})
       IsNew |= Done.IsJudged ? Reached.insert(Feature / 2).second
                              : !Reached.contains(Feature / 2) &&
                                    Glimpsed.insert(Feature / 2).second;
@@ -72,7 +74,7 @@ bool Search::noteFeatures(const Trial &Done, std::vector<uint64_t> &Keys) {
   return IsNew;
 }
 
-void Search::aimAt(const ref::Run &Run, size_t Index, uint64_t Key) {
+void Search::aimAt(const ref::Run &Run, size_t Index, Key Pass) {
   const ref::Comparison &C = Run.Comparisons[Index];
   const Term &T = Run.Log[C.Term], &A = Run.Log[T.A], &B = Run.Log[T.B];
   auto IsOpen = [&](uint64_t Goal, unsigned Most) {
@@ -89,7 +91,7 @@ void Search::aimAt(const ref::Run &Run, size_t Index, uint64_t Key) {
     return Changes.has_value();
   };
 
-  uint64_t Goals[] = {mix(C.Site, !T.Number), mix(Key, !T.Number)};
+  uint64_t Goals[] = {mix(C.Site, !T.Number), mix(Pass.OfResult, !T.Number)};
   for (auto [Urgency, Goal] : llvm::enumerate(Goals)) {
     if (!IsOpen(Goal, MaxTries[Urgency]))
       continue;
@@ -118,12 +120,12 @@ void Search::aimAt(const ref::Run &Run, size_t Index, uint64_t Key) {
       {A.Number & Sign ? FirstNegative : SecondNegative, Sign},
       {SameLowHalf, uint64_t(1) << 32}};
   for (auto [Wanted, Distance] : ArrayRef(Boundaries).drop_back(A.Width <= 32))
-    if (IsOpen(mix(Key, Wanted), MaxTries[2]))
-      Aim(2, mix(Key, Wanted), Distance);
+    if (IsOpen(mix(Pass.OfBoundary, Wanted), MaxTries[2]))
+      Aim(2, mix(Pass.OfBoundary, Wanted), Distance);
 }
 
 void Search::keep(const world::Input &In, const ref::Run &Run,
-                  ArrayRef<uint64_t> Keys) {
+                  ArrayRef<Key> Keys) {
   Known &New = Corpus.emplace_back(In);
   // Terms come after their operands, so one pass backwards finds all that the
   // branches depend on.
@@ -146,8 +148,8 @@ void Search::keep(const world::Input &In, const ref::Run &Run,
     New.Values.push_back(T);
   }
   Sides.Work += Run.Log.size() / 4 + Keys.size() * 4;
-  for (auto [Index, Key] : llvm::enumerate(Keys))
-    aimAt(Run, Index, Key);
+  for (auto [Index, Pass] : llvm::enumerate(Keys))
+    aimAt(Run, Index, Pass);
 }
 
 /// A context holds the start of a packet in 32 bits, and its end in the
@@ -241,7 +243,7 @@ bool Search::explore(world::Input In) {
     Result.MetUndefined |= Run.End == Ending::Undefined;
     if (placePacket(In, Run))
       continue;
-    if (std::vector<uint64_t> Keys; noteFeatures(Done, Keys)) {
+    if (std::vector<Key> Keys; noteFeatures(Done, Keys)) {
       IsAnyNew = true;
       keep(In, Run, Keys);
       if (Done.IsJudged && Result.Passed.size() < MaxPassed)

@@ -53,6 +53,10 @@ private:
     /// Indices into Values of those that decided its path.
     std::vector<uint32_t> Deciding;
   };
+  /// Tells one pass through a comparison from others.
+  struct Key {
+    uint64_t OfResult, OfBoundary;
+  };
   struct Attempt {
     size_t Parent;
     Assignments Changes;
@@ -69,10 +73,9 @@ private:
   uint64_t draw() { return Random = world::mix(Random, 0); }
   /// Runs \p In, and mends it while it is undefined. Whether it was new.
   bool explore(world::Input In);
-  bool noteFeatures(const Trial &Done, std::vector<uint64_t> &Keys);
-  void keep(const world::Input &In, const ref::Run &Run,
-            ArrayRef<uint64_t> Keys);
-  void aimAt(const ref::Run &Run, size_t Index, uint64_t Key);
+  bool noteFeatures(const Trial &Done, std::vector<Key> &Keys);
+  void keep(const world::Input &In, const ref::Run &Run, ArrayRef<Key> Keys);
+  void aimAt(const ref::Run &Run, size_t Index, Key Pass);
   bool placePacket(world::Input &In, const ref::Run &Run);
   bool repair(world::Input &In, const ref::Run &Run, unsigned Try);
   void solve(const Resisting &Goal);
