@@ -55,7 +55,12 @@ IRValue IRFunctionPrinter::arithmetic(Op Operator, const Type *T, IRValue Left,
     Left = Body.convert(Left, Wide, T->isSigned());
     Right = Body.convert(Right, Wide, T->isSigned());
   }
-  StringRef Opcode = opcodeOf(Operator, T->isSigned());
+  std::string Opcode = opcodeOf(Operator, T->isSigned()).str();
+  // The evaluator lets no signed operation overflow.
+  if (T->isSigned() &&
+      llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Shl}, Operator) &&
+      Module.Style.take("poison-flags"))
+    Opcode += " nsw";
   if (isComparison(Operator))
     return Body.compare(Opcode, Left, Right);
   return Body.convert(Body.binary(Opcode, Left, Right), Ty);
@@ -197,7 +202,8 @@ IRValue IRFunctionPrinter::call(const Expr *E) {
   std::vector<std::string> Types, Arguments;
   for (const Expr *Operand : ArrayRef(E->Operands).drop_back(!E->Callee)) {
     Types.push_back(Globals.registerType(Operand->Ty));
-    Arguments.push_back(Body.convert(value(Operand), Types.back()).typed());
+    Arguments.push_back(passedType(Operand->Ty, /*IsResult=*/false) + " " +
+                        Body.convert(value(Operand), Types.back()).Text);
   }
   std::string Result = Globals.registerType(E->Ty);
   std::string Callee =
@@ -205,7 +211,8 @@ IRValue IRFunctionPrinter::call(const Expr *E) {
                 : Body.pointing(value(E->Operands.back()),
                                 Result + " (" + llvm::join(Types, ", ") + ")")
                       .Text;
-  return Body.compute(Result, "call " + Result + " " + Callee + "(" +
+  return Body.compute(Result, "call " + passedType(E->Ty, /*IsResult=*/true) +
+                                  " " + Callee + "(" +
                                   llvm::join(Arguments, ", ") + ")");
 }
 

@@ -10,8 +10,10 @@ namespace bpfhunt {
 
 ArrayRef<Feature> irProgramFeatures() {
   static constexpr Feature Table[] = {
-      {"narrow-operations", 60}, {"odd-widths", 40}, {"speculation", 60},
-      {"stack-variables", 10},   {"dead-cycles", 8}, {"debug-values", 50}};
+      {"narrow-operations", 60}, {"odd-widths", 40},
+      {"speculation", 60},       {"stack-variables", 10},
+      {"dead-cycles", 8},        {"debug-values", 50},
+      {"poison-flags", 50},      {"extension-attributes", 40}};
   return Table;
 }
 
@@ -190,17 +192,26 @@ void IRFunctionPrinter::printDeadCode() {
   Blocks.jumpTo("dead");
 }
 
+std::string IRFunctionPrinter::passedType(const Type *T, bool IsResult) {
+  std::string Ty = Globals.registerType(T);
+  if (!T->isIntegral() || T->width() > 32 ||
+      !Module.Style.take("extension-attributes"))
+    return Ty;
+  std::string Extension = T->isSigned() ? "signext" : "zeroext";
+  return IsResult ? Extension + " " + Ty : Ty + " " + Extension;
+}
+
 void IRFunctionPrinter::print(TypeTable &Types) {
   std::vector<std::string> Listed;
   std::vector<Member> Parameters;
   for (const Variable *V : F.Parameters) {
-    Listed.push_back(Globals.registerType(V->Ty) +
+    Listed.push_back(passedType(V->Ty, /*IsResult=*/false) +
                      (F.Extern ? "" : " %" + V->Name));
     Parameters.push_back({V->Name, V->Ty});
   }
-  std::string Head =
-      formatv("{0}{1} @{2}({3})", F.Static ? "internal " : "",
-              Globals.registerType(F.Result), F.Name, llvm::join(Listed, ", "));
+  std::string Head = formatv("{0}{1} @{2}({3})", F.Static ? "internal " : "",
+                             passedType(F.Result, /*IsResult=*/true), F.Name,
+                             llvm::join(Listed, ", "));
   for (const std::string &Attribute : F.Attributes)
     if (Attribute == "noinline" || Attribute == "noreturn")
       Head += " " + Attribute;

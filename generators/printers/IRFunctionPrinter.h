@@ -66,6 +66,8 @@ private:
   bool isSpeculable(const Expr *E) const;
   IRValue overflow(const Expr *E);
   IRValue call(const Expr *E);
+  /// The type of a parameter or a result, with its attributes.
+  std::string passedType(const Type *T, bool IsResult);
 
   const Function &F;
   IRGlobalPrinter &Globals;

@@ -19,7 +19,8 @@ struct BitfieldUnit {
 
 IRFunctionPrinter::Home IRFunctionPrinter::inside(Home Whole, uint64_t Offset,
                                                   const Type *Part) {
-  Whole.Address = Body.displace(Whole.Address, integerConstant(64, Offset));
+  Whole.Address = Body.displace(Whole.Address, integerConstant(64, Offset),
+                                Offset && Module.Style.take("poison-flags"));
   Whole.Align = llvm::MinAlign(Whole.Align, Offset);
   Whole.Volatile |= Part->has(TypeKind::Volatile);
   return Whole;
@@ -53,7 +54,8 @@ IRFunctionPrinter::Home IRFunctionPrinter::locate(const Expr *Place) {
     return inside(First, Index->Value * Size, Place->Ty);
   IRValue Count = Body.convert(value(Index), "i64", Index->Ty->isSigned());
   First.Address = Body.displace(
-      First.Address, Body.binary("mul", Count, integerConstant(64, Size)));
+      First.Address, Body.binary("mul", Count, integerConstant(64, Size)),
+      Module.Style.take("poison-flags"));
   First.Align = llvm::MinAlign(First.Align, Size);
   return First;
 }

@@ -177,11 +177,13 @@ IRValue IRBody::pointing(const IRValue &Pointer, StringRef Pointee) {
                  Module.pointerType(Pointee, addressSpaceOf(Pointer.Ty)));
 }
 
-IRValue IRBody::displace(const IRValue &Pointer, const IRValue &Bytes) {
+IRValue IRBody::displace(const IRValue &Pointer, const IRValue &Bytes,
+                         bool IsInBounds) {
   if (Bytes.Text == "0")
     return Pointer;
-  return compute(Pointer.Ty,
-                 "getelementptr i8, " + Pointer.typed() + ", " + Bytes.typed());
+  return compute(Pointer.Ty, Twine("getelementptr ") +
+                                 (IsInBounds ? "inbounds " : "") + "i8, " +
+                                 Pointer.typed() + ", " + Bytes.typed());
 }
 
 IRValue IRBody::allocate(uint64_t Size, uint64_t Align) {

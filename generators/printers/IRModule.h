@@ -86,7 +86,8 @@ public:
 
   /// \p Pointer as an instruction wants it that reads a \p Pointee.
   IRValue pointing(const IRValue &Pointer, StringRef Pointee);
-  IRValue displace(const IRValue &Pointer, const IRValue &Bytes);
+  IRValue displace(const IRValue &Pointer, const IRValue &Bytes,
+                   bool IsInBounds = false);
   IRValue allocate(uint64_t Size, uint64_t Align);
   IRValue load(std::string Ty, const IRValue &Pointer, uint64_t Align,
                bool Volatile = false);

@@ -114,9 +114,16 @@ std::optional<Register> AsmReader::takeRegister() {
 }
 
 std::optional<Slot> AsmReader::takeSymbol() {
+  if (!take("@")) {
+    // The optimizer does not know of this use, and may change what is private.
+    const llvm::GlobalValue *Named = To.Whole.Ir.getNamedValue(takeName());
+    if (!llvm::isa_and_nonnull<llvm::Function, llvm::GlobalVariable>(Named) ||
+        !To.Whole.Out.Globals[To.Whole.objectOf(*Named)].IsShared)
+      return std::nullopt;
+    return To.slotOf(Named);
+  }
   uint64_t Number;
-  if (!take("@") || Rest.consumeInteger(10, Number) ||
-      !Statement.Symbols.contains(Number))
+  if (Rest.consumeInteger(10, Number) || !Statement.Symbols.contains(Number))
     return std::nullopt;
   return Statement.Symbols.at(Number);
 }

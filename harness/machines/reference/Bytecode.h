@@ -68,12 +68,11 @@ enum class Opcode : uint8_t {
   StartLifetime, ///< Of the object that A points to.
   EndLifetime,
   // Extra is an index into Accesses.
-  Load,    ///< To = *A.
-  Store,   ///< *A = B.
-  Copy,    ///< C bytes from B to A.
-  Fill,    ///< C bytes at A become B.
-  Claim,   ///< Tells the aliasing rules of an access of C bytes at A.
-  Compare, ///< To = -1, 0 or 1, as C bytes at A compare with those at B.
+  Load,  ///< To = *A.
+  Store, ///< *A = B.
+  Copy,  ///< C bytes from B to A.
+  Fill,  ///< C bytes at A become B.
+  Claim, ///< Tells the aliasing rules of an access of C bytes at A.
 
   Call,          ///< Calls[Extra], with results from To on.
   Return,        ///< Of the registers from A on.

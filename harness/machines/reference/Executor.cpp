@@ -201,7 +201,6 @@ bool Executor::step(const Operation &Op) {
   case Copy:
   case Fill:
   case Claim:
-  case Compare:
     return accessRange(Op);
   case Call:
     return call(Op);

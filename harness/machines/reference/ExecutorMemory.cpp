@@ -188,12 +188,11 @@ bool Executor::accessRange(const Operation &Op) {
   if (Length.Number > MaxSteps - Now.Steps)
     return stop(Run::Ending::TooLong, Length.Term);
   uint64_t Bytes = Length.Number;
-  if (Op.Code == Compare)
-    result(Op) = {};
+
   if (!Bytes)
     return true;
   Now.Steps += Bytes / 2;
-  bool Writes = Op.Code == Claim ? Op.Flags & Strict : Op.Code != Compare;
+  bool Writes = Op.Code != Claim || Op.Flags & Strict;
   std::optional<Location> To =
       locate((*this)[Op.A], Bytes, How.InArena, Writes);
   if (!To)
@@ -209,30 +208,11 @@ bool Executor::accessRange(const Operation &Op) {
   if (!From)
     return false;
   claim(*From, Bytes, {.Ordering = How.Ordering, .Tag = How.Tag}, false);
-  if (Op.Code == Copy) {
-    uint64_t Apart = std::max(To->Address, From->Address) -
-                     std::min(To->Address, From->Address);
-    if (Op.Flags & Strict && Apart && Apart < Bytes)
-      return undefined(Length);
-    Memory.copy(*To, *From, Bytes);
-    return true;
-  }
-  for (uint64_t I = 0; I < Bytes && !result(Op).Number; ++I) {
-    Value A = Memory.load(*To + I, 8, How.Expected),
-          B = Memory.load(*From + I, 8, How.Expected);
-    if (!A.isDefined() || !B.isDefined())
-      return undefined({});
-    if (A.Term || B.Term) {
-      TermId Same = Now.Log.add(Equal, 1, A.Number == B.Number,
-                                Now.Log.of(A, 8), Now.Log.of(B, 8));
-      if (Same > Terms::Opaque)
-        Now.Comparisons.push_back({world::mix(Op.Extra, I + 1), Context, Same,
-                                   uint32_t(Now.Path.size())});
-      decide({.Term = Same});
-    }
-    if (A.Number != B.Number)
-      result(Op) = {A.Number < B.Number ? maskOf(Op.Width) : 1};
-  }
+  uint64_t Apart = std::max(To->Address, From->Address) -
+                   std::min(To->Address, From->Address);
+  if (Op.Flags & Strict && Apart && Apart < Bytes)
+    return undefined(Length);
+  Memory.copy(*To, *From, Bytes);
   return true;
 }
 

@@ -61,23 +61,73 @@ Slots FunctionTranslator::constrain(Slots Parts, llvm::Type *T,
   return Parts;
 }
 
-/// The compiler may expand these, or call them where the source does not.
-std::optional<Slots> FunctionTranslator::callLibrary(const llvm::CallBase &Call,
-                                                     StringRef Name) {
-  if (Call.arg_size() != 3 ||
-      !Call.getArgOperand(0)->getType()->isPointerTy() ||
-      Call.getArgOperand(1)->getType()->isPointerTy() == (Name == "memset"))
-    return std::nullopt;
-  if (llvm::is_contained({"memcpy", "memmove", "memset"}, Name)) {
-    moveBytes(Call, Name == "memset" ? Fill : Copy, Name != "memcpy");
-    return Slots{slotOf(Call.getArgOperand(0))};
-  }
-  if (Name != "memcmp" || !Call.getType()->isIntegerTy(32))
-    return std::nullopt;
+/// For memcmp, strcmp and strncmp.
+Slot FunctionTranslator::compareBytes(const llvm::CallBase &Call,
+                                      bool AreStrings) {
+  Slot Texts[] = {slotOf(Call.getArgOperand(0)), slotOf(Call.getArgOperand(1))};
+  Slot Limit =
+      Call.arg_size() == 3 ? slotOf(Call.getArgOperand(2)) : number(UINT64_MAX);
+  if (!AreStrings)
+    for (Slot Text : Texts)
+      emit(Claim, 0, Text, -1, Limit, describe({}));
+  Slot Index = emit(Move, 0, number(0)), Distance = emit(Move, 0, number(0));
+  uint32_t Next = newLabel(), Done = newLabel();
+  place(Next);
+  branch(compare(CmpInst::ICMP_EQ, 64, Index, Limit), Done);
+  Slot Bytes[2];
+  for (auto [Byte, Text] : llvm::zip(Bytes, Texts))
+    Byte = emit(Load, 8, emit(Offset, 64, Text, Index), -1, -1, describe({}));
+  move(Distance,
+       emit(Sub, 32, resize(Bytes[0], 8, 32), resize(Bytes[1], 8, 32)));
+  branch(compare(CmpInst::ICMP_NE, 8, Bytes[0], Bytes[1]), Done);
+  if (AreStrings)
+    branch(compare(CmpInst::ICMP_EQ, 8, Bytes[0], number(0)), Done);
+  move(Index, emit(Add, 64, Index, number(1)));
+  jump(Next);
+  place(Done);
   // Only the sign of the result is fixed.
-  Slot Sign = moveBytes(Call, Compare, true);
-  return Slots{emit(Guess, 32, Sign, emit(Mul, 32, Sign, number(2)),
-                    emit(Mul, 32, Sign, number(1 << 16)))};
+  return emit(Guess, 32, Distance, emit(Mul, 32, Distance, number(2)),
+              emit(Mul, 32, Distance, number(1 << 16)));
+}
+
+Slot FunctionTranslator::measureString(const llvm::CallBase &Call) {
+  Slot Length = emit(Move, 0, number(0));
+  uint32_t Next = newLabel(), Done = newLabel();
+  place(Next);
+  Slot Byte =
+      emit(Load, 8, emit(Offset, 64, slotOf(Call.getArgOperand(0)), Length), -1,
+           -1, describe({}));
+  branch(compare(CmpInst::ICMP_EQ, 8, Byte, number(0)), Done);
+  move(Length, emit(Add, 64, Length, number(1)));
+  jump(Next);
+  place(Done);
+  return Length;
+}
+
+/// The functions of the C library that programs count on the compiler to expand
+/// or fold.
+std::optional<Slot> FunctionTranslator::callLibrary(const llvm::CallBase &Call,
+                                                    StringRef Name) {
+  std::string Shape;
+  auto AddShape = [&](const llvm::Type *T) {
+    Shape += sortOf(T) == world::Sort::Pointer ? 'p'
+             : T->isIntegerTy(32)              ? 'i'
+             : T->isIntegerTy(64)              ? 'l'
+                                               : '?';
+  };
+  AddShape(Call.getType());
+  for (const llvm::Value *Argument : Call.args())
+    AddShape(Argument->getType());
+  auto Is = [&](StringRef Function, StringRef Wanted) {
+    return Name == Function && Shape == Wanted;
+  };
+  if (Is("memcpy", "pppl") || Is("memmove", "pppl") || Is("memset", "ppil")) {
+    moveBytes(Call, Name == "memset" ? Fill : Copy, Name != "memcpy");
+    return slotOf(Call.getArgOperand(0));
+  }
+  if (Is("memcmp", "ippl") || Is("strncmp", "ippl") || Is("strcmp", "ipp"))
+    return compareBytes(Call, Name != "memcmp");
+  return Is("strlen", "lp") ? std::optional(measureString(Call)) : std::nullopt;
 }
 
 Slot FunctionTranslator::call(CallSite Site) {
@@ -97,8 +147,8 @@ Slots FunctionTranslator::call(const llvm::CallBase &Call) {
     return constrain(Results, Call.getType(), Call.getRetAttributes());
   }
   if (Callee && Callee->isDeclaration())
-    if (std::optional<Slots> Results = callLibrary(Call, Callee->getName()))
-      return *Results;
+    if (std::optional<Slot> Result = callLibrary(Call, Callee->getName()))
+      return {*Result};
   if (Callee && !Callee->isDeclaration() &&
       Whole.isLibraryFunction(Callee->getName()) &&
       !Callee->hasLocalLinkage() && !Call.isNoBuiltin())

@@ -62,11 +62,26 @@ std::optional<Slot> FunctionTranslator::relocatable(const llvm::CallBase &Call,
                           Last = fixedOperand(Call, 2);
   if (!T || !T->isSized() || !First || !Last)
     return refuse("it has a CO-RE access that cannot be followed");
+  // The backend goes by the debug info, and the language by the IR's types.
+  auto Found = Whole.Source.Parsed->Steps.find(&Call);
+  const ir::Step *Described = Found == Whole.Source.Parsed->Steps.end()
+                                  ? nullptr
+                                  : &Whole.Source.Steps[Found->second];
+  auto Move = [&](uint64_t Bytes, uint8_t Flags) {
+    bool IsBitfield =
+        Described && Described->IsMember &&
+        Whole.Source.Info[Described->Into].Parts[Described->Index].Bits;
+    if (!Described || (!IsBitfield && Described->Bytes != Bytes))
+      doubt("a CO-RE access does not agree with its debug info");
+    return offset(Base, Bytes, Flags);
+  };
+  if (Described && Described->IsEmpty)
+    return offset(Base, Described->Bytes);
   if (auto *Record = dyn_cast<llvm::StructType>(T); Name.contains(".struct.")) {
     if (!Record || *First >= Record->getNumElements())
       return refuse("it has a CO-RE access that cannot be followed");
-    return offset(
-        Base, Whole.Layout.getStructLayout(Record)->getElementOffset(*First));
+    return Move(Whole.Layout.getStructLayout(Record)->getElementOffset(*First),
+                0);
   }
   // It stands for a getelementptr with this many zeros before its index.
   for (uint64_t Zeros = 0; Zeros < *First; ++Zeros) {
@@ -74,8 +89,7 @@ std::optional<Slot> FunctionTranslator::relocatable(const llvm::CallBase &Call,
       return refuse("it has a CO-RE access that cannot be followed");
     T = T->getArrayElementType();
   }
-  return offset(Base, Whole.Layout.getTypeAllocSize(T) * int32_t(*Last),
-                InBounds);
+  return Move(Whole.Layout.getTypeAllocSize(T) * int32_t(*Last), InBounds);
 }
 
 /// What the compiler is to say of a field, before a loader does.

@@ -241,8 +241,8 @@ Slots FunctionTranslator::update(const llvm::Instruction &I) {
   return Result;
 }
 
-/// For a call of memcpy, memmove, memset or memcmp, intrinsic or not.
-Slot FunctionTranslator::moveBytes(const llvm::CallBase &Call, Opcode Code,
+/// For a call of memcpy, memmove or memset, intrinsic or not.
+void FunctionTranslator::moveBytes(const llvm::CallBase &Call, Opcode Code,
                                    bool MayOverlap) {
   auto IsInArena = [&](unsigned Index) {
     return sortOf(Call.getArgOperand(Index)->getType()) ==
@@ -277,9 +277,8 @@ Slot FunctionTranslator::moveBytes(const llvm::CallBase &Call, Opcode Code,
              .Tag = Whole.tagOf(Call.getMetadata(Context::MD_tbaa)),
              .InArena = IsInArena(0),
              .SourceInArena = IsInArena(1)};
-  return emit(Code, Code == Compare ? widthOf(&Call) : 8, To, From,
-              resize(slotOf(Length), widthOf(Length), 64), describe(How),
-              MayOverlap ? 0 : Strict);
+  emit(Code, 8, To, From, resize(slotOf(Length), widthOf(Length), 64),
+       describe(How), MayOverlap ? 0 : Strict);
 }
 
 } // namespace bpfhunt::ref

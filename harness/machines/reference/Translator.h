@@ -136,11 +136,13 @@ private:
   Slots load(const llvm::LoadInst &Load);
   void store(const llvm::StoreInst &Store);
   Slots update(const llvm::Instruction &Atomic);
-  Slot moveBytes(const llvm::CallBase &Call, Opcode Code, bool MayOverlap);
+  void moveBytes(const llvm::CallBase &Call, Opcode Code, bool MayOverlap);
 
   // TranslateCalls.cpp.
   Slots call(const llvm::CallBase &Call);
-  std::optional<Slots> callLibrary(const llvm::CallBase &Call, StringRef Name);
+  std::optional<Slot> callLibrary(const llvm::CallBase &Call, StringRef Name);
+  Slot compareBytes(const llvm::CallBase &Call, bool AreStrings);
+  Slot measureString(const llvm::CallBase &Call);
   Slots constrain(Slots Parts, llvm::Type *T, llvm::AttributeSet Attributes);
   Slot constrain(Slot A, unsigned Width, const llvm::ConstantRange &Range);
 

@@ -22,7 +22,8 @@ public:
   AccessReader(const Module &M, MetadataReader &Types, bool TrustLayout,
                Program &Result)
       : Layout(M.getDataLayout()), Types(Types), Info(Result.Info),
-        TrustLayout(TrustLayout), Result(Result) {}
+        TrustLayout(TrustLayout), Result(Result),
+        StepOfCall(Result.Parsed->Steps) {}
   void readFunction(const llvm::Function &F, Function &Into);
 
 private:
@@ -46,7 +47,7 @@ private:
   const debug::DebugInfo &Info;
   bool TrustLayout;
   Program &Result;
-  DenseMap<const Value *, uint32_t> StepOfCall;
+  DenseMap<const Value *, uint32_t> &StepOfCall;
 };
 
 } // namespace
@@ -121,8 +122,9 @@ bool AccessReader::readMemberStep(const CallInst &Call, Step &S) {
   auto *Struct = dyn_cast_or_null<StructType>(Call.getParamElementType(0));
   std::optional<uint32_t> Field = argumentOf(Call, 1);
   // An empty member has no field in the IR's type, and any index.
+  S.IsEmpty = isEmpty(S.Result);
   if (TrustLayout && !Member.Bits && Struct && Field &&
-      *Field < Struct->getNumElements() && !isEmpty(S.Result))
+      *Field < Struct->getNumElements() && !S.IsEmpty)
     S.Bytes = Layout.getStructLayout(Struct)->getElementOffset(*Field);
   return true;
 }

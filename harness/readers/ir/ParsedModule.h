@@ -16,6 +16,8 @@ struct ParsedModule {
   std::optional<llvm::Module> Module;
   /// What each call of a CO-RE query asks.
   llvm::DenseMap<const llvm::Value *, Request> Queries;
+  /// For each call that is a step of an access, its index in Program::Steps.
+  llvm::DenseMap<const llvm::Value *, uint32_t> Steps;
   /// The length of its text.
   size_t Bytes = 0;
 };

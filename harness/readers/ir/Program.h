@@ -33,6 +33,8 @@ struct Step {
   bool Continues = false;
   /// Whether what it arrives at is _Atomic, or an array of that.
   bool IsAtomic = false;
+  /// Whether it arrives at a member that holds no data.
+  bool IsEmpty = false;
 };
 
 /// Something that may become a relocation.
