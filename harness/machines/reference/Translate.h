@@ -22,8 +22,8 @@ struct LoaderAnswer {
   /// Whether the compiler's own answer stays unless an input gives another.
   bool IsOptional;
 
-  /// An instruction holds 31 bits alike in either width.
-  unsigned width() const { return Expected == world::Sort::Flag ? 1 : 31; }
+  /// Any instruction holds 15 bits, even as the offset of a load.
+  unsigned width() const { return Expected == world::Sort::Flag ? 1 : 15; }
 };
 
 /// For a query about the member, enumerator or record \p Name. Nothing for one

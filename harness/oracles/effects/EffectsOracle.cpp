@@ -14,8 +14,8 @@ using namespace effects;
 
 /// The budget, in steps of the IR interpreter. A case gets so much for each
 /// operation of its IR and instruction of its object, up to a limit.
-static constexpr uint64_t WorkPerInstruction = 3000, LeastWork = 500'000,
-                          MostWork = 150'000'000, StepsOfRun = 300'000;
+static constexpr uint64_t WorkPerInstruction = 10'000, LeastWork = 1'000'000,
+                          MostWork = 300'000'000, StepsOfRun = 300'000;
 static constexpr unsigned Patience = 400;
 /// The same where a campaign or a reduction judges case after case.
 static constexpr uint64_t BriefWorkPerInstruction = 20, LeastBriefWork = 10'000,

@@ -91,8 +91,10 @@ Replayed Replayer::replay(ArrayRef<const ref::Function *> Functions,
                       ref::maskOf(Site.Answer.width());
     if (Site.Extern)
       Site.Op->Value -= Answer * *Site.Extern;
-    else
+    else if (Site.Op->isAlu() || Site.Op->isWide())
       Site.Op->Value = Site.Op->Imm = Answer;
+    else
+      Site.Op->Offset = Answer;
   }
   Replayed Result = Playback(*this, Expected, Outside).play(Functions);
   Result.Steps += Sites.size() + Program.Segments.size();

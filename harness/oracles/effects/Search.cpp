@@ -10,7 +10,8 @@ using world::mix;
 using Ending = ref::Run::Ending;
 
 static constexpr unsigned MaxRepairs = 6, FirstSeeds = 4, MaxValues = 1024,
-                          MaxDictionary = 512, MaxPassed = 16;
+                          MaxDictionary = 512, MaxPassed = 16,
+                          AmpleCorpus = 400, NudgesOfRun = 8;
 /// How often a goal is aimed at, by urgency, and how often with the solver.
 static constexpr unsigned MaxTries[] = {12, 4, 2}, MaxSolverTries = 2;
 /// Each of the first passes through a comparison is a goal of its own, since
@@ -54,8 +55,22 @@ bool Search::noteFeatures(const Trial &Done, std::vector<Key> &Keys) {
   const ref::Run &Run = *Done.Reference;
   llvm::DenseMap<uint64_t, unsigned> Passes;
   bool IsNew = Done.RanNewCode || Corpus.empty();
+  // A fault shows only on a path that goes on to use what it spoils.
+  uint64_t LastCall = 0;
+  for (const world::Event &E : Run.Trace.Events)
+    LastCall =
+        E.What == world::Event::Kind::Call ? E.Location + E.Address : LastCall;
   for (const ref::Comparison &C : Run.Comparisons) {
     const Term &T = Run.Log[C.Term];
+    if (Done.IsJudged && Corpus.size() < AmpleCorpus)
+      IsNew |=
+          Reached
+              .insert(mix(mix(C.Site, T.Number),
+                          mix(LastCall,
+                              std::min(Passes.lookup(mix(C.Site, C.Context)),
+                                       2u))) /
+                      2)
+              .second;
     uint64_t InContext = mix(C.Site, C.Context);
     unsigned Pass = Passes[InContext]++;
     auto KeyUpTo = [&](unsigned Distinct) {
@@ -269,6 +284,30 @@ void Search::solve(const Resisting &Goal) {
   explore(std::move(In));
 }
 
+/// Moves comparisons of a known path to their boundaries, one or two at a time.
+/// A goal is met on the first path that has it, which may end too early to show
+/// a fault.
+bool Search::nudge(world::Input Parent) {
+  const ref::Run &Run = *Sides.run(Parent, Limit.StepsOfRun).Reference;
+  std::vector<world::Input> Children;
+  for (size_t Left = std::min<size_t>(NudgesOfRun, Run.Comparisons.size());
+       Left--;) {
+    world::Input &Child = Children.emplace_back(Parent);
+    for (unsigned Count = 1 + (draw() % 4 == 0); Count--;) {
+      TermId Which = Run.Comparisons[draw() % Run.Comparisons.size()].Term;
+      for (const world::Assignment &Change :
+           Inverter(Run.Log, Pinned, Sides.Names, draw())
+               .separate(Which, draw() % 3 - 1)
+               .value_or(Assignments()))
+        Child.assign(Change);
+    }
+  }
+  bool IsNew = false;
+  for (world::Input &Child : Children)
+    IsNew |= !isOver() && explore(std::move(Child));
+  return IsNew;
+}
+
 world::Input Search::mutate(const Known &Parent) {
   world::Input In = Parent.In;
   if (!Others.empty() && In.Functions.size() < 4 && draw() % 8 == 0)
@@ -332,6 +371,8 @@ SearchResult Search::run(ArrayRef<world::Input> Given) {
     } else if (++Idle > Limit.Patience + Corpus.size() * 4 &&
                Due == Attempts.end()) {
       break;
+    } else if (!Corpus.empty() && Due == Attempts.end() && draw() % 3 == 0) {
+      IsNew = nudge(mutate(Corpus[draw() % Corpus.size()]));
     } else {
       IsNew = explore(Corpus.empty() || draw() % 8 == 0
                           ? freshInput()

@@ -81,6 +81,7 @@ private:
   void solve(const Resisting &Goal);
   world::Input freshInput();
   world::Input mutate(const Known &Parent);
+  bool nudge(world::Input Parent);
   void fail(world::Input In, Difference Fault);
 
   Comparer &Sides;
