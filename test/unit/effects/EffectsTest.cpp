@@ -37,10 +37,11 @@ static constexpr Fault Faults[] = {
     {"Boundary", "wrong result", "int f(int x) { return x > 1000 + W; }"},
     {"Sign", "wrong result", "int f(long x) { return W ? x < 5ul : x < 5; }"},
     {"Hash", "wrong result",
-     "int f(unsigned x) { if ((x ^ x >> 7) + x * 3 == 0x12345678) return W; "
+     "int f(unsigned x) { if ((x ^ x >> 7) + x * 3 == 0x6bbda0ac) return W; "
      "return 2; }"},
     {"Wide", "wrong result",
-     "long f(long a, long b) { return ((__int128)a + b + W) >> 64; }"},
+     "long f(long a, long b) { return ((__int128)a + (W ? b + 0ul : b + "
+     "(__int128)0)) >> 64; }"},
     {"Callee", "wrong call",
      "void other(long); void f(void) { (W ? other : note)(1); }"},
     {"LostCall", "wrong call", "void f(int x) { if (x != 77 || !W) note(x); }"},
