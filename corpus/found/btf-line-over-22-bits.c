@@ -2,4 +2,4 @@
 #line 4194306
 void f0(void) {}
 // NOTE: A line number above 4194303 wraps. It should be clamped or left out.
-// WHERE: BTFDebug::constructLineInfo
+// WHERE: BTFDebug::emitBTFExtSection

@@ -1,6 +1,6 @@
 // RUN: clang --target=bpfel -mcpu=v3 -O2 -g -c %s
-// NOTE: Code inlined into a nodebug function is recorded with the state of the
-// NOTE: function before: in no section, or without its relocations.
+// NOTE: A nodebug function never sets the current section, so the lines and
+// NOTE: relocations of code inlined into it are recorded in no section.
 // WHERE: BTFDebug::beginInstruction
 union u0 {
   int m0;

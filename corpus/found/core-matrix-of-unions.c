@@ -1,7 +1,7 @@
 // RUN: clang --target=bpfel -mcpu=v3 -O2 -g -c %s
-// NOTE: The index of a union member is taken for an index into the array
-// NOTE: before it, so the access string names another element.
-// WHERE: BPFAbstractMemberAccess::traceAICall
+// NOTE: A member access is joined to an array with one dimension still to be
+// NOTE: indexed, so the member's index is read as that of an element.
+// WHERE: BPFAbstractMemberAccess::IsValidAIChain
 union u0 {
   union {
     int m1;

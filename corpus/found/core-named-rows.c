@@ -1,7 +1,7 @@
 // RUN: clang --target=bpfel -mcpu=v3 -O2 -g -c %s
-// NOTE: Dimensions behind a typedef are not multiplied in, so the access
-// NOTE: string names the wrong element.
-// WHERE: calcArraySize, in BPFAbstractMemberAccess.cpp
+// NOTE: The chain is cut at rows that a typedef names, and the index before the
+// NOTE: cut becomes a fixed offset. It should be relocated too.
+// WHERE: BPFAbstractMemberAccess::IsValidAIChain and computeBaseAndAccessKey
 typedef struct s0 {
   int m0;
 } t1[4][2];

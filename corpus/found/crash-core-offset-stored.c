@@ -1,7 +1,7 @@
 // RUN: clang --target=bpfel -mcpu=v3 -O2 -g -c %s
-// NOTE: When a field's own address is what is stored in it, the addition is
-// NOTE: folded away although it is still used.
-// WHERE: BPFMISimplifyPatchable::checkADDrr
+// NOTE: When a field's own offset is stored in it, the store is rebuilt before
+// NOTE: its value is renamed, and reads a register that nothing sets.
+// WHERE: BPFMISimplifyPatchable::processDstReg
 struct s0 {
   int *m0;
 } __attribute__((preserve_access_index));

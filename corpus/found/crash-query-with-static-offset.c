@@ -1,7 +1,7 @@
 // RUN: clang --target=bpfel -mcpu=v3 -O2 -g -c %s
-// NOTE: A field query on a record with preserve_static_offset crashes the
-// NOTE: compiler.
-// WHERE: BPFAbstractMemberAccess::computeBaseAndAccessKey
+// NOTE: preserve_static_offset turns the accesses under a field query into
+// NOTE: plain ones, so the query has no field and crashes the compiler.
+// WHERE: removePAICalls, in BPFPreserveStaticOffset.cpp
 struct s0 {
   int m0;
 } __attribute__((preserve_static_offset));

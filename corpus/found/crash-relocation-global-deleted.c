@@ -1,7 +1,7 @@
 // RUN: clang --target=bpfel -mcpu=v3 -O0 -g -c %s
-// NOTE: A relocation's placeholder has no type, and BTF generation crashes on
-// NOTE: it.
-// WHERE: BTFDebug::processGlobalValue
+// NOTE: An access that ends at a row of an array never sets its root type, so
+// NOTE: BTF generation reads a null or stray pointer.
+// WHERE: BPFAbstractMemberAccess::computeBaseAndAccessKey
 struct s0 {
   int m0;
 };

@@ -1,8 +1,8 @@
 ; RUN: llc -mtriple=bpfel -mcpu=v3 -filetype=obj %s
-; NOTE: A variable's location in a unit with line tables only crashes the
-; NOTE: compiler, on other targets too. The IR should be refused, or the
-; NOTE: location dropped.
-; WHERE: DwarfDebug::finalizeModuleInfo
+; NOTE: A local variable in a unit with line tables only is collected but gets
+; NOTE: no DIE, which crashes the compiler, on other targets too. The IR should
+; NOTE: be refused, or the variable dropped.
+; WHERE: DwarfDebug::endFunctionImpl
 define void @f0(i32 %a0) !dbg !0 {
 v0:
   ret void, !dbg !6

@@ -2,7 +2,7 @@
 // CALL: f0(0) == 0
 // NOTE: With v4, a far branch becomes a gotol only when optimizing. At -O0 it
 // NOTE: is a fatal error.
-// WHERE: BPFMIPreEmitPeephole::adjustBranch
+// WHERE: BPFPassConfig::addPreEmitPass
 #define A0 ++g0;
 #define A1 A0 A0 A0 A0 A0 A0 A0 A0 A0 A0
 #define A2 A1 A1 A1 A1 A1 A1 A1 A1 A1 A1

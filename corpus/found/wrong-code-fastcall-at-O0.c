@@ -3,7 +3,7 @@
 // NOTE: At -O0 or under optnone, a value is kept in a register across a
 // NOTE: bpf_fastcall with no spill around the call, so a kernel that does not
 // NOTE: inline it clobbers the value.
-// WHERE: BPFMIPreEmitPeephole::insertMissingCallerSavedSpills
+// WHERE: BPFPassConfig::addPreEmitPass
 __attribute__((bpf_fastcall)) void (*b)(void) = (void *)1;
 int f0(int a) {
   a = 0;

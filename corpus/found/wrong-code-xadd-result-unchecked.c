@@ -1,7 +1,7 @@
 // RUN: clang --target=bpfel -mcpu=v2 -O0 -c %s
 // CALL: f0() == 5
-// NOTE: Before v3 the result of an atomic add is refused at -O2, and is
-// NOTE: silently the addend at -O0. It should be refused or fetched.
-// WHERE: BPFMIPreEmitChecking::processAtomicInsts
+// NOTE: Before v3, using an atomic add's result is an error, but optnone (and
+// NOTE: so -O0) skips the check, and the result is silently the addend.
+// WHERE: BPFMIPreEmitChecking::runOnMachineFunction
 int g0 = 5;
 int f0(void) { return __sync_fetch_and_add(&g0, 0); }

@@ -1,6 +1,6 @@
 // RUN: clang --target=bpfel -mcpu=v3 -O2 -g -c %s
-// NOTE: The root of a relocation into a global lacks its typedef. The defect is
-// NOTE: that of found/core-nameless-root-after-index.c.
+// NOTE: Typedefs are not looked for in globals, so this root is nameless. It is
+// NOTE: like found/core-nameless-root-after-index.c, but needs its own fix.
 typedef struct {
   int m0 : 1;
 } __attribute__((preserve_access_index)) t0;
