@@ -67,14 +67,18 @@ Expected<int> TriageLogs::run() {
     if (!Bytes) {
       llvm::errs() << "bpfhunt: " << toString(Bytes.takeError()) << "\n";
       Unreadable = true;
-    } else if (std::optional<Finding> F = findingInLog(decodeText(*Bytes))) {
-      auto Same = llvm::find_if(Groups, [&](const Group &G) {
-        return G.What.signature() == F->signature();
-      });
-      (Same == Groups.end() ? Groups.emplace_back(*F) : *Same)
-          .Logs.push_back(Path);
-    } else {
+      continue;
+    }
+    std::vector<Finding> Findings = findingsInLog(decodeText(*Bytes));
+    if (Findings.empty())
       llvm::errs() << "bpfhunt: " << Path << ": it tells of no crash\n";
+    for (const Finding &F : Findings) {
+      auto Same = llvm::find_if(Groups, [&](const Group &G) {
+        return G.What.signature() == F.signature();
+      });
+      Group &Own = Same == Groups.end() ? Groups.emplace_back(F) : *Same;
+      if (Own.Logs.empty() || Own.Logs.back() != Path)
+        Own.Logs.push_back(Path);
     }
   }
   llvm::sort(Groups, [](const Group &A, const Group &B) {

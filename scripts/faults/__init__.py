@@ -107,14 +107,16 @@ def all_faults() -> list[Fault]:
             b".{%d}" % len(each.code) if each.is_relocated else re.escape(each.code)
             for each in body
         )
-        found = [m.start() for m in re.compile(pattern, re.S).finditer(library, *stretch)]
+        matches = re.compile(pattern, re.S).finditer(library, *stretch)
+        found = [match.start() for match in matches]
         if len(found) != 1:
             continue
         if not stretch[0]:
             stretch = (found[0] - (1 << 20), found[0] + (1 << 20))
         for each in body:
             for kind, index, byte in [] if each.is_relocated else changes_of(each):
-                faults.add(Fault(unit, name, kind, found[0] + each.offset + index, byte))
+                offset = found[0] + each.offset + index
+                faults.add(Fault(unit, name, kind, offset, byte))
     return sorted(faults)
 
 

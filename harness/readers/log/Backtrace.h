@@ -1,4 +1,4 @@
-// Reads the backtrace that LLVM or a sanitizer printed.
+// Reads the backtrace that LLVM, a sanitizer or a debugger printed.
 
 #ifndef BPFHUNT_HARNESS_READERS_LOG_BACKTRACE_H
 #define BPFHUNT_HARNESS_READERS_LOG_BACKTRACE_H
@@ -9,6 +9,8 @@ namespace bpfhunt {
 
 /// The first backtrace in \p Text, without the frames of the signal handler.
 Stack readBacktrace(StringRef Text);
+
+bool isFrame(StringRef Line);
 
 } // namespace bpfhunt
 

@@ -21,6 +21,15 @@ static std::string readCheck(StringRef Line, StringRef Previous) {
   if (Line.contains(": Assertion `") && Line.contains("' failed"))
     return ("assertion '" + between(Line, "Assertion `", "' failed") + "'")
         .str();
+  // The checks of libstdc++ and of libc++.
+  if (Line.contains("Assertion '") && Line.ends_with("' failed."))
+    return ("assertion '" + between(Line, "Assertion '", "' failed.") + "'")
+        .str();
+  if (StringRef Rest = Line.contains("libc++ Hardening assertion ")
+                           ? Line.split("Hardening assertion ").second
+                           : Line.split(": assertion ").second;
+      Rest.contains(" failed: "))
+    return ("assertion '" + Rest.split(" failed: ").first + "'").str();
   if (Line.starts_with("Assertion failed: "))
     return ("assertion '" + between(Line, "Assertion failed: ", ", f") + "'")
         .str();
@@ -87,7 +96,7 @@ static std::string opcodeOf(StringRef Instruction) {
 
 CrashLog readCrashLog(StringRef Text) {
   CrashLog Log;
-  StringRef Previous, After;
+  StringRef Previous, After, Sentence;
   for (StringRef Line : splitLines(Text)) {
     Line = Line.take_front(MaxLineLength);
     StringRef Rest = Line;
@@ -103,8 +112,12 @@ CrashLog readCrashLog(StringRef Text) {
       Log.Verifier.back().Opcode = opcodeOf(Rest);
     } else if (Rest.consume_front("LLVM ERROR: ") ||
                Rest.consume_front("fatal error: error in backend: ")) {
+      // The IR verifier prints its complaint, and then the IR at fault.
+      bool IsVerifiers = Rest.starts_with("Broken ") && !Sentence.empty();
       if (Log.Fatal.empty())
-        Log.Fatal = Rest;
+        Log.Fatal = IsVerifiers
+                        ? (Rest.split(',').first + ": " + Sentence).str()
+                        : Rest.str();
     } else if (Line.starts_with("Stack dump") ||
                Line.starts_with("PLEASE submit a bug report") ||
                containsAny(Line, {"command failed due to signal",
@@ -119,6 +132,10 @@ CrashLog readCrashLog(StringRef Text) {
       readError(Line, Log);
     }
     Previous = Line;
+    if (!Line.empty() && llvm::isAlpha(Line[0]) && Line.contains(' ') &&
+        Line.find_first_of("%@") == StringRef::npos &&
+        !Line.starts_with("in function "))
+      Sentence = Line;
   }
   Log.Frames = readBacktrace(Text);
   return Log;

@@ -1,4 +1,5 @@
 #include "harness/readers/log/PastedLog.h"
+#include "harness/readers/log/Backtrace.h"
 #include "harness/readers/log/Signatures.h"
 #include "harness/support/Text.h"
 #include "llvm/Support/Regex.h"
@@ -9,13 +10,22 @@ static std::string restore(StringRef Line) {
   static const std::pair<llvm::Regex, StringRef> Rules[] = {
       // A terminal's colours.
       {llvm::Regex("\033\\[[0-9;]*[mK]"), ""},
-      // A CI service stamps each line.
-      {llvm::Regex("^[0-9]{4}-[0-9-]{5}T[0-9:.]+Z "), ""},
+      // A CI service stamps each line. GitHub's tool puts the job and the step
+      // first, GitLab adds the stream, and Jenkins has two forms of its own.
+      {llvm::Regex("^([^\t]*\t[^\t]*\t)?(\ufeff)?[0-9]{4}-[0-9-]{5}T[0-9:.]+Z "
+                   "([0-9a-f]{2}[OE][ +])?"),
+       ""},
+      {llvm::Regex(
+           "^(\\[[0-9]{4}-[0-9-]{5}T[0-9:.]+Z]|[0-9]{2}:[0-9]{2}:[0-9]{2}) "),
+       ""},
+      // A message or a list indents it.
+      {llvm::Regex("^[ \t]+"), ""},
       // A reply quotes it, and so does lit.
       {llvm::Regex("^(> ?|# \\| )"), ""},
       // A tracker takes a frame's number for a reference, and links it.
       {llvm::Regex("^ *\\[([^] ]*#[0-9]+)]\\([^)]*\\)"), "\\1"},
-      {llvm::Regex("^ *[A-Za-z][-A-Za-z0-9_./]*(#[0-9]+ +0x)"), "\\1"},
+      {llvm::Regex("^ *[A-Za-z][-A-Za-z0-9_./]*(#[0-9]+ +(0x|[^ ]+::|main ))"),
+       "\\1"},
       {llvm::Regex("^ *https://[^ ]*/(issues|pull)/([0-9]+ +0x)"), "#\\2"},
       // Copying from a page doubles spaces.
       {llvm::Regex("^( *#[0-9]+)  +0x"), "\\1 0x"}};
@@ -26,11 +36,7 @@ static std::string restore(StringRef Line) {
   return Text;
 }
 
-std::optional<Finding> findingInLog(StringRef Text) {
-  constexpr size_t MaxLineLength = 4000;
-  std::string Plain;
-  for (StringRef Line : splitLines(Text))
-    Plain += restore(Line.take_front(MaxLineLength)) + "\n";
+static std::optional<Finding> findingIn(StringRef Plain) {
   CrashLog Log = readCrashLog(Plain);
   if (!Log.Verifier.empty())
     return verifierFinding(Log.Verifier.front());
@@ -39,6 +45,45 @@ std::optional<Finding> findingInLog(StringRef Text) {
   if (Log.Crashed || !Log.Check.empty() || !Log.Frames.empty())
     return crashFinding(Log, Log.Frames);
   return std::nullopt;
+}
+
+/// One crash prints its reason, a banner and its frames, in that order. The
+/// next starts where that order starts over.
+std::vector<Finding> findingsInLog(StringRef Text) {
+  constexpr size_t MaxLineLength = 4000;
+  std::vector<std::string> Crashes(1);
+  bool HasReason = false, HasBanner = false, HasFrames = false;
+  // Where the last line that is surely the current crash's ends.
+  size_t End = 0;
+  for (StringRef Raw : splitLines(Text)) {
+    std::string Line = restore(Raw.take_front(MaxLineLength));
+    CrashLog Alone = readCrashLog(Line);
+    bool IsReason = !Alone.Fatal.empty() || !Alone.Check.empty();
+    bool IsBanner = containsAny(Line, {"PLEASE submit a bug report",
+                                       "Stack dump:", "received signal SIG",
+                                       "stop reason = "});
+    if ((IsReason && HasReason) ||
+        ((IsReason || IsBanner || !Alone.Verifier.empty()) && HasFrames &&
+         (HasReason || HasBanner))) {
+      std::string Rest = Crashes.back().substr(End);
+      Crashes.back().resize(End);
+      Crashes.push_back(std::move(Rest));
+      HasReason = HasBanner = HasFrames = false;
+    }
+    Crashes.back() += Line + "\n";
+    HasReason |= IsReason;
+    HasBanner |= IsBanner;
+    HasFrames |= isFrame(Line);
+    // A driver reports its child's crash afterwards.
+    if (IsReason || IsBanner || Alone.Crashed || isFrame(Line) ||
+        StringRef(Line).contains("Running pass "))
+      End = Crashes.back().size();
+  }
+  std::vector<Finding> Findings;
+  for (StringRef Crash : Crashes)
+    if (std::optional<Finding> F = findingIn(Crash))
+      Findings.push_back(std::move(*F));
+  return Findings;
 }
 
 } // namespace bpfhunt

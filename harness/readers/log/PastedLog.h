@@ -7,9 +7,9 @@
 
 namespace bpfhunt {
 
-/// The failure that \p Text tells of, if any. It may have been through a
-/// terminal, a CI service or an issue tracker.
-std::optional<Finding> findingInLog(StringRef Text);
+/// The failures that \p Text tells of. It may have been through a terminal, a
+/// CI service or an issue tracker.
+std::vector<Finding> findingsInLog(StringRef Text);
 
 } // namespace bpfhunt
 

@@ -27,13 +27,34 @@ static bool isBystander(const Frame &F) {
          startsWithAny(F.Function,
                        {"__", "std::", "llvm::sys::", "llvm::report_",
                         "llvm::llvm_unreachable", "operator", "llvm::DenseMap",
-                        "llvm::SmallVector", "llvm::SmallPtrSet"}) ||
-         llvm::is_contained({"raise", "gsignal", "abort", "pthread_kill",
-                             "SignalHandler", "PrintStackTraceSignalHandler"},
+                        "llvm::SmallVector", "llvm::SmallPtrSet", "_int_",
+                        "malloc_", "tcache_", "_nl_", "llvm::allocate_buffer",
+                        "llvm::deallocate_buffer", "llvm::safe_"}) ||
+         llvm::is_contained({"raise",
+                             "gsignal",
+                             "abort",
+                             "pthread_kill",
+                             "SignalHandler",
+                             "PrintStackTraceSignalHandler",
+                             "CrashRecoverySignalHandler",
+                             "backtrace",
+                             "malloc",
+                             "calloc",
+                             "realloc",
+                             "free",
+                             "cfree",
+                             "unlink_chunk",
+                             "munmap_chunk",
+                             "memcpy",
+                             "memmove",
+                             "memset",
+                             "memcmp",
+                             "strlen"},
                             F.Function);
 }
 
-/// A stripped libLLVM exports its shared utilities and hides the BPF backend.
+/// A stripped libLLVM exports its shared utilities and hides the BPF backend,
+/// whose functions cannot always be named.
 static bool mayBeBackend(const Frame &F) {
   return F.Function.empty() ? !StringRef(F.Module).starts_with("libclang")
                             : containsAny(F.Function, {"BPF", "BTF"});

@@ -1,14 +1,10 @@
 #include "harness/toolchain/process/Stack.h"
 
 #include "harness/support/Text.h"
+#include "harness/toolchain/process/Symbols.h"
 
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Demangle/Demangle.h"
-#include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Path.h"
-
-#include <mutex>
-#include <unordered_map>
 
 namespace bpfhunt {
 
@@ -46,51 +42,6 @@ std::string bareFunctionName(StringRef Demangled) {
       Name += C;
   }
   return Name;
-}
-
-namespace {
-/// The function symbols of one program or library.
-class SymbolTable {
-public:
-  explicit SymbolTable(StringRef Path);
-  std::string nameAt(uint64_t Offset) const;
-
-private:
-  llvm::object::OwningBinary<llvm::object::ObjectFile> File;
-  std::unordered_map<uint64_t, StringRef> Names;
-};
-} // namespace
-
-SymbolTable::SymbolTable(StringRef Path) {
-  using namespace llvm::object;
-  if (llvm::errorToBool(ObjectFile::createObjectFile(Path).moveInto(File)))
-    return;
-  const auto *Elf = llvm::dyn_cast<ELFObjectFileBase>(File.getBinary());
-  if (!Elf)
-    return;
-  for (auto Symbols : {Elf->getDynamicSymbolIterators(), Elf->symbols()})
-    for (const ELFSymbolRef &Symbol : Symbols) {
-      if (Symbol.getELFType() != llvm::ELF::STT_FUNC)
-        continue;
-      auto Address = llvm::expectedToOptional(Symbol.getAddress());
-      auto Name = llvm::expectedToOptional(Symbol.getName());
-      if (Address && Name)
-        Names.emplace(*Address, *Name);
-    }
-}
-
-std::string SymbolTable::nameAt(uint64_t Offset) const {
-  auto Found = Names.find(Offset);
-  return Found == Names.end()
-             ? ""
-             : bareFunctionName(llvm::demangle(Found->second.split('.').first));
-}
-
-static std::string nameFunction(StringRef Module, uint64_t Offset) {
-  static std::mutex Lock;
-  static llvm::StringMap<SymbolTable> Tables;
-  std::lock_guard Guard(Lock);
-  return Tables.try_emplace(Module, Module).first->second.nameAt(Offset);
 }
 
 std::vector<Stack> readStacks(StringRef Record) {

@@ -13,10 +13,10 @@ namespace bpfhunt {
 struct Frame {
   /// The file name of the program or library.
   std::string Module;
-  /// Where the function starts in the module. A frame read from a log has the
-  /// address of the instruction instead, or 0.
+  /// Where the function starts in the module. A frame read from the log of
+  /// another build has the address of the instruction instead, or 0.
   uint64_t Offset = 0;
-  /// Qualified, without parameters; empty if the module does not name it.
+  /// Qualified, without parameters; empty if it cannot be worked out.
   std::string Function;
 
   /// Function, or else "module+0xoffset".

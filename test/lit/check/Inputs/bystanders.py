@@ -39,7 +39,8 @@ IR = [
     "@by{n} = constant [2 x i32] [i32 1, i32 {n}]",
     "%by{n} = type {{ i32, [3 x i64] }}",
     "define i64 @by{n}(i64 %a) {{\n  %b = mul i64 %a, {n}\n  ret i64 %b\n}}",
-    'define void @by{n}() {{\n  call void asm sideeffect "goto +0", ""()\n  ret void\n}}',
+    'define void @by{n}() {{\n  call void asm sideeffect "goto +0", ""()\n'
+    "  ret void\n}}",
 ]
 
 
