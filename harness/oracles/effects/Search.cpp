@@ -242,6 +242,18 @@ void Search::fail(world::Input In, Difference Fault) {
   Result.Failure.emplace(std::move(In), std::move(Fault));
 }
 
+/// Whether two of its pointers lead to one object. If their types forbid that,
+/// the input is at fault and not the source.
+static bool sharesObjects(const ref::Run &Run) {
+  std::map<uint64_t, uint64_t> PlaceOf;
+  for (TermId Id = 0; Id < Run.Log.size(); ++Id)
+    if (const Term &T = Run.Log[Id];
+        T.Expected >= world::Sort::Pointer && T.Number &&
+        PlaceOf.try_emplace(T.Number, T.Place).first->second != T.Place)
+      return true;
+  return false;
+}
+
 bool Search::explore(world::Input In) {
   bool IsAnyNew = false;
   for (unsigned Try = 0; Try <= MaxRepairs; ++Try) {
@@ -253,7 +265,8 @@ bool Search::explore(world::Input In) {
       fail(std::move(In), std::move(*Done.Fault));
       return true;
     }
-    if (Result.Obstacle.empty())
+    if (Result.Obstacle.empty() && !Done.Obstacle.empty() &&
+        !sharesObjects(Run))
       Result.Obstacle = Done.Obstacle;
     Result.MetUndefined |= Run.End == Ending::Undefined;
     if (placePacket(In, Run))

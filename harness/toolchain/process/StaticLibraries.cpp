@@ -60,23 +60,32 @@ void StaticLibraries::read(StringRef Path) {
     if (!Sections)
       continue;
     llvm::DenseMap<uint64_t, ArrayRef<Elf::Elf_Rela>> Relocations;
-    Function F;
+    auto SymbolOf = [&](const Elf::Elf_Shdr &S) {
+      StringRef Name =
+          llvm::expectedToOptional(Object->getSectionName(S)).value_or("");
+      return Name.substr(Name.find("._Z")).substr(1);
+    };
+    std::vector<StringRef> &Callees = SymbolTables.emplace_back();
     for (const Elf::Elf_Shdr &S : *Sections) {
       if (S.sh_type == llvm::ELF::SHT_RELA)
         consumeError(Object->relas(S).moveInto(Relocations[S.sh_info]));
-      if (S.sh_type == llvm::ELF::SHT_SYMTAB) {
-        consumeError(Object->symbols(&S).moveInto(F.Symbols));
-        consumeError(Object->getStringTableForSymtab(S).moveInto(F.Names));
-      }
+      if (S.sh_type != llvm::ELF::SHT_SYMTAB)
+        continue;
+      StringRef Names =
+          llvm::expectedToOptional(Object->getStringTableForSymtab(S))
+              .value_or("");
+      for (const Elf::Elf_Sym &Symbol :
+           llvm::expectedToOptional(Object->symbols(&S))
+               .value_or(Elf::Elf_Sym_Range()))
+        Callees.push_back(!Symbol.st_name && Symbol.st_shndx < Sections->size()
+                              ? SymbolOf((*Sections)[Symbol.st_shndx])
+                              : Names.substr(Symbol.st_name).split('\0').first);
     }
     for (auto [Index, S] : llvm::enumerate(*Sections)) {
       if (!(S.sh_flags & llvm::ELF::SHF_EXECINSTR) || S.sh_size < LeastBytes)
         continue;
-      StringRef Name =
-          llvm::expectedToOptional(Object->getSectionName(S)).value_or("");
-      F.Symbol = Name.substr(Name.find("._Z")).substr(1);
-      F.Code = Bytes.substr(S.sh_offset, S.sh_size);
-      F.Relocations = Relocations.lookup(Index);
+      Function F{SymbolOf(S), Bytes.substr(S.sh_offset, S.sh_size),
+                 Relocations.lookup(Index), &Callees};
       if (!F.Symbol.empty())
         BySize.emplace(F.Code.size(), F);
     }
@@ -104,15 +113,13 @@ bool StaticLibraries::Function::isLinkedAs(StringRef Linked,
   return Linked.starts_with(Own) &&
          llvm::all_of(Relocations, [&](const Elf::Elf_Rela &R) {
            if (R.getType(false) != llvm::ELF::R_X86_64_PLT32 ||
-               R.getSymbol(false) >= Symbols.size() ||
+               R.getSymbol(false) >= Callees->size() ||
                R.r_offset + OperandBytes > Linked.size())
              return true;
            int32_t Distance =
                llvm::support::endian::read32le(Linked.data() + R.r_offset);
            return MayCall(R.r_offset + OperandBytes + Distance,
-                          Names.substr(Symbols[R.getSymbol(false)].st_name)
-                              .split('\0')
-                              .first);
+                          (*Callees)[R.getSymbol(false)]);
          });
 }
 

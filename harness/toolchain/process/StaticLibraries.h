@@ -9,6 +9,7 @@
 
 #include "llvm/Object/ELF.h"
 
+#include <deque>
 #include <map>
 
 namespace bpfhunt {
@@ -31,9 +32,8 @@ private:
   struct Function {
     StringRef Symbol, Code;
     ArrayRef<Elf::Elf_Rela> Relocations;
-    /// Those of its object file.
-    ArrayRef<Elf::Elf_Sym> Symbols;
-    StringRef Names;
+    /// The names of the symbols of its object file.
+    const std::vector<StringRef> *Callees;
 
     bool isLinkedAs(StringRef Linked, CallTest MayCall) const;
   };
@@ -42,6 +42,7 @@ private:
   /// Those that have not been read, the likeliest last.
   std::vector<std::string> Unread;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Files;
+  std::deque<std::vector<StringRef>> SymbolTables;
   std::multimap<size_t, Function> BySize;
 };
 
