@@ -17,8 +17,8 @@ static constexpr StringRef Libraries[] = {
     "MCParser",       "MC",           "AsmPrinter",
     "CodeGen",        "SelectionDAG", "BPFAsmParser",
     "BPFDesc",        "BPFCodeGen"};
-/// A function is followed by less padding than its alignment. A shorter one is
-/// too like others.
+/// A function is followed by less padding than its alignment. One with fewer
+/// fixed bytes is too like others.
 static constexpr size_t MaxPadding = 63, LeastBytes = 8;
 
 StaticLibraries::StaticLibraries(StringRef Module) {
@@ -99,6 +99,7 @@ bool StaticLibraries::Function::isLinkedAs(StringRef Linked,
   // The linker may rewrite an instruction along with its operand.
   constexpr uint64_t Before = 4, After = 5, OperandBytes = 4;
   std::string Own = Code.str();
+  size_t Rewritten = 0;
   for (const Elf::Elf_Rela &R : Relocations) {
     uint64_t Offset = R.r_offset;
     bool IsCall = R.getType(false) == llvm::ELF::R_X86_64_PLT32;
@@ -106,11 +107,11 @@ bool StaticLibraries::Function::isLinkedAs(StringRef Linked,
     for (uint64_t I = Offset - (IsPlain ? 0 : std::min(Before, Offset));
          I < std::min<uint64_t>(Offset + (IsPlain ? OperandBytes : After),
                                 Own.size());
-         ++I)
+         ++I, ++Rewritten)
       Own[I] = Linked[I];
   }
   // Many small functions differ only in what they call.
-  return Linked.starts_with(Own) &&
+  return Own.size() >= Rewritten + LeastBytes && Linked.starts_with(Own) &&
          llvm::all_of(Relocations, [&](const Elf::Elf_Rela &R) {
            if (R.getType(false) != llvm::ELF::R_X86_64_PLT32 ||
                R.getSymbol(false) >= Callees->size() ||
