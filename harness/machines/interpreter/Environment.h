@@ -14,6 +14,12 @@ struct CodePosition {
   size_t Slot = 0;
 };
 
+enum class Atomicity {
+  None,
+  Ordered, ///< A load that acquires, or a store that releases.
+  Update,
+};
+
 class Environment {
 public:
   virtual ~Environment() = default;
@@ -21,8 +27,10 @@ public:
   /// Whether an access at \p Address is the environment's to carry out.
   virtual bool owns(uint64_t Address) const = 0;
   virtual uint64_t load(uint64_t Address, unsigned Bytes) = 0;
-  virtual void store(uint64_t Address, unsigned Bytes, uint64_t Value,
-                     bool IsAtomic) = 0;
+  virtual void store(uint64_t Address, unsigned Bytes, uint64_t Value) = 0;
+  /// Told of each access, wherever it goes.
+  virtual void note(uint64_t Address, unsigned Bytes, bool Writes,
+                    Atomicity How) = 0;
   /// What a legacy packet load reads: a number in network byte order.
   virtual uint64_t loadPacket(uint64_t Context, uint64_t Offset,
                               unsigned Bytes) = 0;

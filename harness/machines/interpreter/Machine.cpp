@@ -31,7 +31,10 @@ bool Machine::trapAccess(uint64_t Address) {
   return trap(Mem.fault(), "accesses " + Mem.describe(Address) + Note);
 }
 
-bool Machine::load(uint64_t Address, unsigned Bytes, uint64_t &Value) {
+bool Machine::load(uint64_t Address, unsigned Bytes, uint64_t &Value,
+                   Atomicity How) {
+  if (Around)
+    Around->note(Address, Bytes, /*Writes=*/false, How);
   if (Around && Around->owns(Address)) {
     Value = Around->load(Address, Bytes);
     return true;
@@ -44,9 +47,11 @@ bool Machine::load(uint64_t Address, unsigned Bytes, uint64_t &Value) {
 }
 
 bool Machine::store(uint64_t Address, unsigned Bytes, uint64_t Value,
-                    bool IsAtomic) {
+                    Atomicity How) {
+  if (Around)
+    Around->note(Address, Bytes, /*Writes=*/true, How);
   if (Around && Around->owns(Address)) {
-    Around->store(Address, Bytes, Value, IsAtomic);
+    Around->store(Address, Bytes, Value);
     return true;
   }
   char *Data = Mem.access(Address, Bytes, /*Write=*/true);
@@ -141,11 +146,11 @@ bool Machine::atomic(const Operation &Op) {
   unsigned Bytes = Op.accessBytes();
   uint64_t Address = R[Loads ? Op.Src : Op.Dst] + Op.Offset;
   if (Loads)
-    return load(Address, Bytes, R[Op.Dst]);
+    return load(Address, Bytes, R[Op.Dst], Atomicity::Ordered);
   if (Op.Imm == StoreRelease)
-    return store(Address, Bytes, R[Op.Src]);
+    return store(Address, Bytes, R[Op.Src], Atomicity::Ordered);
   uint64_t Old = 0, New = R[Op.Src];
-  if (!load(Address, Bytes, Old))
+  if (!load(Address, Bytes, Old, Atomicity::Update))
     return false;
   if (Op.Imm == CmpXchg && Old != (Bytes == 4 ? uint32_t(R[0]) : R[0]))
     New = Old;
@@ -153,7 +158,7 @@ bool Machine::atomic(const Operation &Op) {
     New = calculate(Op.Imm & ~Fetch, 0, Old, New);
   if (Op.Imm & Fetch)
     R[Op.Imm == CmpXchg ? 0 : Op.Src] = Old;
-  return store(Address, Bytes, New, /*IsAtomic=*/true);
+  return store(Address, Bytes, New, Atomicity::Update);
 }
 
 [[gnu::always_inline]] inline bool Machine::transfer(const Operation &Op) {

@@ -53,9 +53,10 @@ private:
 
   // These return whether to go on.
   bool step(const Operation &Op);
-  bool load(uint64_t Address, unsigned Bytes, uint64_t &Value);
+  bool load(uint64_t Address, unsigned Bytes, uint64_t &Value,
+            Atomicity How = Atomicity::None);
   bool store(uint64_t Address, unsigned Bytes, uint64_t Value,
-             bool IsAtomic = false);
+             Atomicity How = Atomicity::None);
   bool loadPacket(const Operation &Op);
   bool arithmetic(const Operation &Op);
   bool castArena(const Operation &Op);

@@ -33,6 +33,7 @@ public:
           return Data;
     return accessSlowly(Address, Bytes, Write);
   }
+  uint64_t usedBytes() const { return UsedBytes; }
   Trap fault() const { return Fault; }
   /// "offset 8 of .data", for messages.
   std::string describe(uint64_t Address) const;

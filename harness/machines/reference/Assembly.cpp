@@ -39,6 +39,8 @@ private:
   std::optional<int64_t> takeNumber();
   std::optional<Register> takeRegister();
   std::optional<Slot> takeSymbol();
+  /// An operand that has to fit an instruction's \p Field of so many bits.
+  std::optional<Slot> takeLateConstant(unsigned Field, unsigned Width);
   /// A register or an immediate.
   std::optional<Slot> takeSource(unsigned Width);
   std::optional<MemoryOperand> takeMemory(bool IsDereferenced = true);
@@ -51,6 +53,7 @@ private:
   Slot update(const MemoryOperand &At, Opcode Code, Slot Operand);
 
   bool readInstruction();
+  bool readData(StringRef Directive);
   bool readJump();
   bool readCall();
   bool readAssignment(Register Target);
@@ -64,6 +67,8 @@ private:
   llvm::StringMap<std::pair<uint32_t, bool>> Labels;
   /// How often each numeric label has been defined.
   llvm::StringMap<unsigned> Definitions;
+  /// How much of an instruction has been given as data.
+  unsigned DataBytes = 0;
   bool MayHaveLostInputs = false;
 };
 
@@ -141,9 +146,23 @@ void AsmReader::write(Register R, unsigned Width, Slot New) {
   To.move(R.Named->Holder, To.resize(New, Width, 64));
 }
 
+std::optional<Slot> AsmReader::takeLateConstant(unsigned Field,
+                                                unsigned Width) {
+  std::optional<Slot> Whole = takeSymbol();
+  if (!Whole)
+    return std::nullopt;
+  Slot Held = To.resize(*Whole, 64, Field);
+  To.emit(Require, 1,
+          To.emit(Equal, 64, *Whole,
+                  To.resize(Held, Field, 64, /*IsSigned=*/true)));
+  return To.resize(Held, Field, Width, /*IsSigned=*/true);
+}
+
 std::optional<Slot> AsmReader::takeSource(unsigned Width) {
   if (std::optional<Register> R = takeRegister())
     return R->Width == Width ? std::optional(read(*R, Width)) : std::nullopt;
+  if (Rest.ltrim().starts_with("@"))
+    return takeLateConstant(32, Width);
   std::optional<int64_t> Number = takeNumber();
   if (!Number || *Number < INT32_MIN || *Number > UINT32_MAX)
     return std::nullopt;
@@ -162,13 +181,14 @@ std::optional<MemoryOperand> AsmReader::takeMemory(bool IsDereferenced) {
     return std::nullopt;
   std::optional<Register> Base = takeRegister();
   int64_t Bytes = takeNumber().value_or(0);
-  if (!Base || !llvm::isInt<16>(Bytes) || !take(")"))
+  std::optional<Slot> By =
+      take("+") ? takeLateConstant(16, 64) : To.number(uint64_t(Bytes));
+  if (!Base || !By || !llvm::isInt<16>(Bytes) || !take(")"))
     return std::nullopt;
   if (!Statement.ClobbersMemory && !Base->Named->IsMemoryOperand)
     To.doubt(Undeclared);
-  return MemoryOperand{
-      To.emit(Offset, 64, read(*Base, 64), To.number(uint64_t(Bytes))), Width,
-      Type.starts_with("s")};
+  return MemoryOperand{To.emit(Offset, 64, read(*Base, 64), *By), Width,
+                       Type.starts_with("s")};
 }
 
 uint32_t AsmReader::labelOf(const Twine &Name) {
@@ -331,7 +351,23 @@ bool AsmReader::readAssignment(Register Target) {
   return take("=") && readMove(Target);
 }
 
+/// Programs spell may_goto as data, for assemblers that lack it.
+bool AsmReader::readData(StringRef Directive) {
+  unsigned Bytes = Directive == ".byte"    ? 1
+                   : Directive == ".short" ? 2
+                   : Directive == ".long"  ? 4
+                                           : 0;
+  if (!Bytes ||
+      (!DataBytes && (Bytes != 1 || takeNumber() != (bpf::Jmp | bpf::MayGoto))))
+    return false;
+  Position += !DataBytes;
+  DataBytes = (DataBytes + Bytes) % SlotBytes;
+  return !std::exchange(Rest, "").contains(',');
+}
+
 bool AsmReader::readInstruction() {
+  if (Rest.starts_with(".") || DataBytes)
+    return readData(takeName());
   ++Position;
   if (std::optional<Register> Target = takeRegister())
     return readAssignment(*Target);
@@ -403,7 +439,8 @@ bool AsmReader::readAll() {
       llvm::isDigit(Name[0]) ? define(Name + "#" + Twine(++Definitions[Name]))
                              : define(Name);
     }
-    define("." + Twine(Position));
+    if (!DataBytes)
+      define("." + Twine(Position));
     if (!(Rest = One.trim()).empty() &&
         (!readInstruction() || !Rest.trim().empty()))
       return false;

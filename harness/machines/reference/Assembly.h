@@ -25,7 +25,8 @@ struct AsmStatement {
   std::string Text;
   static constexpr unsigned FirstOperand = 16;
   std::map<uint64_t, AsmRegister> Registers;
-  /// The operands that are the addresses of symbols, and those that are labels.
+  /// The operands that are addresses, or constants only once inlined; and those
+  /// that are labels.
   std::map<uint64_t, Slot> Symbols;
   std::map<uint64_t, uint32_t> Labels;
   bool ClobbersMemory = false;

@@ -120,8 +120,9 @@ struct Access {
     Plain,
     /// Volatile or atomic, and too wide or unaligned for one instruction.
     Split,
-    Single, ///< The object must make this very access.
-    Update, ///< The store of an atomic read-modify-write.
+    Single,  ///< The object must make this very access.
+    Ordered, ///< The same, and it acquires or releases.
+    Update,  ///< The store of an atomic read-modify-write.
   };
   Order Ordering = Order::Plain;
   world::Sort Expected = world::Sort::Integer;

@@ -117,6 +117,7 @@ private:
   Values inputsFor(ArrayRef<Passing> Types,
                    function_ref<std::string(unsigned)> NameOf,
                    std::vector<world::Word> &Words);
+  world::Word observeBehind(const Value &Private, unsigned Levels);
   std::vector<world::Word> observe(ArrayRef<Value> All,
                                    ArrayRef<Passing> Types);
 

@@ -12,6 +12,7 @@ using world::Word;
 
 static constexpr uint64_t MaxObservedBytes = 4096, MaxFilledBytes = 512,
                           MaxCallbacks = 32, UsualCallbacks = 3;
+static constexpr unsigned ObservedLevels = 2, MaxInnerPointers = 16;
 /// Deeper calls do not count as another context for the search.
 static constexpr unsigned ContextDepth = 8;
 
@@ -61,22 +62,36 @@ Executor::Values Executor::inputsFor(ArrayRef<Passing> Types,
   return All;
 }
 
+/// Follows private addresses, up to \p Levels in a row.
+Word Executor::observeBehind(const Value &Private, unsigned Levels) {
+  const Object &O = Memory[Private.Object];
+  Word W;
+  if (!Levels || !O.IsAlive || O.InArena || O.Kind > Object::Role::Variable ||
+      (Private.Object < M.Globals.size() &&
+       !M.Globals[Private.Object].Obstacle.empty()))
+    return W;
+  for (uint64_t Offset = uint64_t(Private.Number) - O.Address;
+       Offset < O.Size && W.Pointee.size() < MaxObservedBytes; ++Offset) {
+    Location At{O.Address + Offset, Private.Object};
+    W.Pointee.push_back(Memory.observe(At));
+    if (!Memory.isPrivate(Memory.cell(At.Address).Object) ||
+        Offset + sizeof(uint64_t) > O.Size ||
+        W.Inner.size() == MaxInnerPointers)
+      continue;
+    if (Value Inner = Memory.load(At, 64, world::Sort::Pointer); Inner.Object)
+      W.Inner.emplace_back(observeBehind(Inner, Levels - 1)).Offset =
+          W.Pointee.size() - 1;
+  }
+  Now.Steps += W.Pointee.size() / 4;
+  return W;
+}
+
 std::vector<Word> Executor::observe(ArrayRef<Value> All,
                                     ArrayRef<Passing> Types) {
   std::vector<Word> Words;
   for (auto [V, Type] : llvm::zip(All, Types)) {
     if (Memory.isPrivate(V.Object)) {
-      const Object &O = Memory[V.Object];
-      uint64_t Offset = uint64_t(V.Number) - O.Address;
-      bool IsReadable = Type.MayRead && O.IsAlive && !O.InArena &&
-                        O.Kind <= Object::Role::Variable &&
-                        (V.Object >= M.Globals.size() ||
-                         M.Globals[V.Object].Obstacle.empty());
-      std::vector<world::Byte> &Pointee = Words.emplace_back().Pointee;
-      for (; IsReadable && Offset < O.Size && Pointee.size() < MaxObservedBytes;
-           ++Offset)
-        Pointee.push_back(Memory.observe({O.Address + Offset, V.Object}));
-      Now.Steps += Pointee.size() / 4;
+      Words.push_back(observeBehind(V, Type.MayRead ? ObservedLevels : 0));
       continue;
     }
     // With 32-bit registers, an extension ends there.
@@ -195,7 +210,7 @@ bool Executor::callBack(const world::Helper &Callee, const std::string &Name,
 
 /// A helper fills the buffer that its prototype says. Failing that, it fills
 /// what was left unwritten of the program's own objects, and any other function
-/// all of them.
+/// all of them. So does a helper in a restless world.
 void Executor::fillBuffers(const world::Helper &Callee, bool IsHelper,
                            const std::string &Name, const Signature &Type,
                            ArrayRef<Value> Arguments, Event &Resume) {
@@ -313,10 +328,15 @@ bool Executor::callWorld(const Value &Callee, const Signature &Type,
     if (Succeeds.Number)
       return false;
   }
+  bool IsRestless = Outside->isRestless() && Type.SeesAll && !Now.DefersStores;
+  if (IsRestless) {
+    Memory.disturb(
+        Outside->Names.pointee(Outside->Names.root(Name + ".wrote")));
+    Resume.Stores = Memory.takeStores();
+  }
   if (HasOneWordEach)
-    fillBuffers(Named, IsHelper, Name, Type, Arguments, Resume);
-  for (const Passing &Result : Type.Results)
-    Now.DefersStores |= Result.IsRestrict;
+    fillBuffers(Named, IsHelper && (!IsRestless || Named.Fills), Name, Type,
+                Arguments, Resume);
   Now.Trace.Events.push_back(std::move(Resume));
   return true;
 }

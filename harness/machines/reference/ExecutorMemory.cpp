@@ -171,12 +171,15 @@ bool Executor::access(const Operation &Op) {
 
   using enum world::Event::Kind;
   bool MayFold = Memory[At->Object].IsConstant && !(Op.Flags & Strict);
-  if (How.Ordering >= Access::Order::Single && !Memory.isPrivate(At->Object) &&
-      !MayFold)
-    Now.Trace.Events.push_back({How.Ordering == Access::Order::Update ? Update
-                                : Writes                              ? Write
-                                                                      : Read,
-                                At->Address, Bytes, Where});
+  bool IsPrivate = Memory.isPrivate(At->Object),
+       Updates = How.Ordering == Access::Order::Update;
+  if (How.Ordering >= Access::Order::Single && !MayFold &&
+      (!IsPrivate || (Updates && At->Object < M.Globals.size())))
+    Now.Trace.Events.push_back({Updates ? Update
+                                : How.Ordering == Access::Order::Ordered
+                                    ? (Writes ? Release : Acquire)
+                                    : (Writes ? Write : Read),
+                                IsPrivate ? 0 : At->Address, Bytes, Where});
   return true;
 }
 

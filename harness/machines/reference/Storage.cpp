@@ -5,6 +5,8 @@ namespace bpfhunt::ref {
 using world::shiftOfByte;
 using world::Sort;
 
+static constexpr size_t MaxDisturbed = 16;
+
 void toCells(const Value &V, unsigned Width, bool LittleEndian,
              llvm::MutableArrayRef<Cell> Cells) {
   // The bits that fill up the last byte are unspecified.
@@ -26,6 +28,7 @@ void Storage::start(world::World &In) {
   Stack.clear();
   Pages.clear();
   Changed.clear();
+  Loaded.clear();
   Last = {};
 }
 
@@ -141,6 +144,9 @@ Value Storage::load(Location At, unsigned Width, Sort Expected) {
   unsigned Bytes = (Width + 7) / 8;
   for (unsigned Done = 0; Done < Bytes; Done += 8)
     touch(At + Done, std::min(Bytes - Done, 8u), Expected);
+  if (Expected == Sort::Integer && Bytes <= 8 && Loaded.size() < MaxDisturbed &&
+      !isPrivate(At.Object) && !(*this)[At.Object].IsConstant)
+    Loaded.emplace_back(At, Bytes);
   Cell Cells[MaxWidth / 8];
   for (unsigned I = 0; I < Bytes; ++I)
     Cells[shiftOfByte(I, Bytes, M.LittleEndian) / 8] = cell(At.Address + I);
@@ -209,6 +215,16 @@ void Storage::fill(Location At, uint64_t Place, uint64_t Bytes) {
            .Term = Log.input(Place + Done, Chunk, Number, Sort::Integer)});
     for (unsigned I = 0; I < Chunk; ++I)
       cell(At.Address + Done + I).History = 0;
+  }
+}
+
+void Storage::disturb(uint64_t Place) {
+  for (auto [At, Bytes] : std::exchange(Loaded, {})) {
+    // An integer that serves as a pointer has to stay one.
+    if (world::mix(Outside->Seed, Place) % 2 &&
+        !Log[cell(At.Address).Term].IsBase)
+      fill(At, Place, Bytes);
+    Place += sizeof(uint64_t);
   }
 }
 

@@ -42,6 +42,9 @@ public:
   void copy(Location To, Location From, uint64_t Bytes);
   /// Gives \p At the bytes that the world has at \p Place.
   void fill(Location At, uint64_t Place, uint64_t Bytes);
+  /// Gives new values from \p Place on to some of the numbers that have been
+  /// loaded from shared memory since the last time.
+  void disturb(uint64_t Place);
   /// The cell as it is, for its history.
   Cell &cell(uint64_t Address);
   /// What the world sees at \p At.
@@ -66,6 +69,8 @@ private:
   std::deque<Page> Pool;
   std::pair<uint64_t, Page *> Last;
   std::vector<Location> Changed;
+  /// With their sizes.
+  std::vector<std::pair<Location, unsigned>> Loaded;
 };
 
 } // namespace bpfhunt::ref

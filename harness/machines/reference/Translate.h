@@ -11,9 +11,10 @@
 namespace bpfhunt::ref {
 
 /// Shared globals get the addresses that they have in \p Loaded, which is the
-/// image of \p Compiled. \p Source must outlive the result.
+/// image of \p Compiled. \p Source must outlive the result. \p IsC says that it
+/// was made from C, and not from C++.
 Module translate(const ir::Program &Source, const BpfObject &Compiled,
-                 const Image &Loaded, world::Places &Names);
+                 const Image &Loaded, world::Places &Names, bool IsC);
 
 /// How the world's loader answers a CO-RE query.
 struct LoaderAnswer {

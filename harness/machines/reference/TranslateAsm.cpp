@@ -110,7 +110,8 @@ Slots FunctionTranslator::inlineAsm(const llvm::CallBase &Call) {
     if (Width > 64 || (Info.Codes.size() > 1 && !IsEmpty))
       return Refuse();
     if (!InRegister && !Info.isIndirect) {
-      Statement.Symbols[Index] = slotOf(Argument);
+      Statement.Symbols[Index] =
+          resize(slotOf(Argument), Width, 64, /*IsSigned=*/Width > 1);
       Operands.back() =
           Integer ? std::to_string(Width == 1 ? Integer->getZExtValue() * 1LL
                                               : Integer->getSExtValue())

@@ -40,6 +40,21 @@ Slot FunctionTranslator::constrain(Slot A, unsigned Width,
 
 Slots FunctionTranslator::constrain(Slots Parts, llvm::Type *T,
                                     llvm::AttributeSet Attributes) {
+  // These are checked or followed, or say what the code does in any case.
+  using enum Attribute::AttrKind;
+  static constexpr Attribute::AttrKind Understood[] = {
+      Alignment,      ByVal,           Captures,
+      DeadOnUnwind,   Dereferenceable, DereferenceableOrNull,
+      Initializes,    InReg,           NoAlias,
+      NoExt,          NoFree,          NonNull,
+      NoUndef,        Range,           ReadNone,
+      ReadOnly,       Returned,        Attribute::SExt,
+      StructRet,      Writable,        WriteOnly,
+      Attribute::ZExt};
+  for (Attribute A : Attributes)
+    if (!A.isStringAttribute() &&
+        !llvm::is_contained(Understood, A.getKindAsEnum()))
+      doubt(UncheckedPromise);
   bool IsReadable = Attributes.getDereferenceableBytes();
   for (auto [S, Part] : llvm::zip(Parts, scalarsOf(T))) {
     if (Attributes.hasAttribute(Attribute::Range))
@@ -49,12 +64,11 @@ Slots FunctionTranslator::constrain(Slots Parts, llvm::Type *T,
       S = constrain(S, Part.Width,
                     llvm::ConstantRange(llvm::APInt(Part.Width, 0)).inverse());
     // Of a private address, no more than three bits are known.
-    if (llvm::MaybeAlign Alignment = Attributes.getAlignment();
-        Alignment && *Alignment > 1 && Part.Type->isPointerTy())
+    if (llvm::MaybeAlign Aligned = Attributes.getAlignment();
+        Aligned && *Aligned > 1 && Part.Type->isPointerTy())
       S = emit(PoisonIf, 64, S,
                emit(NotEqual, 64,
-                    emit(And, 64, S, number(Alignment->value() - 1)),
-                    number(0)));
+                    emit(And, 64, S, number(Aligned->value() - 1)), number(0)));
     if (IsReadable || Attributes.hasAttribute(Attribute::NoUndef))
       emit(RequireDefined, Part.Width, S);
   }
@@ -182,11 +196,18 @@ Slots FunctionTranslator::call(const llvm::CallBase &Call) {
        Callee->getCallingConv() != Call.getCallingConv()))
     doubt("a call does not match the declaration of its function");
   if (Attributes.hasAttrSomewhere(Attribute::Returned) ||
+      Attributes.hasRetAttr(Attribute::NoAlias) ||
       Attributes.hasFnAttr(Attribute::AllocKind) ||
       Attributes.hasFnAttr(Attribute::AllocSize) ||
       Attributes.hasFnAttr(Attribute::ReturnsTwice))
     if (!Callee || Callee->isDeclaration())
       doubt("an extern makes promises that the world does not keep");
+
+  if (Call.hasMetadata(llvm::LLVMContext::MD_range) ||
+      Call.hasMetadata(llvm::LLVMContext::MD_callees) ||
+      Call.hasMetadata(llvm::LLVMContext::MD_noalias) ||
+      (Callee && Callee->returnDoesNotAlias()))
+    doubt(UncheckedPromise);
 
   Slots Results(Type->Results.size());
   Site.Type = std::move(*Type);

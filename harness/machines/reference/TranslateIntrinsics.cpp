@@ -163,7 +163,7 @@ Slots FunctionTranslator::intrinsic(const llvm::CallBase &Call,
     break;
   case Id::assume:
     if (Call.hasOperandBundles())
-      doubt("the IR makes promises about memory that are not checked");
+      doubt(UncheckedPromise);
     emit(Require, 1, Operand(0));
     return {};
   case Id::trap:

@@ -106,19 +106,23 @@ Access FunctionTranslator::accessOf(const llvm::Instruction &I,
   if (I.hasMetadata(Context::MD_noalias) ||
       I.hasMetadata(Context::MD_invariant_load) ||
       I.hasMetadata(Context::MD_invariant_group))
-    doubt("the IR makes promises about memory that are not checked");
-  bool IsOrdered = I.isVolatile();
+    doubt(UncheckedPromise);
+  llvm::AtomicOrdering Ordering = llvm::AtomicOrdering::NotAtomic;
   if (const auto *Load = dyn_cast<llvm::LoadInst>(&I))
-    IsOrdered = !Load->isUnordered();
+    Ordering = Load->getOrdering();
   if (const auto *Store = dyn_cast<llvm::StoreInst>(&I))
-    IsOrdered = !Store->isUnordered();
+    Ordering = Store->getOrdering();
+  bool IsOrdered = I.isVolatile() || llvm::isStrongerThanUnordered(Ordering);
+  bool Synchronizes = llvm::isStrongerThanMonotonic(Ordering) &&
+                      llvm::getAtomicSyncScopeID(&I) == llvm::SyncScope::System;
   bool IsSingle = llvm::is_contained({8u, 16u, 32u, 64u}, Part.Width) &&
                   Alignment.value() * 8 >= Part.Width &&
                   (!isa<llvm::LoadInst, llvm::StoreInst>(I) ||
                    llvm::getLoadStoreType(&I) == Part.Type);
-  return {!IsOrdered ? Order::Plain
-          : IsSingle ? Order::Single
-                     : Order::Split,
+  return {!IsOrdered     ? Order::Plain
+          : !IsSingle    ? Order::Split
+          : Synchronizes ? Order::Ordered
+                         : Order::Single,
           sortOf(Part.Type),
           uint32_t(llvm::commonAlignment(Alignment, Part.Offset / 8).value()),
           Whole.tagOf(I.getMetadata(Context::MD_tbaa)), Space == 1};
@@ -138,7 +142,7 @@ Slots FunctionTranslator::load(const llvm::LoadInst &I) {
              I.hasMetadata(Context::MD_dereferenceable))
       Allowed = llvm::ConstantRange(llvm::APInt(Part.Width, 0)).inverse();
     if ((Range && !Allowed) || I.hasMetadata(Context::MD_align))
-      doubt("the IR makes promises about memory that are not checked");
+      doubt(UncheckedPromise);
     Slot S;
     if (auto Local = Promoted.find(Pointer); Local != Promoted.end()) {
       S = emit(Move, 0, Local->second);

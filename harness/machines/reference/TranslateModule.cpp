@@ -40,11 +40,12 @@ static llvm::DataLayout layoutOf(const llvm::Module &M, bool LittleEndian) {
 
 ModuleTranslator::ModuleTranslator(const ir::Program &Source,
                                    const BpfObject &Compiled,
-                                   const Image &Loaded, world::Places &Names)
+                                   const Image &Loaded, world::Places &Names,
+                                   bool IsC)
     : Source(Source), Ir(*Source.Parsed->Module),
       Layout(layoutOf(Ir, Loaded.LittleEndian)),
       Out{.LittleEndian = Loaded.LittleEndian}, Compiled(Compiled),
-      Loaded(Loaded), Names(Names) {
+      Loaded(Loaded), Names(Names), IsC(IsC) {
   for (auto [Index, S] : llvm::enumerate(Compiled.symbols()))
     if (S.Type != llvm::ELF::STT_SECTION && S.Type != llvm::ELF::STT_FILE)
       Symbols[S.Name] = Index;
@@ -372,6 +373,11 @@ void ModuleTranslator::addVariable(const llvm::GlobalVariable &Variable,
   G.Alignment = std::min<uint64_t>(Variable.getAlign().valueOrOne().value(), 8);
   if (Variable.isThreadLocal() || Variable.getAddressSpace() > ArenaSpace)
     G.Obstacle = "it uses a variable that a program cannot reach";
+  if (Variable.isAbsoluteSymbolRef())
+    G.Obstacle = UncheckedPromise;
+  // The optimizer may run a constructor, and no loader does.
+  if (Ir.getNamedGlobal("llvm.global_ctors"))
+    G.Obstacle = "a constructor may have set its variables";
   if (Variable.isDeclaration())
     return addExtern(Variable, G);
   G.Kind = Role::Variable;
@@ -394,12 +400,30 @@ void ModuleTranslator::addVariable(const llvm::GlobalVariable &Variable,
     return;
   G.Address = Loaded.Symbols[Found->second];
   G.Place = Names.global(G.Name);
-  G.IsVolatileConstant =
-      G.IsConstant && IsVolatile && !Variable.isInterposable();
-  G.IsSettable = !G.IsConstant || IsVolatile || Variable.isInterposable();
+  // Up to 14, clang says of a weak constant in C that all its definitions
+  // agree.
+  bool IsWeak =
+      Variable.isInterposable() || (IsC && Variable.hasWeakODRLinkage());
+  G.IsVolatileConstant = G.IsConstant && IsVolatile && !IsWeak;
+  G.IsSettable = !G.IsConstant || IsVolatile || IsWeak;
   if (S->SectionIndex &&
       Loaded.Segments[S->SectionIndex].Kind == Segment::Role::Unusable)
     G.Obstacle = "it uses data that cannot be loaded";
+}
+
+/// As a function of struct_ops is, which the kernel then calls.
+bool ModuleTranslator::isInSharedData(const llvm::Constant &C) const {
+  return llvm::any_of(C.users(), [&](const llvm::User *U) {
+    if (const auto *Holder = dyn_cast<llvm::GlobalVariable>(U)) {
+      auto Found = Symbols.find(ir::symbolOf(*Holder));
+      return Found != Symbols.end() &&
+             (Used.contains(Holder) ||
+              Compiled.symbols()[Found->second].Binding !=
+                  llvm::ELF::STB_LOCAL);
+    }
+    return isa<llvm::ConstantAggregate, llvm::ConstantExpr>(U) &&
+           isInSharedData(*cast<llvm::Constant>(U));
+  });
 }
 
 void ModuleTranslator::addFunction(const llvm::Function &F, Global &G) {
@@ -422,7 +446,7 @@ void ModuleTranslator::addFunction(const llvm::Function &F, Global &G) {
   if (S && S->Undefined)
     G.Obstacle = "it calls a function that may be defined twice";
   Body.IsEntry = S && !S->Undefined &&
-                 (F.hasLocalLinkage() ? Used.contains(&F)
+                 (F.hasLocalLinkage() ? Used.contains(&F) || isInSharedData(F)
                                       : S->Binding != llvm::ELF::STB_LOCAL);
 }
 
@@ -458,10 +482,10 @@ Module ModuleTranslator::translate() {
 }
 
 Module translate(const ir::Program &Source, const BpfObject &Compiled,
-                 const Image &Loaded, world::Places &Names) {
+                 const Image &Loaded, world::Places &Names, bool IsC) {
   Module Result;
   ir::onStackFor(Source.Parsed->Bytes, [&] {
-    Result = ModuleTranslator(Source, Compiled, Loaded, Names).translate();
+    Result = ModuleTranslator(Source, Compiled, Loaded, Names, IsC).translate();
   });
   return Result;
 }

@@ -15,6 +15,9 @@ class GEPOperator;
 
 namespace bpfhunt::ref {
 
+constexpr StringRef UncheckedPromise =
+    "the IR makes a promise that is not checked";
+
 /// One scalar of a type.
 struct Scalar {
   llvm::Type *Type;
@@ -29,7 +32,7 @@ using Slots = SmallVector<Slot, 2>;
 class ModuleTranslator {
 public:
   ModuleTranslator(const ir::Program &Source, const BpfObject &Compiled,
-                   const Image &Loaded, world::Places &Names);
+                   const Image &Loaded, world::Places &Names, bool IsC);
   Module translate();
 
   /// Nothing if it has too many, or one that is too wide.
@@ -61,11 +64,13 @@ private:
   void addVariable(const llvm::GlobalVariable &Variable, Global &G);
   void addFunction(const llvm::Function &F, Global &G);
   void addExtern(const llvm::GlobalObject &Declared, Global &G);
+  bool isInSharedData(const llvm::Constant &C) const;
   bool isVolatile(const llvm::GlobalVariable &Variable) const;
 
   const BpfObject &Compiled;
   const Image &Loaded;
   world::Places &Names;
+  bool IsC;
   /// Indices into the object's symbols.
   llvm::StringMap<size_t> Symbols;
   llvm::SmallPtrSet<const llvm::Value *, 8> Used;

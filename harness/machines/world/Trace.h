@@ -26,6 +26,9 @@ struct Word {
   uint64_t Value = 0, Known = 0;
   /// For a private address: what lies from there to the end of its object.
   std::vector<Byte> Pointee;
+  /// The private addresses among those bytes, and their offsets.
+  std::vector<Word> Inner;
+  uint64_t Offset = 0;
   /// For what the world passes to a callback: the argument of its own call that
   /// it hands on.
   std::optional<unsigned> Forwarded;
@@ -45,6 +48,9 @@ struct Event {
     // Volatile and atomic accesses of shared memory.
     Read,
     Write,
+    Acquire,
+    Release,
+    /// Also of a static, whose address is then 0: other CPUs share it.
     Update,
   };
   /// A byte that the world writes through an argument.
@@ -61,7 +67,8 @@ struct Event {
   /// An index into the source's locations.
   uint32_t Location = 0;
   std::vector<Word> Words;
-  /// For Call and Return, the shared bytes written since the last of those.
+  /// For Call and Return, the shared bytes written since the last of those. For
+  /// Resume, those that the world has changed.
   std::vector<std::pair<uint64_t, Byte>> Stores;
   /// For Resume.
   std::vector<Fill> Fills;

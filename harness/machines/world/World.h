@@ -31,6 +31,10 @@ public:
   /// A usable pointer for \p Place to hold.
   static uint64_t pointerAt(uint64_t Place, Sort Kind, Places &Names);
 
+  /// Whether calls change all that a compiler must allow them to, and not only
+  /// the buffers that they are known to fill.
+  bool isRestless() const { return Seed % 3 == 2; }
+
   Places &Names;
   const uint64_t Seed;
 

@@ -19,8 +19,9 @@ static bool returnsTwoWords(const ref::Module &M) {
 }
 
 Comparer::Comparer(Artifacts &Made)
-    : Made(Made), Source(ref::translate(*Made.ir(), *Made.object(),
-                                        Image(*Made.object()), Names)),
+    : Made(Made), Source(ref::translate(
+                      *Made.ir(), *Made.object(), Image(*Made.object()), Names,
+                      Made.Input.Lang == Language::C && !Made.Options.IsCxx)),
       Reference(Source),
       // An object from elsewhere may have a convention that the toolchain
       // lacks.
@@ -34,6 +35,14 @@ Comparer::Comparer(Artifacts &Made)
   for (const ref::Function &F : Source.Functions)
     if (F.IsEntry)
       Entries[world::escapeName(F.Name)] = &F;
+  std::set<uint64_t> Seen;
+  for (const ref::Value &V : Source.Constants)
+    Seen.insert(int32_t(V.Number));
+  for (const std::vector<Operation> &Section : Object.image().Operations)
+    for (const Operation &Op : Section)
+      if (Op.StartsInstruction && Op.branchDistance() && !Op.usesSrc() &&
+          Seen.insert(Op.Imm).second)
+        OwnNumbers.push_back(Op.Imm);
 }
 
 Trial Comparer::runOnce(Replayer &With, const world::Input &In,
@@ -57,15 +66,23 @@ Trial Comparer::runOnce(Replayer &With, const world::Input &In,
 
 /// An answer that leads to undefined behaviour is one that the source does not
 /// count on.
-bool Comparer::holdsForAllGuesses(const world::Input &In, uint64_t MaxSteps,
-                                  const Difference &First) {
+void Comparer::tryOtherGuesses(const world::Input &In, uint64_t MaxSteps,
+                               Trial &First) {
+  bool IsRight = false, IsFirm = true;
   for (unsigned Answer = 1; Answer < ref::GuessAnswers; ++Answer) {
     Trial Other = runOnce(Object, In, MaxSteps, Answer);
-    if (Other.IsJudged ? !Other.Fault || Other.Fault->What != First.What
-                       : Other.Reference->End != ref::Run::Ending::Undefined)
-      return false;
+    IsRight |= Other.IsJudged && !Other.Fault;
+    IsFirm &= Other.IsJudged
+                  ? Other.Fault && Other.Fault->What == First.Fault->What
+                  : Other.Reference->End == ref::Run::Ending::Undefined;
   }
-  return true;
+  runOnce(Object, In, MaxSteps, 0);
+  if (IsFirm)
+    return;
+  First.Fault.reset();
+  First.IsJudged = IsRight;
+  First.Obstacle =
+      IsRight ? "" : "it depends on answers that the compiler is free to give";
 }
 
 /// IR may fold a plain load of a constant. C may not if the constant is
@@ -95,12 +112,9 @@ Trial Comparer::run(const world::Input &In, uint64_t MaxSteps) {
   StringRef Excuse = Run.Doubt;
   if (Excuse.empty() && Run.DropsVolatile && !sourceKeepsQualifiers())
     Excuse = "the source may read a volatile constant as a plain one";
-  bool IsFree = false;
-  if (Excuse.empty() && Run.Guessed) {
-    IsFree = !holdsForAllGuesses(In, MaxSteps, *Result.Fault);
-    runOnce(Object, In, MaxSteps, 0);
-  }
-  if (IsFree || !Excuse.empty()) {
+  if (Excuse.empty() && Run.Guessed)
+    tryOtherGuesses(In, MaxSteps, Result);
+  if (!Excuse.empty()) {
     Result.Fault.reset();
     Result.IsJudged = false;
     Result.Obstacle = Excuse;

@@ -37,6 +37,8 @@ public:
 
   const ref::Module &source() const { return Source; }
   const Replayer &object() const { return Object; }
+  /// What the object compares with, and the IR does not.
+  ArrayRef<uint64_t> numbersOfObject() const { return OwnNumbers; }
   world::Places Names;
   /// The work so far, in steps of the IR interpreter.
   uint64_t Work = 0;
@@ -44,8 +46,7 @@ public:
 private:
   Trial runOnce(Replayer &With, const world::Input &In, uint64_t MaxSteps,
                 unsigned Answer);
-  bool holdsForAllGuesses(const world::Input &In, uint64_t MaxSteps,
-                          const Difference &First);
+  void tryOtherGuesses(const world::Input &In, uint64_t MaxSteps, Trial &First);
   bool sourceKeepsQualifiers();
 
   Artifacts &Made;
@@ -55,6 +56,7 @@ private:
   const btf::Btf *Types;
   Replayer Object;
   llvm::StringMap<const ref::Function *> Entries;
+  std::vector<uint64_t> OwnNumbers;
   std::optional<bool> KeepsQualifiers;
 };
 

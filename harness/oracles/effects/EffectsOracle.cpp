@@ -5,6 +5,7 @@
 #include "harness/oracles/calls/PatchSearch.h"
 #include "harness/oracles/calls/RunOptions.h"
 #include "harness/oracles/effects/Search.h"
+#include "harness/toolchain/process/Interrupt.h"
 
 #include "llvm/Support/Path.h"
 
@@ -193,7 +194,8 @@ OracleResult EffectsChecker::checkAll() {
     } else if (!Found.Judged || !Found.Obstacle.empty()) {
       StringRef Why = !Found.Obstacle.empty() ? Found.Obstacle
                       : Found.MetUndefined
-                          ? "it is undefined on each input that was tried"
+                          ? "it is undefined, or depends on a private address, "
+                            "on each input that was tried"
                           : "it runs too long on each input that was tried";
       Coverage.Unjudged[Why.str()].push_back(Name);
       Result.skip(
@@ -230,6 +232,8 @@ OracleResult judgeEffects(Subject &S) {
   if (isOptimizedForNoTarget(C) && !S.Made.ir()->NamesTarget)
     return Skip{"the IR is optimized with no target"};
   OracleResult Result = EffectsChecker(S).checkAll();
+  if (interrupted())
+    return Skip{"the search was interrupted"};
   // clang compiles IR without verifying it.
   if (!Result.Findings.empty() && !S.Made.frontEnd().succeeded())
     return Skip{"the IR is not valid"};

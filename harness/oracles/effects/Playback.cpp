@@ -8,6 +8,8 @@ using Kind = Event::Kind;
 
 /// An object is in an endless loop once it takes this much longer than its IR.
 static constexpr uint64_t StepsPerIrStep = 50, LeastSteps = 200'000;
+/// What it costs to set up the object's own data.
+static constexpr uint64_t BytesPerStep = 16;
 
 static uint64_t withoutCast(uint64_t Address) {
   return Address >> 32 == KernelArena ? UserArena << 32 | uint32_t(Address)
@@ -70,17 +72,22 @@ std::optional<uint8_t> Playback::byteAt(uint64_t Address) {
 }
 
 /// The object may make further accesses, which only their effects give away.
-void Playback::noteAccess(Kind What, uint64_t Address, unsigned Bytes) {
-  if (Next == Events.size())
+void Playback::note(uint64_t Address, unsigned Bytes, bool Writes,
+                    Atomicity How) {
+  if (Next == Events.size() || !Events[Next].isAccess())
     return;
   const Event &E = Events[Next];
-  Next += (E.What == What || (E.What == Kind::Write && What == Kind::Update)) &&
-          E.Address == Address && E.Bytes == Bytes;
+  bool IsStrongEnough = E.What == Kind::Update    ? How == Atomicity::Update
+                        : E.What >= Kind::Acquire ? How != Atomicity::None
+                                                  : true;
+  Next += IsStrongEnough &&
+          Writes == (E.What != Kind::Read && E.What != Kind::Acquire) &&
+          E.Bytes == Bytes &&
+          E.Address == (owns(Address) ? withoutCast(Address) : 0);
 }
 
 uint64_t Playback::load(uint64_t Address, unsigned Bytes) {
   Address = withoutCast(Address);
-  noteAccess(Kind::Read, Address, Bytes);
   uint64_t Value = 0;
   for (unsigned I = 0; I < Bytes; ++I)
     Value |= uint64_t(sharedByte(Address + I))
@@ -89,10 +96,9 @@ uint64_t Playback::load(uint64_t Address, unsigned Bytes) {
   return Value;
 }
 
-void Playback::store(uint64_t Address, unsigned Bytes, uint64_t Value,
-                     bool IsAtomic) {
+void Playback::store(uint64_t Address, unsigned Bytes, uint64_t Value) {
   Address = withoutCast(Address);
-  noteAccess(IsAtomic ? Kind::Update : Kind::Write, Address, Bytes);
+
   for (unsigned I = 0; I < Bytes; ++I) {
     ByObject[Address + I] = {
         uint8_t(Value >> shiftOfByte(I, Bytes, Loaded.Program.LittleEndian)),
@@ -126,6 +132,8 @@ bool Playback::differ(StringRef Rule, const Twine &What, uint32_t Location) {
 }
 
 std::string Playback::describeAddress(uint64_t Address) const {
+  if (!Address)
+    return "a static variable";
   const Replayer::SharedRange *Range = Loaded.sharedAt(Address);
   return Outside.Names.nameOf(Range ? Range->Source->Place + Address -
                                           Range->Source->Address
@@ -168,7 +176,18 @@ bool Playback::compareWord(const world::Word &Wanted, uint64_t Found,
           Location);
   }
   Result.Steps += Wanted.Pointee.size() / 2;
-  return true;
+  return llvm::all_of(Wanted.Inner, [&](const world::Word &Inner) {
+    uint64_t Address = 0;
+    for (unsigned I = 0; I < sizeof Address; ++I)
+      Address |= uint64_t(byteAt(Found + Inner.Offset + I).value_or(0))
+                 << shiftOfByte(I, sizeof Address, Loaded.Program.LittleEndian);
+    auto InnerName = [&] {
+      return formatv("the pointer at offset {0} behind {1}", Inner.Offset,
+                     Name())
+          .str();
+    };
+    return compareWord(Inner, Address, Rule, InnerName, Location);
+  });
 }
 
 bool Playback::compareMemory(const Event &E) {
@@ -207,15 +226,15 @@ bool Playback::compareMemory(const Event &E) {
 bool Playback::meet(const Event &E) {
   if (!compareMemory(E))
     return false;
+  static constexpr StringRef Verbs[] = {"read", "write", "acquire", "release",
+                                        "atomically update"};
   if (const Event &Due = Events[Next]; &Due != &E)
     return differ(
         "a volatile or atomic access is lost",
         formatv("it should {0} {1} bytes at {2} with one instruction, in "
                 "the source's order, before it comes to {3}",
-                Due.What == Kind::Read    ? "read"
-                : Due.What == Kind::Write ? "write"
-                                          : "atomically update",
-                Due.Bytes, describeAddress(Due.Address), describe(&E)),
+                Verbs[size_t(Due.What) - size_t(Kind::Read)], Due.Bytes,
+                describeAddress(Due.Address), describe(&E)),
         Due.Location);
   ++Next;
   return true;
@@ -243,6 +262,10 @@ bool Playback::enter(const CodeFunction &F, ArrayRef<uint64_t> Outer) {
 }
 
 bool Playback::resume(const Event &Resume, ArrayRef<uint64_t> Arguments) {
+  for (auto [Address, Byte] : Resume.Stores) {
+    ByReference[Address] = Byte;
+    ByObject[Address] = {Byte.Value, Running};
+  }
   for (const Event::Fill &Byte : Resume.Fills) {
     uint64_t Address = Arguments[Byte.Argument] + Byte.Offset;
     if (owns(Address)) {
@@ -332,7 +355,7 @@ Replayed Playback::play(ArrayRef<const ref::Function *> Functions) {
       break;
   }
   const Execution &Ending = Code.outcome();
-  Result.Steps += Ending.Steps;
+  Result.Steps += Ending.Steps + Code.memory().usedBytes() / BytesPerStep;
   switch (Ending.Stopped) {
   case Trap::None:
     break;

@@ -20,8 +20,9 @@ private:
 
   bool owns(uint64_t Address) const override;
   uint64_t load(uint64_t Address, unsigned Bytes) override;
-  void store(uint64_t Address, unsigned Bytes, uint64_t Value,
-             bool IsAtomic) override;
+  void store(uint64_t Address, unsigned Bytes, uint64_t Value) override;
+  void note(uint64_t Address, unsigned Bytes, bool Writes,
+            Atomicity How) override;
   uint64_t loadPacket(uint64_t Context, uint64_t Offset,
                       unsigned Bytes) override;
   bool answers(uint64_t Callee) const override;
@@ -39,7 +40,6 @@ private:
   bool compareWord(const world::Word &Wanted, uint64_t Found, StringRef Rule,
                    function_ref<std::string()> Name, uint32_t Location);
   bool compareMemory(const world::Event &E);
-  void noteAccess(world::Event::Kind What, uint64_t Address, unsigned Bytes);
 
   uint64_t garbage(uint64_t Salt) const;
   uint8_t initialByte(uint64_t Address) const;

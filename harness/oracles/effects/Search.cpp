@@ -1,6 +1,6 @@
 #include "harness/oracles/effects/Search.h"
 
-#include "llvm/ADT/SetVector.h"
+#include "harness/toolchain/process/Interrupt.h"
 
 namespace bpfhunt::effects {
 
@@ -46,7 +46,7 @@ Search::Search(Comparer &Sides, Solver &Z3, std::string Function,
       Limit(Limit), WorkBefore(Sides.Work) {}
 
 bool Search::isOver() const {
-  return Result.Failure || Runs >= Limit.MostRuns ||
+  return Result.Failure || interrupted() || Runs >= Limit.MostRuns ||
          Sides.Work - WorkBefore >= Limit.Work;
 }
 
@@ -231,6 +231,12 @@ void Search::fail(world::Input In, Difference Fault) {
     Fault = std::move(*Again.Fault);
     return true;
   };
+  for (size_t Index = In.Functions.size();
+       Index-- && In.Functions.size() > 1;) {
+    world::Input Less = In;
+    Less.Functions.erase(Less.Functions.begin() + Index);
+    Keep(std::move(Less));
+  }
   for (size_t Chunk = llvm::bit_ceil(In.Assignments.size()); Chunk; Chunk /= 2)
     for (size_t End = In.Assignments.size(); End; End -= std::min(Chunk, End)) {
       world::Input Less = In;
@@ -249,7 +255,7 @@ static bool sharesObjects(const ref::Run &Run) {
   for (TermId Id = 0; Id < Run.Log.size(); ++Id)
     if (const Term &T = Run.Log[Id];
         T.Expected >= world::Sort::Pointer && T.Number &&
-        PlaceOf.try_emplace(T.Number, T.Place).first->second != T.Place)
+        PlaceOf.try_emplace(T.Number >> 32, T.Place).first->second != T.Place)
       return true;
   return false;
 }
@@ -339,11 +345,15 @@ world::Input Search::mutate(const Known &Parent) {
       // Two pointers may lead to one object, unless the source says not.
       if (Other.Expected == T.Expected && T.Expected >= world::Sort::Pointer &&
           !Sides.source().HasRestrict)
-        In.assign(T.as(Other.Number));
+        In.assign(T.as(Other.Number +
+                       (draw() % 2 || !Other.Number ? 0 : 1 << draw() % 5)));
     } else if (T.Expected == world::Sort::Flag) {
       In.assign(T.as(!T.Number));
     } else if (uint64_t How = draw() % 8; How == 0 && !Dictionary.empty()) {
       In.assign(T.as(Dictionary[draw() % Dictionary.size()] + draw() % 3 - 1));
+    } else if (ArrayRef<uint64_t> Own = Sides.numbersOfObject();
+               How == 3 && !Own.empty()) {
+      In.assign(T.as(Own[draw() % Own.size()]));
     } else {
       In.assign(T.as(How == 1   ? Other.Number
                      : How == 2 ? T.Number ^ uint64_t(1) << draw() % T.Width

@@ -9,8 +9,12 @@ using ref::Term;
 using ref::TermId;
 
 static constexpr unsigned ResourceLimit = 200'000, MaxFormulas = 2000;
+/// Z3 does not count the making of circuits against its limit, so their gates
+/// are bounded here. The time is a last resort.
+static constexpr unsigned MaxGates = 40'000, MaxMilliseconds = 2000;
 /// In steps of the IR interpreter.
-static constexpr uint64_t CostOfQuery = 40'000, CostOfFormula = 100;
+static constexpr uint64_t CostOfQuery = 40'000, CostOfFormula = 100,
+                          CostOfGate = 40;
 
 Solver::Solver() = default;
 Solver::~Solver() = default;
@@ -94,6 +98,17 @@ static bool fits(const Term &T, const ref::Terms &Log) {
                                : A < T.Width;
 }
 
+static unsigned gatesOf(const Term &T, const ref::Terms &Log) {
+  unsigned Width = Log[T.A].Width;
+  if (T.Code == Mul && Log[T.B].Code == Constant)
+    return Width * llvm::popcount(Log[T.B].Number);
+  if (T.Code >= Mul && T.Code <= SRem)
+    return Width * Width * (T.Code == Mul ? 1 : 3);
+  return T.Code >= Shl && T.Code <= AShr && Log[T.B].Code != Constant
+             ? Width * 6
+             : Width / 2;
+}
+
 std::optional<Assignments> Solver::flip(const ref::Run &Run,
                                         const ref::Comparison &Which,
                                         const llvm::DenseSet<uint64_t> &Pinned,
@@ -115,6 +130,7 @@ std::optional<Assignments> Solver::flip(const ref::Run &Run,
 
   // Terms come after their operands. Those that no variable reaches are fixed.
   std::map<TermId, z3::expr> Formulas;
+  uint64_t Gates = 0;
   auto Formula = [&](TermId Id) {
     auto Found = Formulas.find(Id);
     return Found != Formulas.end()
@@ -140,7 +156,7 @@ std::optional<Assignments> Solver::flip(const ref::Run &Run,
       Formulas.emplace(Id, z3::concat(Parts));
     } else if ((Formulas.contains(T.A) || Formulas.contains(T.B) ||
                 Formulas.contains(T.C)) &&
-               fits(T, Log)) {
+               fits(T, Log) && (Gates += gatesOf(T, Log)) <= MaxGates) {
       if (auto Own = formulaOf(T, Formula(T.A), Formula(T.B), Formula(T.C)))
         Formulas.emplace(Id, *Own);
     }
@@ -151,6 +167,8 @@ std::optional<Assignments> Solver::flip(const ref::Run &Run,
 
   z3::solver Problem(*Context, z3::solver::simple());
   Problem.set("rlimit", ResourceLimit);
+  Problem.set("timeout", MaxMilliseconds);
+  Problem.set("ctrl_c", false);
   auto Require = [&](TermId Id, bool Holds) {
     if (Formulas.contains(Id) && Log[Id].Width == 1)
       Problem.add(Formula(Id) == Context->bv_val(Holds, 1));
@@ -159,7 +177,8 @@ std::optional<Assignments> Solver::flip(const ref::Run &Run,
     Require(Id, Log[Id].Number);
   Require(Which.Term, !Log[Which.Term].Number);
   z3::check_result Answer = Problem.check();
-  Work += CostOfQuery + (Answer == z3::unknown ? 4 * ResourceLimit : 0);
+  Work += CostOfQuery + Gates * CostOfGate +
+          (Answer == z3::unknown ? 4 * ResourceLimit : 0);
   if (Answer != z3::sat)
     return std::nullopt;
   z3::model Model = Problem.get_model();

@@ -1,6 +1,5 @@
 // Asks Z3 for an input that takes a run's path up to a comparison, and then
-// gives that the other result. Its limit counts work and not time, so its
-// answers repeat.
+// gives that the other result. Its limits count work, so its answers repeat.
 
 #ifndef BPFHUNT_HARNESS_ORACLES_EFFECTS_SOLVER_H
 #define BPFHUNT_HARNESS_ORACLES_EFFECTS_SOLVER_H

@@ -168,8 +168,8 @@ adaptDialect(StringRef Original,
         continue;
       Lost.Declarations |=
           How == NoField && (At + 1 == Line.size() || Line[At + 1] != ":");
-      Lost.Flags |= How == Nothing && Lines[Row].starts_with(" ") &&
-                    !llvm::is_contained(Line, "call");
+      Lost.Flags |= How == Nothing &&
+                    (Lines[Row].starts_with(" ") || Line[0] == "define");
       Next = std::move(Form);
       Error = After;
     }

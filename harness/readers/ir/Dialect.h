@@ -24,7 +24,8 @@ struct DialectLosses {
   std::set<std::string, std::less<>> Bodies;
   /// Whether a declaration, or a value in the debug info, was dropped.
   bool Declarations = false;
-  /// Whether an instruction lost a flag, which may have left more undefined.
+  /// Whether an instruction or a parameter lost a flag, which may have left
+  /// more undefined.
   bool Flags = false;
 };
 

@@ -15,7 +15,8 @@ namespace {
 class CallRunner {
 public:
   CallRunner(const ir::Program &Source, const BpfObject &Empty)
-      : Source(Source), M(ref::translate(Source, Empty, Image(Empty), Names)),
+      : Source(Source),
+        M(ref::translate(Source, Empty, Image(Empty), Names, /*IsC=*/true)),
         Reference(M) {
     // A stand-in writes no memory, and calls nothing.
     for (ref::CallSite &Site : M.Calls) {

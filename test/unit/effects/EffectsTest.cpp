@@ -92,6 +92,26 @@ static constexpr Fault Faults[] = {
     {"ComputedGoto", "wrong result",
      "int f(int i) { void *to[] = {&&a, &&b}; goto *to[i & 1]; "
      "a: return 5; b: return W; }"},
+    {"Nested", "wrong argument",
+     "void f(void) { int x = W; void *all[] = {0, &x}; use(all); }"},
+    {"ScalarOutput", "wrong result",
+     "int f(void) { int x = 3; lookup(&map, &x); return W ? 3 : x; }"},
+    {"StaleLoad", "wrong result",
+     "int f(int *p) { int old = *p; note(0); return old + (W ? old : *p); }"},
+    {"Acquire", "a volatile or atomic access is lost",
+     "int f(int *p) { return __atomic_load_n(p, W ? 0 : __ATOMIC_ACQUIRE); }"},
+    {"AtomicStatic", "a volatile or atomic access is lost",
+     "static int n; int f(void) { return W ? n++ : __sync_fetch_and_add(&n, "
+     "1); }"},
+    {"OnlyInObject", "wrong result",
+     "int f(int x) {\n#if W\nif (x == 0x1234567) return 9;\n#endif\nreturn x; "
+     "}"},
+    {"StructOps", "wrong result",
+     "static int op(void) { return W; } void *ops[] = {op};"},
+    {"LateOperand", "wrong result",
+     "static inline __attribute__((always_inline)) long add(long x, int n) { "
+     "asm(\"%0 += %1\" : \"+r\"(x) : \"i\"(n)); return x; } long f(long x) { "
+     "return add(x, W); }"},
     {"Endless", "endless loop",
      "void f(void) { while (W) asm volatile(\"\"); }"},
 };
@@ -143,6 +163,10 @@ TEST(Effects, ReportsNothingThatTheSourceLeavesOpen) {
            "int f(int x) { h(1); return h(x) + h(x); }",
            "__attribute__((pure, noinline)) int g(void) { return ++shared; }"
            "int f(void) { return g() + g(); }",
+           "int *get(void) __attribute__((malloc)); void f(void) { *get() = 1; "
+           "}",
+           "static int n; __attribute__((constructor)) static void c(void) { n "
+           "= 7; } int f(void) { return n; }",
            "int f(int x) { return x == 5 && __builtin_constant_p(x); }",
            "int f(char *a, char *b) { return __builtin_memcmp(a, b, 2); }",
            "const volatile int c = 1; int f(void) { return *(const int *)&c; }",
