@@ -61,9 +61,10 @@ void Tally::countVerdict(const Verdict &V) {
     for (const Finding &F : *Findings)
       if (Table != &Broken || F.IsRegression)
         ++(*Table)[jsonText((nameOf(F.Kind) + ": " + F.signature()).str())];
-  for (auto [Name, Measure] : {std::pair<std::string, uint64_t CodeSize::*>(
-                                   "instructions", &CodeSize::Instructions),
-                               {"stack_bytes", &CodeSize::StackBytes}}) {
+  for (const auto &[Name, Measure] :
+       {std::pair<std::string, uint64_t CodeSize::*>("instructions",
+                                                     &CodeSize::Instructions),
+        {"stack_bytes", &CodeSize::StackBytes}}) {
     CodeSizes[Name + "_before"] += C.Before.*Measure;
     CodeSizes[Name + "_after"] += C.After.*Measure;
     CodeSizes[Name + "_grew"] += C.After.*Measure > C.Before.*Measure;

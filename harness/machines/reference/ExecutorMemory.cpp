@@ -164,6 +164,8 @@ bool Executor::access(const Operation &Op) {
     return false;
   claim(*At, Bytes, How, Writes);
   Now.Steps += 2;
+  if (How.Expected == world::Sort::Integer)
+    Memory.noteUse(*At, Bytes);
   if (Writes)
     Memory.store(*At, Op.Width, (*this)[Op.B]);
   else

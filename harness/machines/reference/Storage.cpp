@@ -28,7 +28,7 @@ void Storage::start(world::World &In) {
   Stack.clear();
   Pages.clear();
   Changed.clear();
-  Loaded.clear();
+  Used.clear();
   Last = {};
 }
 
@@ -140,13 +140,17 @@ TermId Storage::termOf(ArrayRef<Cell> Cells, Bits Number, Sort Expected) {
   return Whole;
 }
 
+void Storage::noteUse(Location At, unsigned Bytes) {
+  if (Bytes <= 8 && Used.size() < MaxDisturbed && !isPrivate(At.Object) &&
+      !(*this)[At.Object].IsConstant)
+    Used.emplace_back(At, Bytes);
+}
+
 Value Storage::load(Location At, unsigned Width, Sort Expected) {
   unsigned Bytes = (Width + 7) / 8;
   for (unsigned Done = 0; Done < Bytes; Done += 8)
     touch(At + Done, std::min(Bytes - Done, 8u), Expected);
-  if (Expected == Sort::Integer && Bytes <= 8 && Loaded.size() < MaxDisturbed &&
-      !isPrivate(At.Object) && !(*this)[At.Object].IsConstant)
-    Loaded.emplace_back(At, Bytes);
+
   Cell Cells[MaxWidth / 8];
   for (unsigned I = 0; I < Bytes; ++I)
     Cells[shiftOfByte(I, Bytes, M.LittleEndian) / 8] = cell(At.Address + I);
@@ -219,7 +223,7 @@ void Storage::fill(Location At, uint64_t Place, uint64_t Bytes) {
 }
 
 void Storage::disturb(uint64_t Place) {
-  for (auto [At, Bytes] : std::exchange(Loaded, {})) {
+  for (auto [At, Bytes] : std::exchange(Used, {})) {
     // An integer that serves as a pointer has to stay one.
     if (world::mix(Outside->Seed, Place) % 2 &&
         !Log[cell(At.Address).Term].IsBase)

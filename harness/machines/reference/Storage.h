@@ -42,8 +42,10 @@ public:
   void copy(Location To, Location From, uint64_t Bytes);
   /// Gives \p At the bytes that the world has at \p Place.
   void fill(Location At, uint64_t Place, uint64_t Bytes);
-  /// Gives new values from \p Place on to some of the numbers that have been
-  /// loaded from shared memory since the last time.
+  /// The program has loaded or stored a number there.
+  void noteUse(Location At, unsigned Bytes);
+  /// Gives new values from \p Place on to some of the numbers in shared memory
+  /// that have been used since the last time.
   void disturb(uint64_t Place);
   /// The cell as it is, for its history.
   Cell &cell(uint64_t Address);
@@ -70,7 +72,7 @@ private:
   std::pair<uint64_t, Page *> Last;
   std::vector<Location> Changed;
   /// With their sizes.
-  std::vector<std::pair<Location, unsigned>> Loaded;
+  std::vector<std::pair<Location, unsigned>> Used;
 };
 
 } // namespace bpfhunt::ref

@@ -108,6 +108,8 @@ FunctionTranslator::describeField(const llvm::CallBase &Call,
     if (!At->Parent)
       break;
   }
+  if (Info[Last.Into].Kind == debug::Form::Pointer)
+    return std::nullopt;
   bool IsRow = !Last.IsMember && Info[Last.Into].Parts.size() > 1;
   std::optional<uint64_t> Size =
       IsRow ? std::nullopt : Info.sizeOf(Last.Result);
@@ -125,6 +127,8 @@ FunctionTranslator::describeField(const llvm::CallBase &Call,
     Width = Member->Bits;
     InUnit = *Member->Value % (*Size * 8);
     Offset -= InUnit / 8;
+    if (InUnit + Width > *Size * 8)
+      return std::nullopt;
   }
   if (Asked.Kind == CoreKind::FieldOffset)
     return Offset;

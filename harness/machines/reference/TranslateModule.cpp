@@ -242,6 +242,10 @@ Value ModuleTranslator::evaluateScalar(const llvm::Constant &C) {
   if (!Expression || !Expression->getOperand(0)->getType()->isIntOrPtrTy())
     return Value::undefined(Width);
   Value V = evaluateScalar(*Expression->getOperand(0));
+  if (Expression->getOpcode() == llvm::Instruction::Sub)
+    if (Value Other = evaluateScalar(*Expression->getOperand(1));
+        V.isDefined() && Other.isDefined() && V.Object == Other.Object)
+      return {(V.Number - Other.Number) & maskOf(Width)};
   const auto *Address = dyn_cast<llvm::GEPOperator>(&C);
   if (llvm::APInt By(64, 0); Address && V.isDefined() &&
                              Address->accumulateConstantOffset(Layout, By)) {
@@ -345,7 +349,11 @@ void ModuleTranslator::addExtern(const llvm::GlobalObject &Declared,
                                  Global &G) {
   auto Symbol = Symbols.find(G.Name);
   G.Kind = Role::Extern;
-  G.IsShared = true;
+  G.IsShared = !Declared.isAbsoluteSymbolRef();
+  if (!G.IsShared) {
+    G.Obstacle = UncheckedPromise;
+    return;
+  }
   G.Size = ExternBytes;
   G.Place = Names.global(G.Name);
   G.Address = Symbol == Symbols.end()
@@ -373,8 +381,7 @@ void ModuleTranslator::addVariable(const llvm::GlobalVariable &Variable,
   G.Alignment = std::min<uint64_t>(Variable.getAlign().valueOrOne().value(), 8);
   if (Variable.isThreadLocal() || Variable.getAddressSpace() > ArenaSpace)
     G.Obstacle = "it uses a variable that a program cannot reach";
-  if (Variable.isAbsoluteSymbolRef())
-    G.Obstacle = UncheckedPromise;
+
   // The optimizer may run a constructor, and no loader does.
   if (Ir.getNamedGlobal("llvm.global_ctors"))
     G.Obstacle = "a constructor may have set its variables";

@@ -81,6 +81,8 @@ private:
         Value.observe(Parameter.observed(W.Known ? W.Value : 1));
       In.Assignments.push_back({Names.root(Name + "#" + Twine(Count)), 8,
                                 Type.Result.isPointer() ? 0 : Value.result()});
+      In.Assignments.push_back(
+          {Names.root(Name + "#" + Twine(Count) + ".taken"), 8, 0});
       return true;
     }
     return false;
@@ -119,8 +121,9 @@ TEST(IrInterpreter, AgreesWithTheEvaluator) {
     Artifacts Made(Input, judgeOn(22).compiler());
     if (Input.Calls.empty() || !Made.ir())
       continue;
-    // The world chooses the value of a relocated enumerator.
-    if (Made.ir()->hasIntrinsic("llvm.bpf.preserve.enum.value"))
+    // The world chooses type ids and the values of relocated enumerators.
+    if (Made.ir()->hasIntrinsic("llvm.bpf.preserve.enum.value") ||
+        Made.ir()->hasIntrinsic("llvm.bpf.btf.type.id"))
       continue;
     ++Programs;
     CallRunner Runner(*Made.ir(), *Empty[Input.options().IsBigEndian]);
