@@ -14,8 +14,11 @@ static std::optional<std::vector<std::string>>
 asClangFlags(const Command &Stage) {
   bool IsLlc = Stage.Program == Tool::Llc;
   std::vector<std::string> Flags{"--target=bpfel", IsLlc ? "-O2" : "-O0", "-c"};
+  // For BPF, llc makes position-independent code by default, and clang does
+  // not.
   if (IsLlc)
-    llvm::append_values(Flags, "-Xclang", "-disable-llvm-passes");
+    llvm::append_values(Flags, "-Xclang", "-disable-llvm-passes", "-Xclang",
+                        "-mrelocation-model", "-Xclang", "pic");
   else
     Flags.push_back("-emit-llvm");
   for (StringRef Flag : Stage.Flags) {
@@ -30,6 +33,9 @@ asClangFlags(const Command &Stage) {
       Flags[1] = ("-" + Value.rtrim('>')).str();
     } else if (Name == "mcpu") {
       Flags.push_back(("-mcpu=" + Value).str());
+    } else if (Name == "relocation-model") {
+      llvm::append_values(Flags, "-Xclang", "-mrelocation-model", "-Xclang",
+                          Value.str());
     } else if (Name == "mattr") {
       for (StringRef Feature : llvm::split(Value, ','))
         llvm::append_values(Flags, "-Xclang", "-target-feature", "-Xclang",
