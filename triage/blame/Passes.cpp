@@ -4,12 +4,11 @@
 
 namespace bpfhunt {
 
-/// \p C with only its first \p Limit passes, of those that can be skipped.
-static Case withPassLimit(const Case &C, size_t Limit) {
+Case withPassLimit(const Case &C, size_t Limit) {
   return withOption(C, "-opt-bisect-limit=" + Twine(Limit));
 }
 
-static std::vector<GuiltyPass> listPasses(Experiment &Try, const Case &C) {
+std::vector<GuiltyPass> listPasses(Experiment &Try, const Case &C) {
   constexpr size_t NoLimit = 1 << 30;
   std::string Log = Try.compile(withPassLimit(C, NoLimit)).Process.Stderr;
   std::vector<GuiltyPass> Passes;

@@ -16,6 +16,12 @@ struct GuiltyPass {
   size_t Number = 0;
 };
 
+/// \p C with only its first \p Limit passes, of those that can be skipped.
+Case withPassLimit(const Case &C, size_t Limit);
+
+/// The passes of the last stage that can be skipped, in order.
+std::vector<GuiltyPass> listPasses(Experiment &Try, const Case &C);
+
 /// The pass whose running brings the failure about, by -opt-bisect-limit on the
 /// last stage. It may only be the one that exposes another's fault.
 GuiltyPass bisectPasses(Experiment &Try, const Case &C);
