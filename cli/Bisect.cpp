@@ -6,7 +6,7 @@
 #include "harness/toolchain/process/Interrupt.h"
 
 #include "triage/bisect/Locate.h"
-#include "triage/bisect/Releases.h"
+#include "triage/bisect/Rejection.h"
 #include "triage/blame/Blame.h"
 
 namespace bpfhunt {
@@ -75,6 +75,10 @@ Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
   if (Error E = blame(J, R.Input, F).moveInto(Cause))
     return E;
 
+  Finding Blamed = F;
+  Blamed.Cause = Cause;
+  bool MayBeLimit = mayBeVerifiersLimit(Blamed, Row);
+
   raw_ostream &Out = llvm::outs();
   if (Json) {
     Out << llvm::json::Object{{"file", jsonText(Input.Path)},
@@ -83,6 +87,7 @@ Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
                               {"cause", jsonText(Cause)},
                               {"release", J.toolchain().Release},
                               {"releases", Row},
+                              {"verifier_limit", MayBeLimit},
                               {"stage", nameOf(Where.In)},
                               {"pass", jsonText(Where.Pass)},
                               {"flags", llvm::json::Array(llvm::map_range(
@@ -106,6 +111,8 @@ Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
                  Where.Flags.empty() ? "none matters"
                                      : llvm::join(Where.Flags, ", "),
                  Cause);
+  if (MayBeLimit)
+    Out << "\n" << VerifiersLimitNote << "\n";
   return Error::success();
 }
 

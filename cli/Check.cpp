@@ -5,6 +5,7 @@
 #include "cli/Workers.h"
 #include "fuzzers/report/Comparison.h"
 #include "harness/judge/AskKernel.h"
+#include "harness/machines/kernel/Guest.h"
 #include "harness/readers/input/Load.h"
 #include "harness/support/Stopwatch.h"
 #include "harness/toolchain/process/InheritedLimits.h"
@@ -33,7 +34,7 @@ public:
     O.text("--object", "OBJ", ObjectPath,
            "Judge this object as what the compiler made of FILE");
     O.known(KnownPaths);
-    O.kernel(KernelImage);
+    O.kernel();
     O.jobs(Jobs);
     O.text("-o,--output", "DIR", Folder,
            "Keep the findings there, reduced, as a run");
@@ -52,11 +53,10 @@ private:
   Error judgeAndPrint(Judge &J, size_t Index);
   void take(FileVerdict One);
   void print(const FileVerdict &One) const;
-  Error printWithKernel(Judge &J);
+
   int exitCode() const;
 
-  std::string ToolchainName, BaselineName, Expect, KernelImage, ObjectPath,
-      Folder;
+  std::string ToolchainName, BaselineName, Expect, ObjectPath, Folder;
   bool Json = false, Blame = false, Strict = false;
   std::optional<uint64_t> Jobs;
   std::vector<std::string> Operands, KnownPaths;
@@ -66,7 +66,6 @@ private:
   /// Whether an operand was a folder or a database.
   bool IsProject = false;
   std::shared_ptr<const std::string> Object;
-  std::optional<Guest> Machine;
   std::unique_ptr<CheckedRun> Stored;
 
   std::mutex Lock;
@@ -74,7 +73,6 @@ private:
   std::map<size_t, std::variant<FileVerdict, std::string>> Early;
   size_t Printed = 0;
   Stopwatch SinceProgress;
-  std::vector<FileVerdict> ForKernel;
   CheckSummary Summary;
   bool Found = false, Refused = false, Missed = false;
 };
@@ -137,6 +135,9 @@ Expected<FileVerdict> Check::judgeFile(Judge &J, const InputFile &File) {
   if (Passed)
     Whole.Refusal.reset();
   nameTheFile(Whole.Reason, File.Path, One.Input.Lang);
+  if (!selectedKernel().empty())
+    if (Error E = askKernel(J.compiler(), One.Input).moveInto(One.Kernel))
+      return E;
   if (Error E = Stored ? Stored->add(J, One) : Error::success())
     return E;
   return One;
@@ -163,10 +164,7 @@ void Check::take(FileVerdict One) {
       Strict && (!One.Unfollowed.empty() ||
                  llvm::any_of(V.Oracles, std::mem_fn(&OracleReport::hasGap)));
   Missed |= !V.find(Expect);
-  if (Machine)
-    ForKernel.push_back(std::move(One));
-  else
-    print(One);
+  print(One);
 }
 
 /// Verdicts come in the order of the files, whichever is done first.
@@ -199,20 +197,6 @@ Error Check::judgeAndPrint(Judge &J, size_t Index) {
     SinceProgress = {};
   }
   return Error::success();
-}
-
-/// A kernel that fails does not cost the verdicts.
-Error Check::printWithKernel(Judge &J) {
-  std::vector<Case> Cases;
-  for (FileVerdict &One : ForKernel)
-    Cases.push_back(std::move(One.Input));
-  auto Verdicts = askKernel(*Machine, J.compiler(), Cases);
-  for (auto [Index, One] : llvm::enumerate(ForKernel)) {
-    if (Verdicts)
-      One.Kernel = std::move((*Verdicts)[Index]);
-    print(One);
-  }
-  return Verdicts.takeError();
 }
 
 Error Check::listFiles() {
@@ -254,9 +238,6 @@ int Check::exitCode() const {
 }
 
 Expected<int> Check::run() {
-  if (!KernelImage.empty())
-    if (Error E = Guest::create(KernelImage).moveInto(Machine))
-      return E;
   bool Stores = !Folder.empty() || !KnownPaths.empty();
   std::unique_ptr<Judge> J;
   if (Error E =
@@ -270,8 +251,6 @@ Expected<int> Check::run() {
     Result = forEachJob(
         *J, jobsOf(Jobs), Files.size(),
         [&](Judge &Own, size_t Index) { return judgeAndPrint(Own, Index); });
-  if (!Result && Machine)
-    Result = printWithKernel(*J);
 
   // With --json, standard output has nothing but a line for each file.
   raw_ostream &Out = Json ? llvm::errs() : llvm::outs();

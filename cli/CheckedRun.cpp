@@ -104,7 +104,7 @@ Error CheckedRun::finish(const Tally &Count, bool IsWhole, raw_ostream &Out) {
   if (Scratch || !IsWhole)
     return Error::success();
   printFindings(Findings, Out);
-  return exhibitObjects(Findings, Record.Tools, std::nullopt);
+  return exhibitObjects(Findings, Record.Tools);
 }
 
 } // namespace bpfhunt

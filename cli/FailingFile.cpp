@@ -34,6 +34,7 @@ Expected<std::unique_ptr<Judge>> createBpfJudge(StringRef ToolchainName,
 
 void FailingFile::declare(Options &O) {
   O.toolchain(ToolchainName);
+  O.kernel();
   O.text("--expect", "TEXT", Wanted,
          "Of several findings, take the one of this kind, or with this text in "
          "its signature");

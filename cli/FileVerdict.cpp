@@ -34,6 +34,7 @@ void FileVerdict::merge(const Verdict &Other) {
                   [Old = Verdict{*Into}](const Finding &F) {
                     return !Old.find(F.signature());
                   });
+  llvm::append_range(Whole.Costs, Other.Against->Costs);
   for (auto [Into, From] : {std::pair(&Whole.Before, Other.Against->Before),
                             {&Whole.After, Other.Against->After}}) {
     Into->Instructions += From.Instructions;
@@ -53,6 +54,13 @@ static void printComparison(const Comparison &C, raw_ostream &Out) {
         C.After.Instructions, C.After.StackBytes, C.Before.Instructions,
         C.Before.StackBytes);
   Out << "\n";
+  for (const VerifierCost &Cost : C.Costs)
+    Out << formatv("  {0}: the verifier processes {1} instructions, from {2}",
+                   Cost.Program, Cost.After, Cost.Before)
+        << (Cost.isJump() ? formatv(": a jump to {0:f1} times as many\n",
+                                    double(Cost.After) / double(Cost.Before))
+                                .str()
+                          : "\n");
   for (auto [Heading, Findings] :
        {std::pair("mended", &C.Mended),
         {"not reported, since the baseline fails too", &C.Shared}})
@@ -70,7 +78,14 @@ static llvm::json::Object keysOf(const Comparison &C) {
                                     {"detail", jsonText(F.Detail)}};
         }));
   };
+  llvm::json::Array Programs;
+  for (const VerifierCost &Cost : C.Costs)
+    Programs.push_back(llvm::json::Object{{"name", jsonText(Cost.Program)},
+                                          {"processed_before", Cost.Before},
+                                          {"processed_after", Cost.After},
+                                          {"jump", Cost.isJump()}});
   return llvm::json::Object{{"change", nameOf(C.Kind)},
+                            {"programs", std::move(Programs)},
                             {"mended", List(C.Mended)},
                             {"shared", List(C.Shared)},
                             {"instructions_before", C.Before.Instructions},

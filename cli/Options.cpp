@@ -1,5 +1,7 @@
 #include "cli/Options.h"
 
+#include "cli/KernelOption.h"
+#include "harness/machines/kernel/Guest.h"
 #include "harness/toolchain/process/InheritedLimits.h"
 #include "harness/toolchain/process/Interrupt.h"
 
@@ -93,10 +95,10 @@ void Options::generators(std::vector<std::string> &Names) {
        "The families of cases (default: all that the toolchain supports)");
 }
 
-void Options::kernel(std::string &Image) {
-  text("--kernel", "IMAGE", Image,
-       "Boot this Linux in QEMU, and record what it makes of the BTF and the "
-       "CALL lines");
+void Options::kernel() {
+  text("--kernel", "[IMAGE]", KernelImage,
+       "Load programs into this Linux, in QEMU (default: the one of "
+       "scripts/fetch-kernel)");
 }
 
 void Options::jobs(std::optional<uint64_t> &Count) {
@@ -166,7 +168,8 @@ static int parseAndRun(ArrayRef<SubcommandEntry> Entries, int Count,
   }
 
   try {
-    App.parse(static_cast<int>(Dashes - Words), Words);
+    std::vector<std::string> Own = withKernelImage({Words + 1, Dashes});
+    App.parse(std::vector(Own.rbegin(), Own.rend()));
   } catch (const CLI::Success &Request) {
     return App.exit(Request);
   } catch (const CLI::ParseError &Problem) {
@@ -185,6 +188,9 @@ static int parseAndRun(ArrayRef<SubcommandEntry> Entries, int Count,
       continue;
     if (!Trailing.empty() && !Declared[I].takesFlags())
       return fail("'" + Entries[I].Name + "' takes no flags after --");
+    if (StringRef Image = Declared[I].kernelImage(); !Image.empty())
+      if (Error E = selectKernel(Image))
+        return fail(toString(std::move(E)));
     if (Commands[I]->stopsInGoodOrder())
       catchInterrupts();
     Expected<int> Code = Commands[I]->run();

@@ -46,17 +46,20 @@ public:
   void baseline(std::string &Name);
   void known(std::vector<std::string> &Paths);
   void generators(std::vector<std::string> &Names);
-  void kernel(std::string &Image);
+  /// dispatch() selects the kernel, before the subcommand runs.
+  void kernel();
   void jobs(std::optional<uint64_t> &Count);
   /// What follows `--`. It is an error for a command that does not ask for it.
   const std::vector<std::string> &compilerFlags();
 
   bool takesFlags() const { return TakesFlags; }
+  const std::string &kernelImage() const { return KernelImage; }
 
 private:
   CLI::App &App;
   std::vector<std::string> &Trailing;
   bool TakesFlags = false;
+  std::string KernelImage;
 };
 
 /// What -j asked for, or else one for each core.

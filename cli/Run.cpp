@@ -42,7 +42,7 @@ public:
            "Cases to replay first; with --guided, the corpus that it keeps "
            "(default: corpus in the run's folder)");
     O.text("--shard", "I/N", Shard, "Take every Nth case, from case I");
-    O.kernel(KernelImage);
+    O.kernel();
     O.flag("--exit-zero", ExitZero,
            "Exit with 0 even if there are new findings");
     O.text("-o,--output", "DIR", Folder,
@@ -58,10 +58,8 @@ private:
   Error search(Store &Findings);
   Error exhibit(Store &Findings, double SearchedSeconds);
 
-  std::string ToolchainName, BaselineName, Time, Shard, Folder, KernelImage,
-      Corpus;
+  std::string ToolchainName, BaselineName, Time, Shard, Folder, Corpus;
   std::vector<std::string> Replayed;
-  std::optional<Guest> Machine;
   std::vector<std::string> Generators, KnownPaths;
   std::optional<uint64_t> Cases, Jobs;
   bool ExitZero = false, Guided = false;
@@ -101,9 +99,6 @@ Error Run::readOptions() {
   // Shards divide the cases of one seed between them.
   if (!Shard.empty() && Cases && !Request.Seed)
     Request.Seed = 0;
-  if (!KernelImage.empty())
-    if (Error E = Guest::create(KernelImage).moveInto(Machine))
-      return E;
   Plan.Jobs = jobsOf(Jobs);
   return loadKnown(KnownPaths).moveInto(Known);
 }
@@ -170,7 +165,7 @@ Error Run::search(Store &Findings) {
 }
 
 Error Run::exhibit(Store &Findings, double SearchedSeconds) {
-  Error Result = exhibitObjects(Findings, Request.Tools, Machine);
+  Error Result = exhibitObjects(Findings, Request.Tools);
   std::vector<Toolchain> Own{Request.Tools};
   if (Request.Baseline)
     Own.insert(Own.begin(), *Request.Baseline);

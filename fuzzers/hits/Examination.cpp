@@ -4,6 +4,7 @@
 #include "fuzzers/store/FindingJson.h"
 #include "fuzzers/store/Format.h"
 #include "harness/artifacts/SelfContained.h"
+#include "harness/machines/kernel/Guest.h"
 #include "harness/support/Files.h"
 #include "harness/toolchain/Build.h"
 #include "triage/blame/Blame.h"
@@ -42,7 +43,8 @@ static std::string openCache() {
 static std::string cacheFileOf(const Toolchain &T, const Case &C,
                                bool IsPatient) {
   static const std::string Prefix = openCache();
-  if (Prefix.empty() || T.Build.empty() || T.IsScript)
+  if (Prefix.empty() || T.Build.empty() || T.IsScript ||
+      (C.MustLoad && !selectedKernel().empty()))
     return "";
   std::string Key =
       formatv("{0} {1} {2} {3}\n{4}\n{5}", IsPatient, T.Worker.empty(),

@@ -2,6 +2,7 @@
 
 #include "fuzzers/hits/Confirm.h"
 #include "harness/judge/AskKernel.h"
+#include "harness/machines/kernel/Guest.h"
 #include "harness/readers/input/FileContent.h"
 #include "harness/readers/listing/Listing.h"
 #include "harness/support/Stopwatch.h"
@@ -26,13 +27,11 @@ static std::optional<Case> caseOf(const StoredFinding &F) {
   return llvm::expectedToOptional(parseCase(decodeText(F.Reduced), F.Lang));
 }
 
-Error exhibitObjects(Store &Findings, const Toolchain &T,
-                     const std::optional<Guest> &Machine) {
+Error exhibitObjects(Store &Findings, const Toolchain &T) {
   Expected<std::unique_ptr<Compiler>> Compile = createFastCompiler(T);
   if (!Compile)
     return Compile.takeError();
-  std::vector<StoredFinding> Asked;
-  std::vector<Case> Cases;
+
   for (StoredFinding &F : Findings.ranked()) {
     std::optional<Case> C = caseOf(F);
     if (!C || isCompileFailure(F.What.Kind) || F.State == Status::Fixed)
@@ -46,17 +45,10 @@ Error exhibitObjects(Store &Findings, const Toolchain &T,
       if (Error E = Findings.replace(F))
         return E;
     }
-    Cases.push_back(std::move(*C));
-    Asked.push_back(std::move(F));
-  }
-  if (!Machine)
-    return Error::success();
-
-  auto Verdicts = askKernel(*Machine, **Compile, Cases);
-  if (!Verdicts)
-    return Verdicts.takeError();
-  for (auto [F, Verdict] : llvm::zip(Asked, *Verdicts)) {
-    F.Shown.Kernel = std::move(Verdict);
+    if (selectedKernel().empty())
+      continue;
+    if (Error E = askKernel(**Compile, *C).moveInto(F.Shown.Kernel))
+      return E;
     if (Error E = Findings.replace(F))
       return E;
   }

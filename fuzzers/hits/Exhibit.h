@@ -4,14 +4,12 @@
 #define BPFHUNT_FUZZERS_HITS_EXHIBIT_H
 
 #include "fuzzers/store/Store.h"
-#include "harness/machines/kernel/Guest.h"
 
 namespace bpfhunt {
 
-/// Lists the object of each finding that has one, as \p T compiles it. Given a
-/// \p Machine, it also asks that kernel about all of them, in one boot.
-Error exhibitObjects(Store &Findings, const Toolchain &T,
-                     const std::optional<Guest> &Machine);
+/// Lists the object of each finding that has one, as \p T compiles it. If a
+/// kernel is selected, it also asks that about each of them.
+Error exhibitObjects(Store &Findings, const Toolchain &T);
 
 /// Tries findings on every installed release and on the run's \p Own builds,
 /// the most urgent first, and starts on no more after \p Seconds. Those that

@@ -26,7 +26,7 @@ static Paragraph listOf(StringRef Heading, const Counts &Table) {
 }
 
 static std::string movementOf(const Counts &Sizes, StringRef Key,
-                              StringRef Name) {
+                              StringRef Name, StringRef Unit = "case") {
   uint64_t Before = lookup(Sizes, Key + "_before"),
            After = lookup(Sizes, Key + "_after");
   double Percent = 100 * (double(After) - double(Before)) /
@@ -34,7 +34,7 @@ static std::string movementOf(const Counts &Sizes, StringRef Key,
   return formatv(
       "{0} went from {1} to {2} ({3}{4:f1}%): up in {5}, and down in {6}.",
       Name, Before, After, Percent < 0 ? "" : "+", Percent,
-      plural(lookup(Sizes, Key + "_grew"), "case"),
+      plural(lookup(Sizes, Key + "_grew"), Unit),
       lookup(Sizes, Key + "_shrank"));
 }
 
@@ -70,6 +70,14 @@ std::vector<Paragraph> describeComparison(const Tally &Count) {
         {"Over the objects that differ:",
          {movementOf(Count.CodeSizes, "instructions", "Instructions"),
           movementOf(Count.CodeSizes, "stack_bytes", "Bytes of stack")}});
+  if (lookup(Count.CodeSizes, "processed_before"))
+    All.push_back(
+        {"Over the programs that differ, and that load from both builds:",
+         {movementOf(Count.CodeSizes, "processed",
+                     "Instructions that the verifier processes", "program"),
+          formatv("They jumped to three times as many or more in {0}.",
+                  plural(lookup(Count.CodeSizes, "processed_jumped"),
+                         "program"))}});
   if (!Count.Broken.empty())
     All.push_back(
         listOf("Broken, that is, right on the baseline and wrong here:",

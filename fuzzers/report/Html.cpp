@@ -5,6 +5,8 @@
 #include "harness/support/Text.h"
 #include "triage/export/BugReport.h"
 
+#include "triage/bisect/Rejection.h"
+
 namespace bpfhunt {
 
 /// A case that fails by its size would make the page slow.
@@ -54,7 +56,11 @@ static void printFinding(const StoredFinding &F, bool Open, raw_ostream &Out) {
   printBlock(F.IsReduced ? "Reduced case" : "Case, not yet reduced", F.Reduced,
              Out);
   printSentence("Expected", expectationOf(F.What), Out);
-  printSentence("Actual", F.What.Detail, Out);
+  auto [Actual, Steps] = StringRef(F.What.Detail).split('\n');
+  printSentence("Actual", Actual, Out);
+  printBlock("Last instructions", Steps, Out);
+  if (mayBeVerifiersLimit(F.What, F.Shown.Releases))
+    printSentence("Doubt", VerifiersLimitNote, Out);
   if (isCompileFailure(F.What.Kind))
     printBlock("Compiler's output", F.Output, Out);
   printBlock(F.What.Kind == FindingKind::Btf ? "BTF" : "Assembly",

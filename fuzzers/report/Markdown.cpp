@@ -1,6 +1,7 @@
 #include "harness/support/Markdown.h"
 #include "fuzzers/report/Comparison.h"
 #include "fuzzers/report/Report.h"
+#include "triage/bisect/Rejection.h"
 
 namespace bpfhunt {
 
@@ -30,8 +31,13 @@ std::string writeMarkdown(const RunFolder &Run) {
   for (const StoredFinding &F : Run.Findings) {
     if (!needsAttention(F.State))
       continue;
+    auto [Actual, Steps] = StringRef(F.What.Detail).split('\n');
     Out << "\n## " << markdownText(F.title()) << "\n\n"
-        << markdownText(F.What.Detail) << "\n\n";
+        << markdownText(Actual) << "\n\n";
+    if (!Steps.empty())
+      Out << markdownBlock(Steps, "text") << "\n";
+    if (mayBeVerifiersLimit(F.What, F.Shown.Releases))
+      Out << VerifiersLimitNote << "\n\n";
     if (!F.Users.Note.empty() || !F.Users.Link.empty())
       Out << markdownText(F.Users.Note + " " + F.Users.Link) << "\n\n";
     Out << markdownBlock(StringRef(F.Reduced).take_front(MaxSourceBytes),

@@ -3,6 +3,7 @@
 #include "fuzzers/report/Comparison.h"
 #include "fuzzers/report/Report.h"
 #include "harness/support/Text.h"
+#include "triage/bisect/Rejection.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -80,6 +81,8 @@ void printFindings(Store &Findings, raw_ostream &Out) {
                    nameOf(F.What.Kind), F.hits(), oneLine(F.title()));
     if (!F.Reason.empty())
       Out.indent(30) << "not judged: " << oneLine(F.Reason) << "\n";
+    if (mayBeVerifiersLimit(F.What, F.Shown.Releases))
+      Out.indent(30) << VerifiersLimitNote << "\n";
     if (!F.Symptoms.empty())
       Out.indent(30) << "and " << plural(F.Symptoms.size(), "other symptom")
                      << "\n";

@@ -1,5 +1,7 @@
 #include "fuzzers/store/Ranking.h"
 
+#include "triage/bisect/Rejection.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace bpfhunt {
@@ -13,8 +15,10 @@ static constexpr FindingKind ByHarm[] = {
 
 /// How far the case is from what BPF programs are made of.
 static unsigned remoteness(const StoredFinding &F) {
-  enum { PlainC, RareFlags, Cxx, IR, Deep };
+  enum { PlainC, RareFlags, Cxx, IR, Deep, VerifiersLimit };
 
+  if (mayBeVerifiersLimit(F.What, F.Shown.Releases))
+    return VerifiersLimit;
   if (F.Depth)
     return Deep;
   if (F.Lang != Language::C)

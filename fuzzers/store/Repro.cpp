@@ -1,5 +1,6 @@
 #include "fuzzers/store/Repro.h"
 
+#include "harness/machines/kernel/Guest.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Invocation.h"
@@ -41,6 +42,10 @@ std::string reproScript(Judge &J, const Case &C, const Finding &F) {
       F.IsLoss && J.baseline()
           ? " --against " + quoted(J.baseline()->toolchain().Clang)
           : "";
+  if (F.Kind == FindingKind::Load)
+    Against += " " + quoted("--kernel=" + (selectedKernel().empty()
+                                               ? defaultKernelImage()
+                                               : selectedKernel()));
   if (!isCompileFailure(F.Kind))
     Out << "# The compile succeeds: what is wrong is in the object.\n"
         << "bpfhunt=" << quoted(programPath()) << "\n"

@@ -70,6 +70,13 @@ void Tally::countVerdict(const Verdict &V) {
     CodeSizes[Name + "_grew"] += C.After.*Measure > C.Before.*Measure;
     CodeSizes[Name + "_shrank"] += C.After.*Measure < C.Before.*Measure;
   }
+  for (const VerifierCost &Cost : C.Costs) {
+    CodeSizes["processed_before"] += Cost.Before;
+    CodeSizes["processed_after"] += Cost.After;
+    CodeSizes["processed_grew"] += Cost.After > Cost.Before;
+    CodeSizes["processed_shrank"] += Cost.After < Cost.Before;
+    CodeSizes["processed_jumped"] += Cost.isJump();
+  }
 }
 
 bool RunRecord::hasSameBuilds(const RunRecord &Other) const {

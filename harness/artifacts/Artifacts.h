@@ -16,6 +16,8 @@
 
 namespace bpfhunt {
 
+struct LoadReport;
+
 struct Unavailable {
   /// With no name or number from the case.
   std::string Reason;
@@ -79,6 +81,10 @@ public:
   /// What the calls return on the host. See HostReference.h.
   const Reference &host(Scrutiny Level);
 
+  /// What the guest kernel makes of the programs. There must be a kernel and an
+  /// object. Only the first call's limit counts.
+  const LoadReport &loaded(double CpuSeconds);
+
   /// Whether the C compiles to other code with the host's predefined macros, as
   /// it does if it tests for a release or a feature of BPF.
   bool dependsOnMacrosOfBuild();
@@ -109,6 +115,7 @@ private:
 
   std::optional<Compilation> Compiled, Read;
   std::optional<Artifact<BpfObject>> Object;
+  std::shared_ptr<const LoadReport> Loaded;
   std::optional<Code> Text;
   std::optional<Artifact<btf::Btf>> Types;
   std::optional<Artifact<debug::DebugInfo>> Dwarf;

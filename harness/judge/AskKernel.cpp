@@ -1,19 +1,26 @@
 #include "harness/judge/AskKernel.h"
 
+#include "harness/machines/kernel/Guest.h"
+#include "harness/machines/kernel/LoadReport.h"
 #include "harness/machines/kernel/ProgramLinker.h"
 #include "harness/oracles/calls/RunOptions.h"
 #include "harness/readers/btf/WellFormed.h"
+#include "harness/support/Text.h"
 
 namespace bpfhunt {
 
 /// The verifier follows a million instructions at most, and a run is one path.
 static constexpr uint64_t MaxVerifiedSteps = 1'000'000;
+/// The emulator's time for one job. Its verifier can take long to give up.
+static constexpr double JobSeconds = 30;
 
 namespace {
 /// One case on its way through the guest.
 struct Question {
   KernelVerdict Verdict;
-  GuestJob Job;
+  /// Each is loaded and run with one map, which holds Data.
+  std::vector<std::string> Programs;
+  std::string Data;
   /// For each program of the job: its place in Verdict.Calls, and the bits of
   /// its result that count.
   std::vector<std::pair<size_t, uint64_t>> Asked;
@@ -72,66 +79,75 @@ static void addCalls(Artifacts &Made, Question &Q) {
       Out.Skipped = toString(Program.takeError());
       continue;
     }
-    Q.Job.Programs.push_back(std::move(*Program));
+    Q.Programs.push_back(std::move(*Program));
     Q.Asked.emplace_back(Q.Verdict.Calls.size() - 1, Type.Result.mask());
   }
-  Q.Job.Data = Linker.data();
+  Q.Data = Linker.data();
 }
 
-static Expected<std::optional<Question>> prepare(Compiler &Compile,
+static void noteStop(StringRef Why, StringRef LastWords, KernelVerdict &V) {
+  if (V.Stopped.empty())
+    V.Stopped = (Why + (LastWords.empty() ? "" : ": ") + LastWords).str();
+}
+
+static void readAnswer(const GuestAnswer &Answer, Question &Q) {
+  KernelVerdict &V = Q.Verdict;
+  noteStop(Answer.Stopped, Answer.LastWords, V);
+  auto Asked = Q.Asked.begin();
+  for (StringRef Line : Answer.Lines) {
+    if (Line.consume_front("loader ")) {
+      V.Loader = Line;
+    } else if (Line.consume_front("btf ")) {
+      V.Btf = Line.split(' ').first;
+      V.Message = oneLine(Line.split(' ').second);
+    } else if (Asked != Q.Asked.end() && Line.consume_front("call ")) {
+      auto [Index, Mask] = *Asked++;
+      if (uint64_t Result;
+          Line.consume_front("returned ") && !Line.getAsInteger(16, Result))
+        V.Calls[Index].Returned = hex(Result & Mask);
+      else
+        V.Calls[Index].Declined = oneLine(Line.split(' ').second);
+    }
+  }
+  for (; Asked != Q.Asked.end(); ++Asked)
+    V.Calls[Asked->first].Skipped = "the guest gave no answer";
+}
+
+static void addPrograms(Artifacts &Made, KernelVerdict &V) {
+  const LoadReport &Report = Made.loaded(JobSeconds);
+  noteStop(Report.Stopped, Report.LastWords, V);
+  V.Refusal = llvm::join(Report.Refusal, "; ");
+  for (const VerifiedProgram &P : Report.Programs)
+    V.Programs.push_back({P.Name, llvm::join(P.Complaint, "; "), P.Processed});
+}
+
+Expected<std::optional<KernelVerdict>> askKernel(Compiler &Compile,
                                                  const Case &C) {
   Artifacts Made(C, Compile);
-  std::optional<Question> Q;
-  if (Made.object()) {
-    Q.emplace().Job.Object = Made.object()->bytes();
-    Q->Verdict.BrokenRules = brokenRules(*Made.object());
-    if (!C.Calls.empty() && Made.ir())
-      addCalls(Made, *Q);
+  if (!Made.object()) {
+    if (Error E = Made.takeError())
+      return E;
+    return std::nullopt;
   }
+  const BpfObject &Object = *Made.object();
+  Question Q;
+  Q.Verdict.BrokenRules = brokenRules(Object);
+  if (!C.Calls.empty() && Made.ir())
+    addCalls(Made, Q);
+
+  std::vector<StringRef> Parts{Object.bytes(), Q.Data};
+  llvm::append_range(Parts, Q.Programs);
+  Guest &Machine = Guest::ofThisThread();
+  Expected<GuestAnswer> Answer = Machine.run(GuestCalls, Parts, JobSeconds);
+  if (!Answer)
+    return Answer.takeError();
+  Q.Verdict.Release = Machine.release();
+  readAnswer(*Answer, Q);
+  if (Object.isLittleEndian() && hasPrograms(Object))
+    addPrograms(Made, Q.Verdict);
   if (Error E = Made.takeError())
     return E;
-  return Q;
-}
-
-static KernelVerdict conclude(Question &Q, const GuestAnswer &A) {
-  KernelVerdict &V = Q.Verdict;
-  V.Release = A.Release;
-  V.Loader = A.Loader;
-  V.Message = A.BtfComplaint;
-  V.Stopped = A.Stopped;
-  if (A.AcceptsBtf)
-    V.Btf = *A.AcceptsBtf ? "accepted" : "rejected";
-  for (auto [Index, Asked] : llvm::enumerate(Q.Asked)) {
-    KernelCall &C = V.Calls[Asked.first];
-    if (Index >= A.Runs.size())
-      C.Skipped = "the guest gave no answer";
-    else if (const GuestAnswer::Run &Run = A.Runs[Index]; Run.Result)
-      C.Returned = hex(*Run.Result & Asked.second);
-    else
-      C.Declined = Run.Complaint;
-  }
-  return std::move(V);
-}
-
-Expected<std::vector<std::optional<KernelVerdict>>>
-askKernel(const Guest &Machine, Compiler &Compile, ArrayRef<Case> Cases) {
-  std::vector<std::optional<Question>> Questions(Cases.size());
-  std::vector<GuestJob> Jobs;
-  for (auto [C, Q] : llvm::zip(Cases, Questions)) {
-    if (Error E = prepare(Compile, C).moveInto(Q))
-      return E;
-    if (Q)
-      Jobs.push_back(std::move(Q->Job));
-  }
-  Expected<std::vector<GuestAnswer>> Answers = Machine.run(Jobs);
-  if (!Answers)
-    return Answers.takeError();
-  std::vector<std::optional<KernelVerdict>> Verdicts;
-  auto Answer = Answers->begin();
-  for (std::optional<Question> &Q : Questions)
-    Verdicts.push_back(Q ? std::optional(conclude(*Q, *Answer++))
-                         : std::nullopt);
-  return Verdicts;
+  return std::move(Q.Verdict);
 }
 
 } // namespace bpfhunt

@@ -52,6 +52,7 @@ OracleResult judgeEffects(Subject &S);
 OracleResult judgeBtf(Subject &S);
 OracleResult judgeCore(Subject &S);
 OracleResult judgeRelocated(Subject &S);
+OracleResult judgeLoad(Subject &S);
 
 } // namespace bpfhunt
 

@@ -12,6 +12,7 @@ ArrayRef<Oracle> allOracles() {
       {"btf", {Btf}, judgeBtf},
       {"core", {Core}, judgeCore},
       {"relocate", {Core}, judgeRelocated},
+      {"load", {Load}, judgeLoad},
   };
   return All;
 }

@@ -86,6 +86,16 @@ struct CodeSize {
   uint64_t StackBytes = 0;
 };
 
+/// The instructions that the kernel's verifier goes through for one program.
+struct VerifierCost {
+  std::string Program;
+  /// With the baseline, and with the build under test.
+  uint64_t Before = 0, After = 0;
+
+  /// A small program may triple by one more branch.
+  bool isJump() const { return After >= 3 * Before && After >= Before + 100; }
+};
+
 enum class Change {
   Same, ///< The two builds make the same of the case, or fail alike.
   Changed,
@@ -108,6 +118,8 @@ struct Comparison {
   /// Whether the baseline does not compile the case, for a defect that the
   /// build does not show.
   bool FailsOtherwise = false;
+  /// Of the programs that the kernel accepts from both builds.
+  std::vector<VerifierCost> Costs;
 };
 
 struct Verdict {

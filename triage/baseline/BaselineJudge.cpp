@@ -1,6 +1,7 @@
 #include "triage/baseline/BaselineJudge.h"
 
 #include "triage/Identity.h"
+#include "triage/baseline/LoadComparison.h"
 #include "triage/baseline/Losses.h"
 #include "triage/baseline/SameOutput.h"
 
@@ -74,7 +75,9 @@ static bool isShared(const Finding &F, const Verdict &Then) {
   std::set<std::string> Old;
   bool Found = false;
   for (const Finding &Other : Then.Findings)
-    if (isSameDefect(F, Other, Shared::Case)) {
+    // The verifier stops at its first complaint, which may hide this one.
+    if (isSameDefect(F, Other, Shared::Case) ||
+        (F.Kind == Load && Other.Kind == Load)) {
       Found = true;
       Old.insert(Other.Places.begin(), Other.Places.end());
     }
@@ -178,7 +181,9 @@ Expected<Verdict> BaselineJudge::judgeBoth(const Case &C,
   After.compileWith(IsStock ? stockCompiler() : compiler(), Options.CpuSeconds);
   // Most candidates of a reduction are turned down without the baseline.
   std::optional<Verdict> Now;
-  if (Options.Only && !llvm::is_contained(LossKinds, *Options.Only)) {
+  bool MayBeLostLoad = Options.Only == Load && !C.MustLoad;
+  if (Options.Only && !llvm::is_contained(LossKinds, *Options.Only) &&
+      !MayBeLostLoad) {
     if (Error E = runOracles(After, Options).moveInto(Now))
       return E;
     if (Now->Findings.empty())
@@ -206,6 +211,8 @@ Expected<Verdict> BaselineJudge::judgeBoth(const Case &C,
   addLosses(*Now, Then, Before, After, Options);
   if (Error E = sortFindings(*Now, Then, C, Options, IsStock))
     return E;
+
+  compareLoads(Before, After, Options, *Now);
 
   bool Compiled = Before.compilation().succeeded(),
        Compiles = After.compilation().succeeded();

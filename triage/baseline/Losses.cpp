@@ -4,6 +4,7 @@
 #include "harness/readers/log/Signatures.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Invocation.h"
+#include "triage/baseline/LoadComparison.h"
 #include "triage/baseline/SameOutput.h"
 #include "triage/bisect/Stages.h"
 
@@ -143,6 +144,11 @@ Expected<bool> stillLacks(Judge &J, const Case &C, const Finding &F,
   if (F.Kind == FindingKind::Fatal) {
     std::optional<Finding> Refusal = refusalIn(Now);
     return Refusal && Refusal->Rule == F.Rule;
+  }
+  if (F.Kind == FindingKind::Load) {
+    Expected<Verdict> V = J.judge(standingAlone(C, F), {.Only = F.Kind});
+    return V ? Expected<bool>(V->find(F.signature()) != nullptr)
+             : V.takeError();
   }
   Artifacts Made(C, J.compiler());
   std::set<std::string> Lacking = F.Places;

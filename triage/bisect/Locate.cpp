@@ -1,7 +1,8 @@
 #include "triage/bisect/Locate.h"
 
 #include "reducers/reduce/Directives.h"
-#include "triage/blame/Passes.h"
+#include "triage/baseline/LoadComparison.h"
+#include "triage/bisect/Rejection.h"
 
 namespace bpfhunt {
 
@@ -41,7 +42,14 @@ Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
     Where.In = Last;
   }
 
-  if (F.InFrontEnd)
+  if (F.Kind == FindingKind::Load) {
+    Expected<GuiltyPass> Pass = findRejectingPass(J, C, F);
+    if (!Pass)
+      return Pass.takeError();
+    Where.Pass = Pass->Name;
+    if (Pass->Number && !Pass->InCodeGenerator)
+      Where.In = Stage::Optimizer;
+  } else if (F.InFrontEnd)
     Where.In = Stage::FrontEnd;
   else if (F.Kind == FindingKind::Btf)
     Where.Pass = "BPF Assembly Printer";
@@ -49,7 +57,7 @@ Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
            F.Kind != FindingKind::Hang)
     locateByBisection(Try, C, Where);
 
-  for (const FlagChange &Change : flagsToTry(C))
+  for (const FlagChange &Change : flagsToTry(standingAlone(C, F)))
     if (!Try.shows(Change.Changed))
       Where.Flags.push_back(Change.Flag);
   return Try.conclude(Where);

@@ -5,6 +5,7 @@
 #include "harness/toolchain/Build.h"
 #include "harness/toolchain/Probes.h"
 #include "triage/Identity.h"
+#include "triage/baseline/LoadComparison.h"
 #include "triage/baseline/Losses.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -24,7 +25,8 @@ std::string ReleaseVerdict::label() const {
 
 Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
                                       double CpuSeconds) {
-  Expected<Verdict> V = J.judge(C, {.CpuSeconds = CpuSeconds});
+  Expected<Verdict> V =
+      J.judge(standingAlone(C, F), {.CpuSeconds = CpuSeconds});
   if (!V)
     return V.takeError();
   const Toolchain &T = J.toolchain();
@@ -37,6 +39,9 @@ Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
     return ReleaseVerdict{T, Standing::Bad, F.signature()};
   if (const Finding *Failure = V->compileFailure())
     return ReleaseVerdict{T, Standing::Other, Failure->signature()};
+  // The verifier stops at its first complaint.
+  if (F.Kind == FindingKind::Load && V->find(F.Kind))
+    return ReleaseVerdict{T, Standing::Other, V->find(F.Kind)->signature()};
   if (std::string Gap = V->gapFor(F.Kind); !Gap.empty())
     return ReleaseVerdict{
         T, V->isBackendLimit() ? Standing::Declined : Standing::Unjudged,

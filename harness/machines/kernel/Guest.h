@@ -4,61 +4,62 @@
 #ifndef BPFHUNT_HARNESS_MACHINES_KERNEL_GUEST_H
 #define BPFHUNT_HARNESS_MACHINES_KERNEL_GUEST_H
 
+#include "harness/machines/kernel/init/Protocol.h"
 #include "harness/support/LLVM.h"
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace bpfhunt {
 
-struct GuestJob {
-  std::string Object;
-  /// Each is loaded and run with one map, which holds Data.
-  std::vector<std::string> Programs;
-  std::string Data;
-};
+/// Where scripts/fetch-kernel puts its image.
+std::string defaultKernelImage();
+
+/// Makes \p Image the kernel of this command, before any thread is started.
+/// Fails if it is no kernel, or if QEMU or the guest's init is missing.
+Error selectKernel(StringRef Image);
+
+/// Its absolute path; empty if none was selected.
+const std::string &selectedKernel();
 
 struct GuestAnswer {
-  struct Run {
-    std::optional<uint64_t> Result;
-    /// Why there is none.
-    std::string Complaint;
-  };
-
-  /// As `uname -r` gives it.
-  std::string Release;
-  /// "libbpf" or "stand-in": what finished the BTF.
-  std::string Loader;
-  /// Nothing if the object has no BTF, or if the job stopped before.
-  std::optional<bool> AcceptsBtf;
-  std::string BtfComplaint;
-  std::vector<Run> Runs;
-  /// Why the job did not get to its end, if so.
+  /// As Protocol.h has them, without the last.
+  std::vector<std::string> Lines;
+  /// Why the job did not get to its end, if so. It holds nothing of the case.
   std::string Stopped;
+  /// What the kernel said as it died.
+  std::string LastWords;
 };
 
 class Guest {
 public:
-  /// Fails if \p Image is no kernel, or if QEMU or the guest's init is missing.
-  static Expected<Guest> create(StringRef Image);
+  /// The guest of the selected kernel that belongs to the calling thread, and
+  /// ends with it. All the judges of one job share it.
+  static Guest &ofThisThread();
+  ~Guest();
 
-  /// Gives an answer for each job. It boots once, and again only after a job
-  /// that stops the kernel, or for more jobs than the guest's memory holds.
-  Expected<std::vector<GuestAnswer>> run(ArrayRef<GuestJob> Jobs) const;
+  /// Boots for the first job, and again after one that stops the kernel. A job
+  /// is ended when it has taken \p CpuSeconds of the emulator's time. An error
+  /// is a kernel that does not boot, or an interrupt.
+  Expected<GuestAnswer> run(GuestJobKind Kind, ArrayRef<StringRef> Parts,
+                            double CpuSeconds);
+
+  // These are known after a job.
+  /// As `uname -r` gives it.
+  const std::string &release() const { return Release; }
+  /// N of the newest -mcpu=vN that the kernel takes.
+  unsigned newestCpu() const { return NewestCpu; }
 
 private:
-  /// Answers the first of \p Jobs, and as many more as it can.
-  Error boot(ArrayRef<GuestJob> Jobs, std::vector<GuestAnswer> &Answers) const;
+  class Emulator;
+  Guest();
+  Error boot();
 
-  std::string Image;
-  std::string Qemu;
-  std::string Init;
+  std::unique_ptr<Emulator> Running;
+  std::string Release;
+  unsigned NewestCpu = 0;
 };
-
-/// Reads what init wrote. The last answer is stopped by \p Death if it has no
-/// end.
-std::vector<GuestAnswer> readGuestAnswers(StringRef Text, StringRef Death);
 
 } // namespace bpfhunt
 

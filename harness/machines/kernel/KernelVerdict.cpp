@@ -24,10 +24,18 @@ std::vector<std::string> KernelVerdict::describe() const {
     else
       Lines.push_back(C.Call + " is not loaded: " + C.Skipped);
   }
+  for (const KernelProgram &P : Programs)
+    Lines.push_back(P.Rejected.empty()
+                        ? formatv("{0} is accepted, after {1} instructions",
+                                  P.Name, P.Processed)
+                              .str()
+                        : P.Name + " is rejected: " + P.Rejected);
+  if (!Refusal.empty())
+    Lines.push_back("libbpf does not load it: " + Refusal);
   if (!Stopped.empty())
     Lines.push_back(Stopped);
   if (Lines.empty())
-    Lines.push_back("there is no BTF and no CALL line to judge");
+    Lines.push_back("there is no BTF, no program and no CALL line to judge");
   return Lines;
 }
 
@@ -41,12 +49,13 @@ static constexpr TextKey<KernelCall> CallKeys[] = {
     {"skipped", &KernelCall::Skipped},
     {"interpreted", &KernelCall::Interpreted}};
 
+static constexpr TextKey<KernelProgram> ProgramKeys[] = {
+    {"name", &KernelProgram::Name}, {"rejected", &KernelProgram::Rejected}};
+
 static constexpr TextKey<KernelVerdict> VerdictKeys[] = {
-    {"release", &KernelVerdict::Release},
-    {"btf", &KernelVerdict::Btf},
-    {"message", &KernelVerdict::Message},
-    {"loader", &KernelVerdict::Loader},
-    {"stopped", &KernelVerdict::Stopped}};
+    {"refusal", &KernelVerdict::Refusal}, {"release", &KernelVerdict::Release},
+    {"btf", &KernelVerdict::Btf},         {"message", &KernelVerdict::Message},
+    {"loader", &KernelVerdict::Loader},   {"stopped", &KernelVerdict::Stopped}};
 
 /// Those that are empty are left out.
 static json::Object writeTexts(const auto &From, const auto &Table) {
@@ -65,10 +74,17 @@ static bool readTexts(json::ObjectMapper &Keys, auto &Into, const auto &Table) {
 
 json::Value toJSON(const KernelCall &C) { return writeTexts(C, CallKeys); }
 
+json::Value toJSON(const KernelProgram &P) {
+  json::Object Keys = writeTexts(P, ProgramKeys);
+  Keys["processed"] = P.Processed;
+  return Keys;
+}
+
 json::Value toJSON(const KernelVerdict &V) {
   json::Object Keys = writeTexts(V, VerdictKeys);
   Keys["broken_rules"] = V.BrokenRules;
   Keys["calls"] = V.Calls;
+  Keys["programs"] = V.Programs;
   return Keys;
 }
 
@@ -77,11 +93,17 @@ bool fromJSON(const json::Value &Value, KernelCall &C, json::Path Where) {
   return readTexts(Keys, C, CallKeys);
 }
 
+bool fromJSON(const json::Value &Value, KernelProgram &P, json::Path Where) {
+  json::ObjectMapper Keys(Value, Where);
+  return readTexts(Keys, P, ProgramKeys) && Keys.map("processed", P.Processed);
+}
+
 bool fromJSON(const json::Value &Value, KernelVerdict &V, json::Path Where) {
   json::ObjectMapper Keys(Value, Where);
   return readTexts(Keys, V, VerdictKeys) &&
          Keys.mapOptional("broken_rules", V.BrokenRules) &&
-         Keys.mapOptional("calls", V.Calls);
+         Keys.mapOptional("calls", V.Calls) &&
+         Keys.mapOptional("programs", V.Programs);
 }
 
 } // namespace bpfhunt

@@ -28,6 +28,14 @@ struct KernelCall {
   }
 };
 
+struct KernelProgram {
+  std::string Name;
+  /// The verifier's complaint; empty if it accepts the program.
+  std::string Rejected;
+  /// The instructions that it went through.
+  uint64_t Processed = 0;
+};
+
 struct KernelVerdict {
   /// As `uname -r` gives it.
   std::string Release;
@@ -40,6 +48,9 @@ struct KernelVerdict {
   /// The kernel's rules that .BTF breaks, according to bpfhunt.
   std::vector<std::string> BrokenRules;
   std::vector<KernelCall> Calls;
+  std::vector<KernelProgram> Programs;
+  /// What libbpf said, if it would not load the programs.
+  std::string Refusal;
   /// Why there are no more answers, if the guest stopped early.
   std::string Stopped;
 

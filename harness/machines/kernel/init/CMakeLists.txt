@@ -9,11 +9,12 @@ foreach(name bpf elf z zstd)
   list(APPEND archives ${BPFHUNT_STATIC_${name}})
 endforeach()
 
-add_executable(bpfhunt-guest-init Init.c Repair.c)
+add_executable(bpfhunt-guest-init Calls.c Init.c Load.c Repair.c)
 set_target_properties(bpfhunt-guest-init PROPERTIES OUTPUT_NAME guest-init
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bpfhunt)
 target_compile_definitions(bpfhunt-guest-init PRIVATE _GNU_SOURCE)
 target_compile_options(bpfhunt-guest-init PRIVATE -fno-sanitize=all)
-target_link_options(bpfhunt-guest-init PRIVATE -static -s -fno-sanitize=all)
+target_link_options(bpfhunt-guest-init PRIVATE -static -s -fno-sanitize=all
+  LINKER:--wrap=btf__load_vmlinux_btf,--wrap=btf__free)
 target_link_libraries(bpfhunt-guest-init PRIVATE ${archives})
 add_dependencies(bpfhunt-harness bpfhunt-guest-init)

@@ -1,153 +1,162 @@
-// The only program of the guest. It gives each job's BTF and programs to the
-// kernel, says what came of them, and ends the machine.
+// The only program of the guest. It keeps a worker alive, which does one job
+// after the other until bpfhunt ends the machine.
 
+#include "harness/machines/kernel/init/Jobs.h"
 #include "harness/machines/kernel/init/Protocol.h"
-#include "harness/machines/kernel/init/Repair.h"
 
 #include <bpf/bpf.h>
-#include <bpf/libbpf.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/mount.h>
 #include <sys/reboot.h>
-#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
 
-enum {
-  /// CPU time for one job. An emulated verifier can take long to give up.
-  JobSeconds = 30,
-  /// The verifier's log level that gives its complaint without a trace.
-  LogStatistics = 4,
-};
+static struct Mailbox *Box;
+static int Bell;
 
-static char Log[8 << 20];
-
-struct File {
-  char *Bytes;
-  size_t Size;
-};
-
-/// Bytes is null if there is no such file.
-static struct File mapFile(const char *Pattern, int Job, int Program) {
-  char Path[64];
-  snprintf(Path, sizeof Path, Pattern, Job, Program);
-  int Fd = open(Path, O_RDONLY);
-  if (Fd < 0)
-    return (struct File){0};
-  size_t Size = lseek(Fd, 0, SEEK_END);
-  char *Bytes = mmap(NULL, Size, PROT_READ | PROT_WRITE, MAP_PRIVATE, Fd, 0);
-  close(Fd);
-  return (struct File){Bytes == MAP_FAILED ? NULL : Bytes, Size};
+void say(const char *Format, ...) {
+  va_list Arguments;
+  va_start(Arguments, Format);
+  size_t Room = GuestAnswerBytes - Box->AnswerSize;
+  size_t Size =
+      vsnprintf(Box->Answer + Box->AnswerSize, Room, Format, Arguments);
+  va_end(Arguments);
+  Box->AnswerSize += Size < Room ? Size : 0;
 }
 
-/// Ends the answer with the log's last line, the verifier's statistics aside.
-static void printComplaint(int Code) {
+static bool startsWith(const char *Text, const char *Start) {
+  return !strncmp(Text, Start, strlen(Start));
+}
+
+const char *lastComplaint(const char *Log) {
   const char *Last = "";
-  for (char *Line = strtok(Log, "\n"); Line; Line = strtok(NULL, "\n"))
-    if (strstr(Line, "verification time") != Line &&
-        strstr(Line, "stack depth") != Line &&
-        strstr(Line, "processed ") != Line)
+  for (const char *Line = Log; *Line; Line += strspn(Line, "\n")) {
+    if (!startsWith(Line, "verification time") &&
+        !startsWith(Line, "stack depth") && !startsWith(Line, "processed "))
       Last = Line;
-  printf("%.600s%s(%s)\n", Last, *Last ? " " : "", strerrorname_np(-Code));
-}
-
-static void loadBtf(struct File Object) {
-  struct Repaired Btf = repairBtf(Object.Bytes, Object.Size);
-  if (!Btf.Bytes)
-    return;
-  printf("loader %s\n", Btf.ByLibbpf ? "libbpf" : "stand-in");
-  // With no log level, a log is taken only of a second try after a failure.
-  LIBBPF_OPTS(bpf_btf_load_opts, Options, .log_buf = Log,
-              .log_size = sizeof Log);
-  int Fd = bpf_btf_load(Btf.Bytes, Btf.Size, &Options);
-  printf("btf %s", Fd >= 0 ? "accepted\n" : "rejected ");
-  if (Fd < 0)
-    printComplaint(Fd);
-}
-
-/// Returns a negative error code unless it ran. \p Data becomes its result.
-static int runProgram(struct File Code, struct File Data) {
-  Log[0] = '\0';
-  const uint32_t Key = 0;
-  int Failure =
-      bpf_map_update_elem(GuestMapDescriptor, &Key, Data.Bytes, BPF_ANY);
-  if (Failure)
-    return Failure;
-  LIBBPF_OPTS(bpf_prog_load_opts, Load, .log_buf = Log, .log_size = sizeof Log,
-              .log_level = LogStatistics, .attempts = 1);
-  int Fd = bpf_prog_load(BPF_PROG_TYPE_SOCKET_FILTER, NULL, "GPL",
-                         (const struct bpf_insn *)Code.Bytes,
-                         Code.Size / sizeof(struct bpf_insn), &Load);
-  if (Fd < 0)
-    return Fd;
-  char Packet[64] = {0};
-  LIBBPF_OPTS(bpf_test_run_opts, Run, .data_in = Packet,
-              .data_size_in = sizeof Packet);
-  Failure = bpf_prog_test_run_opts(Fd, &Run);
-  return Failure ?: bpf_map_lookup_elem(GuestMapDescriptor, &Key, Data.Bytes);
-}
-
-static void runJob(int Job) {
-  loadBtf(mapFile("/%d.o", Job, 0));
-  struct File Code;
-  for (int I = 0; (Code = mapFile("/%d.%d.code", Job, I)).Bytes; ++I) {
-    struct File Data = mapFile("/%d.data", Job, 0);
-    if (I == 0)
-      dup2(bpf_map_create(BPF_MAP_TYPE_ARRAY, NULL, sizeof(uint32_t), Data.Size,
-                          1, NULL),
-           GuestMapDescriptor);
-    int Failure = runProgram(Code, Data);
-    if (Failure) {
-      printf("call declined ");
-      printComplaint(Failure);
-    } else {
-      printf("call returned %lx\n", *(uint64_t *)Data.Bytes);
-    }
-    munmap(Data.Bytes, Data.Size);
+    Line += strcspn(Line, "\n");
   }
+  return Last;
 }
 
-/// A process for each job frees what it took, and contains a crash of libbpf.
-static void runApart(int Job) {
-  printf("job %d\n", Job);
-  // If the job stops the kernel, bpfhunt must know which one did.
-  tcdrain(STDOUT_FILENO);
+/// Ends the machine, with a word on the console.
+static void require(bool Holds, const char *What) {
+  if (Holds)
+    return;
+  fprintf(stderr, "init cannot %s: %s\n", What, strerror(errno));
+  tcdrain(STDERR_FILENO);
+  reboot(RB_AUTOBOOT);
+  _exit(1);
+}
+
+static void introduce(void) {
+  struct utsname System;
+  uname(&System);
+  // r0 = 0; r0 = (s8)r0, which came with the rest of v4; exit.
+  const struct bpf_insn Probe[] = {
+      {.code = BPF_ALU64 | BPF_MOV | BPF_K},
+      {.code = BPF_ALU64 | BPF_MOV | BPF_X, .off = 8},
+      {.code = BPF_JMP | BPF_EXIT}};
+  int Fd = bpf_prog_load(BPF_PROG_TYPE_SOCKET_FILTER, NULL, "GPL", Probe,
+                         sizeof Probe / sizeof *Probe, NULL);
+  say("kernel %s\ncpu %d\n", System.release, Fd < 0 ? 3 : 4);
+  close(Fd);
+}
+
+static void finishJob(void) {
+  __sync_synchronize();
+  Box->Over = Box->Begun;
+  require(write(Bell, "!", 1) == 1, "write to its serial port");
+}
+
+/// Runs \p Job in a process of its own. Returns whether it got to its end.
+static bool runApart(void (*Job)(void)) {
   if (fork() == 0) {
-    setrlimit(RLIMIT_CPU, &(struct rlimit){JobSeconds, JobSeconds});
-    runJob(Job);
+    Job();
     _exit(0);
   }
   int Status = 0;
   wait(&Status);
-  printf("end %s\n", !WIFSIGNALED(Status)          ? ""
-                     : WTERMSIG(Status) == SIGKILL ? "out of time or memory"
-                                                   : "the loader crashed");
+  if (WIFSIGNALED(Status) && Box->Begun != Box->Over)
+    say("\nend %s\n", WTERMSIG(Status) == SIGINT ? "it ran out of time"
+                      : WTERMSIG(Status) == SIGKILL
+                          ? "the guest is out of memory"
+                          : "the loader crashed");
+  return !WIFSIGNALED(Status);
+}
+
+static struct Part Parts[GuestMaxParts];
+
+static void runPostedCalls(void) { runCalls(Parts, Box->PartCount); }
+
+/// What libbpf learns of the kernel lasts as long as this process.
+static void work(void) {
+  for (;; finishJob()) {
+    for (char Wake; Box->Posted == Box->Begun;)
+      require(read(Bell, &Wake, 1) == 1, "read its serial port");
+    Box->Begun = Box->Posted;
+    const char *Next = (const char *)(Box + 1);
+    for (uint32_t I = 0; I < Box->PartCount; Next += Parts[I++].Size) {
+      size_t Size = Box->PartSizes[I];
+      free(Parts[I].Bytes);
+      Parts[I] = (struct Part){memcpy(malloc(Size + 1), Next, Size), Size};
+    }
+    if (Box->Kind == GuestHello)
+      introduce();
+    else if (Box->Kind == GuestLoad)
+      loadPrograms(Parts[0]);
+    else if (!runApart(runPostedCalls))
+      continue;
+    say("end\n");
+  }
+}
+
+static void setUp(void) {
+  // libbpf reads the kernel's types, symbols and number of processors there.
+  mkdir("/proc", 0);
+  mkdir("/sys", 0);
+  mount("proc", "/proc", "proc", 0, NULL);
+  require(!mount("sysfs", "/sys", "sysfs", 0, NULL), "mount /sys");
+  // Without this, a kernel built with no BPF would seem to reject everything.
+  require(bpf_map_create(BPF_MAP_TYPE_ARRAY, NULL, 4, 4, 1, NULL) >= 0,
+          "use the bpf system call");
+  int Device =
+      open("/sys/bus/pci/devices/0000:00:" GUEST_MAILBOX_SLOT ".0/resource2",
+           O_RDWR);
+  Box = mmap(NULL, GuestMailboxBytes, PROT_READ | PROT_WRITE, MAP_SHARED,
+             Device, 0);
+  require(Box != MAP_FAILED, "map the memory of a PCI device");
+  Bell = open("/" GUEST_BELL_PORT, O_RDWR | O_NOCTTY);
+  struct termios Mode;
+  require(!tcgetattr(Bell, &Mode), "open the second serial port");
+  cfmakeraw(&Mode);
+  Mode.c_lflag |= ISIG | NOFLSH;
+  tcsetattr(Bell, TCSANOW, &Mode);
+  // Ctrl-C on the port now stops the verifier, and ends every process but init.
+  setsid();
+  require(!ioctl(Bell, TIOCSCTTY, 1), "take the second serial port");
 }
 
 int main(int Count, char **Words) {
-  if (getpid() != 1 || strcmp(Words[Count - 1], GUEST_MARK) ||
-      !freopen("/" GUEST_ANSWER_PORT, "w", stdout)) {
+  if (getpid() != 1 || strcmp(Words[Count - 1], GUEST_MARK)) {
     fputs("This program runs only as init of bpfhunt's QEMU guest.\n", stderr);
     return 2;
   }
-  setlinebuf(stdout);
-  libbpf_set_print(NULL);
-  struct utsname System;
-  uname(&System);
-  // Without this, a kernel built with no BPF would seem to reject everything.
-  int Probe = bpf_map_create(BPF_MAP_TYPE_ARRAY, NULL, 4, 4, 1, NULL);
-  if (Probe < 0)
-    fprintf(stderr, "the bpf system call fails: %s\n", strerror(errno));
-  else
-    printf("kernel %s\n", System.release);
-  for (int Job = 0; Probe >= 0 && mapFile("/%d.o", Job, 0).Bytes; ++Job)
-    runApart(Job);
-  tcdrain(STDOUT_FILENO);
-  tcdrain(STDERR_FILENO);
-  return reboot(RB_AUTOBOOT);
+  setUp();
+  // A worker contains a crash of libbpf, and frees what it took when it ends.
+  for (;; finishJob()) {
+    runApart(work);
+    while (wait(NULL) > 0)
+      continue;
+  }
 }

@@ -1,0 +1,112 @@
+#include "harness/machines/kernel/LoadReport.h"
+
+#include "harness/machines/kernel/Guest.h"
+#include "harness/readers/object/BpfObject.h"
+#include "harness/support/Text.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+#include "llvm/Support/Regex.h"
+
+#include <deque>
+
+namespace bpfhunt {
+
+static constexpr size_t ShownInstructions = 6;
+
+const VerifiedProgram *LoadReport::find(StringRef Name) const {
+  auto Found = llvm::find_if(
+      Programs, [&](const VerifiedProgram &P) { return P.Name == Name; });
+  return Found == Programs.end() ? nullptr : &*Found;
+}
+
+bool LoadReport::isAccepted() const {
+  return !Programs.empty() && Refusal.empty() && Stopped.empty() &&
+         llvm::all_of(Programs, std::mem_fn(&VerifiedProgram::isAccepted));
+}
+
+bool hasPrograms(const BpfObject &Object) {
+  return llvm::any_of(Object.symbols(), [&](const Symbol &S) {
+    const Section &Home = Object.sections()[S.SectionIndex];
+    return S.Type == llvm::ELF::STT_FUNC && Home.isCode() &&
+           Home.Name != ".text" && !Home.Name.starts_with(".text.");
+  });
+}
+
+/// Whether the verifier prints \p Line on its way, with or without a complaint.
+static bool isProgress(StringRef Line) {
+  static const llvm::Regex Progress(
+      "^(verification time|stack depth|processed |Validating |; |"
+      "[Ff]unc#[0-9]+ .*(assumed valid|is safe|@)|[0-9]+: |$)");
+  return Progress.match(Line);
+}
+
+/// Keeps the last instructions of a trace, without the states of registers, and
+/// their source lines.
+static void keepLastSteps(std::vector<std::string> &Trace) {
+  static const llvm::Regex Instruction("^[0-9]+: \\([0-9a-f]{2}\\) ");
+  std::vector<std::string> Kept;
+  size_t Instructions = 0;
+  for (StringRef Line : llvm::reverse(Trace)) {
+    if (Line.starts_with("; ") && Instructions) {
+      Kept.push_back(Line.str());
+      if (Instructions >= ShownInstructions)
+        break;
+    } else if (Instruction.match(Line) && Instructions++ < ShownInstructions) {
+      static const llvm::Regex State(" +(;|[0-9]+: ).*");
+      Kept.push_back(State.sub("", Line));
+    }
+  }
+  Trace.assign(Kept.rbegin(), Kept.rend());
+}
+
+LoadReport readLoadReport(const GuestAnswer &Answer) {
+  LoadReport Report{.Stopped = Answer.Stopped, .LastWords = Answer.LastWords};
+  std::vector<bool> Rejected;
+  for (StringRef Line : Answer.Lines) {
+    auto [Label, Rest] = Line.split(' ');
+    if (Label == "accepted" || Label == "rejected") {
+      auto [Count, Name] = Rest.split(' ');
+      Count.getAsInteger(10,
+                         Report.Programs.emplace_back(oneLine(Name)).Processed);
+      Rejected.push_back(Label == "rejected");
+    } else if (Label == "untyped") {
+      Report.Untyped.push_back(oneLine(Rest));
+    } else if (Label == "refused") {
+      Rest.consume_front("libbpf: ");
+      Report.Refusal.push_back(oneLine(Rest));
+    } else if (Label == "log" && !Rejected.empty() && !isProgress(Rest)) {
+      Report.Programs.back().Complaint.push_back(oneLine(Rest));
+    } else if (Label == "trace" && !Rejected.empty()) {
+      Report.Programs.back().LastSteps.push_back(oneLine(Rest));
+    }
+  }
+  for (auto [P, IsRejected] : llvm::zip(Report.Programs, Rejected)) {
+    keepLastSteps(P.LastSteps);
+    if (IsRejected && P.Complaint.empty())
+      P.Complaint = {"it gives no reason"};
+  }
+  return Report;
+}
+
+Expected<LoadReport> loadInGuest(const BpfObject &Object, double CpuSeconds) {
+  // The oracle, the baseline and the second opinion ask about the same objects.
+  constexpr size_t MaxRecent = 4;
+  static thread_local std::deque<std::pair<std::string, LoadReport>> Recent;
+  for (const auto &[Bytes, Report] : Recent)
+    if (Bytes == Object.bytes())
+      return Report;
+
+  Guest &Machine = Guest::ofThisThread();
+  Expected<GuestAnswer> Answer =
+      Machine.run(GuestLoad, Object.bytes(), CpuSeconds);
+  if (!Answer)
+    return Answer.takeError();
+  LoadReport Report = readLoadReport(*Answer);
+  Report.NewestCpu = Machine.newestCpu();
+  if (Report.Stopped.empty())
+    Recent.emplace_front(Object.bytes(), Report);
+  Recent.resize(std::min(Recent.size(), MaxRecent));
+  return Report;
+}
+
+} // namespace bpfhunt
