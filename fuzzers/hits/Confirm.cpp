@@ -134,8 +134,10 @@ smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
   }
 
   // Of a case that fails by its depth, little but the depth is left.
+  // A generated program is known to be safe only as it was generated.
   Hit Last = Forms.back();
-  if (Last.Depth >= NotableDepth)
+  if (Last.Depth >= NotableDepth ||
+      (H.From && H.Input.MustLoad && H.What.Kind == FindingKind::Load))
     return Forms;
   ReduceOptions Options;
   Stopwatch Time;

@@ -135,11 +135,12 @@ Expected<bool> HitQueue::isStored(Judge &J, const Hit &H,
     if (!Located.What.Origin.empty())
       return joinsRegression(J, std::move(Located), Key);
   }
-  bool IsWrongCode = H.What.Kind == FindingKind::WrongCode;
-  if (!isCompileFailure(H.What.Kind) && !IsWrongCode)
+  bool IsInCode =
+      H.What.Kind == FindingKind::WrongCode || H.What.Kind == FindingKind::Load;
+  if (!isCompileFailure(H.What.Kind) && !IsInCode)
     return false;
   Finding Blamed = H.What;
-  auto *Blame = IsWrongCode ? blame : blameQuickly;
+  auto *Blame = IsInCode ? blame : blameQuickly;
   if (Error E = Blame(J, H.Input, H.What).moveInto(Blamed.Cause))
     return E;
   std::lock_guard Guard(Lock);

@@ -5,6 +5,7 @@
 #include "harness/readers/ir/Outline.h"
 #include "reducers/reduce/Directives.h"
 #include "reducers/reduce/FindingTest.h"
+#include "reducers/reduce/Loadable.h"
 #include "reducers/reduce/OtherReducers.h"
 #include "reducers/reduce/Source.h"
 
@@ -28,8 +29,11 @@ public:
         Hold(F, Judges, CpuSeconds, Options),
         S(
             C,
-            [this](Case &Candidate, unsigned Job) {
-              return Hold.holds(Candidate, Job);
+            [this, C, Judges](Case &Candidate, unsigned Job) {
+              Expected<bool> Holds = Hold.holds(Candidate, Job);
+              return Holds && *Holds && Candidate.MustLoad
+                         ? keepsLicense(Judges[Job]->compiler(), C, Candidate)
+                         : std::move(Holds);
             },
             Jobs, Options) {}
 
@@ -38,6 +42,7 @@ public:
 
 private:
   Error settleCalls();
+  Error settleLoad();
   Error inlineHeaders();
   Error runOtherReducers();
 
@@ -86,6 +91,22 @@ Error Reduction::settleCalls() {
   return Error::success();
 }
 
+/// No edit of a safe program is known to be safe. Either a baseline vouches
+/// that the result can be loaded, or only what is unused goes.
+Error Reduction::settleLoad() {
+  if (!S.best().MustLoad)
+    return Error::success();
+  Case Unclaimed = S.best().withSource(S.best().body());
+  Unclaimed.MustLoad = false;
+  if (Error E = S.attempt(Unclaimed, "directives").takeError();
+      E || !S.best().MustLoad)
+    return E;
+  Restriction = "its LOAD line holds for no other program, and no --against "
+                "loads it";
+  S.restrictTo(Effect::KeepsMeaning);
+  return Error::success();
+}
+
 /// A reduced case should need no other file.
 Error Reduction::inlineHeaders() {
   Expected<Case> Whole = selfContained(J.compiler(), S.best());
@@ -103,7 +124,7 @@ Error Reduction::runOtherReducers() {
       });
   // They cannot recompute a value, and would run into every hang at length.
   if (!(HasCode || Options.UsesCvise) || !Before.Calls.empty() ||
-      F.Kind == FindingKind::Hang || S.stopped())
+      F.Kind == FindingKind::Hang || F.Kind == FindingKind::Load || S.stopped())
     return Error::success();
   Expected<std::string> Source = Options.UsesCvise
                                      ? runCvise(J.toolchain(), Before, F, Jobs)
@@ -124,9 +145,13 @@ Expected<std::optional<Reduced>> Reduction::run() {
   if (F.Site.OverflowsStack)
     S.sampleUnits();
   const std::function<Error()> Steps[] = {
-      [&] { return settleCalls(); },      [&] { return inlineHeaders(); },
-      [&] { return reduceSource(S); },    [&] { return S.run(Flags); },
-      [&] { return runOtherReducers(); }, [&] { return polishSource(S); }};
+      [&] { return settleLoad(); },
+      [&] { return settleCalls(); },
+      [&] { return inlineHeaders(); },
+      [&] { return reduceSource(S); },
+      [&] { return S.best().MustLoad ? Error::success() : S.run(Flags); },
+      [&] { return runOtherReducers(); },
+      [&] { return polishSource(S); }};
   for (const auto &Step : Steps)
     if (Error E = Step())
       return E;

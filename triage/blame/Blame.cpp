@@ -3,6 +3,7 @@
 #include "harness/readers/log/Signatures.h"
 #include "reducers/reduce/Source.h"
 #include "triage/Identity.h"
+#include "triage/bisect/Rejection.h"
 #include "triage/blame/Needs.h"
 #include "triage/blame/Passes.h"
 
@@ -96,6 +97,8 @@ static std::string blameCode(Experiment &Try, const Case &C) {
 Expected<std::string> blame(Judge &J, const Case &Given, const Finding &F) {
   using enum FindingKind;
   Case C = Given.replaying(F.Input);
+  if (F.Kind == Load)
+    return blameRejection(J, C, F);
   Experiment Whole(J, F);
   if (std::string Cause = mayOverflow(C, F) ? blameOverflow(Whole, C) : "";
       !Cause.empty())
