@@ -9,9 +9,9 @@
 namespace bpfhunt {
 
 ArrayRef<const Family *> allFamilies() {
-  static const Family *const All[] = {&NestingFamily, &GotoFamily, &ExecFamily,
-                                      &CsmithFamily,  &MapsFamily, &TypesFamily,
-                                      &CoreFamily,    &IRFamily};
+  static const Family *const All[] = {
+      &NestingFamily, &GotoFamily, &ExecFamily, &CsmithFamily,  &MapsFamily,
+      &TypesFamily,   &CoreFamily, &IRFamily,   &ProgramsFamily};
   return All;
 }
 

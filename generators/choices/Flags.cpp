@@ -43,7 +43,8 @@ unsigned weightOf(const Option &O, const FlagPolicy &Policy,
     unsigned Cpu = cpuNumber(O.Flag);
     Allowed = Cpu <= Newest && Cpu >= std::min(Policy.LeastCpu, Newest);
   } else if (O.Flag.starts_with("-O")) {
-    Allowed = Policy.ForClang || isdigit(O.Flag.back());
+    Allowed = Policy.ForKernel ? O.Flag == "-O2" || O.Flag == "-O3"
+                               : Policy.ForClang || isdigit(O.Flag.back());
   } else if (O.Flag.empty()) {
     Allowed = !Policy.NeedsDebugInfo;
   } else if (O.Flag != "-g") {
@@ -65,21 +66,22 @@ Flags chooseFlags(Choices &Source, const FlagPolicy &Policy,
     return Table[Source.weighted(Weights)].Flag;
   };
   Flags F;
-  F.BigEndian = Source.chance(BigEndianPercent);
+  F.BigEndian = Source.chance(Policy.ForKernel ? 0 : BigEndianPercent);
   F.Cpu = cpuNumber(Choose(Cpus));
   F.ForcesAlu32 = Source.chance(F.Cpu < 3 ? Alu32Percent : 0);
   F.Optimization = Choose(Optimizations);
   F.Debug = Choose(DebugLevels);
   F.MachineVerifier = Source.chance(VerifierPercent);
-  F.Sections = Source.chance(SectionsPercent);
+  F.Sections = Source.chance(Policy.ForKernel ? 0 : SectionsPercent);
   F.Quiet = Source.chance(Policy.ForClang ? QuietPercent : 0);
   return F;
 }
 
 std::vector<StringRef> flagFeatures(const FlagPolicy &Policy,
                                     const Capabilities &Supported) {
-  std::vector<StringRef> Names = {"machine-verifier", "function-sections",
-                                  "big-endian"};
+  std::vector<StringRef> Names = {"machine-verifier"};
+  if (!Policy.ForKernel)
+    llvm::append_values(Names, "function-sections", "big-endian");
   if (Policy.LeastCpu < 3)
     Names.push_back("alu32");
   for (const Option &O :

@@ -18,6 +18,9 @@ struct FlagPolicy {
   bool NeedsDebugInfo = false;
   /// False if the flags go to llc or opt: leaves out those of clang alone.
   bool ForClang = true;
+  /// Only flags with which programs are built for the guest kernel: its byte
+  /// order, full optimization, and the usual sections.
+  bool ForKernel = false;
 };
 
 struct Flags {

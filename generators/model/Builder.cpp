@@ -176,6 +176,15 @@ Expr *Builder::binary(Op Operator, Expr *Left, Expr *Right) {
   }
 }
 
+Expr *Builder::offset(Expr *Pointer, Expr *Count) {
+  return P.add(Expr{ExprKind::Binary, Pointer->Ty, {Pointer, Count}, Op::Add});
+}
+
+Expr *Builder::distance(Expr *To, Expr *From) {
+  return P.add(
+      Expr{ExprKind::Binary, Types.integer(64, true), {To, From}, Op::Sub});
+}
+
 Expr *Builder::conditional(Expr *Condition, Expr *Then, Expr *Else) {
   const Type *T = common(Then, Else);
   return P.add(Expr{ExprKind::Conditional,

@@ -41,6 +41,9 @@ public:
   /// A builtin works at the width of its (left) operand.
   Expr *unary(Op Operator, Expr *Operand);
   Expr *binary(Op Operator, Expr *Left, Expr *Right);
+  /// `p + n` and `p - q`. The evaluator knows neither.
+  Expr *offset(Expr *Pointer, Expr *Count);
+  Expr *distance(Expr *To, Expr *From);
   Expr *conditional(Expr *Condition, Expr *Then, Expr *Else);
   Expr *assign(Expr *Place, Expr *Value, Op Operator = Op::None);
   /// Through \p Pointer if given, which points to a function like \p Callee.

@@ -95,6 +95,8 @@ Step Lowering::lower(const Task &T) {
   switch (S->Kind) {
   case StmtKind::Do:
     return {StepKind::Do, S, S->Value, {T.Next}};
+  case StmtKind::Declare:
+    return {StepKind::Declare, S, nullptr, {T.Next}};
   case StmtKind::Scope:
   case StmtKind::Asm:
     return jumpTo(Then(S->Body));

@@ -151,11 +151,12 @@ struct Expr {
 };
 
 enum class StmtKind {
-  Do,    ///< Value, for its effects.
-  Scope, ///< Body, in braces.
-  If,    ///< Value, Body and Else.
-  For,   ///< Declares Counter; then Value, Advance and Body.
-  While, ///< Value and Body.
+  Do,      ///< Value, for its effects.
+  Declare, ///< Counter, for the rest of the block.
+  Scope,   ///< Body, in braces.
+  If,      ///< Value, Body and Else.
+  For,     ///< Declares Counter; then Value, Advance and Body.
+  While,   ///< Value and Body.
   DoWhile,
   Switch, ///< Value and Body, which directly holds its cases.
   Case,   ///< From Low to High.
@@ -198,8 +199,8 @@ struct Stmt {
   uint64_t Number = 0;
   Variable *Counter = nullptr;
   Expr *Advance = nullptr;
-  /// The loop asks not to be unrolled.
-  bool Rolled = false;
+  /// The loop asks not to be unrolled, or to be.
+  bool Rolled = false, Unrolled = false;
   Word Low = 0;
   Word High = 0;
   InlineAsm Asm = {};

@@ -15,7 +15,7 @@ struct Uses {
   llvm::DenseSet<Variable *> Variables;
   llvm::DenseSet<Function *> Functions;
   llvm::DenseSet<Function *> AddressTaken;
-  std::vector<Expr *> DirectCalls;
+  llvm::DenseSet<Expr *> DirectCalls;
 };
 
 } // namespace
@@ -38,7 +38,7 @@ void Uses::note(Expr &E) {
     return;
   note(E.Callee);
   if (E.Kind == ExprKind::Call)
-    DirectCalls.push_back(&E);
+    DirectCalls.insert(&E);
   else
     AddressTaken.insert(E.Callee);
 }

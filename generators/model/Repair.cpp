@@ -1,5 +1,6 @@
 #include "generators/model/Repair.h"
 
+#include "generators/model/Arithmetic.h"
 #include "generators/model/Builder.h"
 #include "generators/model/Evaluator.h"
 
@@ -102,6 +103,52 @@ static bool repair(Program &P, const Evaluation &Run) {
   default:
     return false;
   }
+}
+
+/// The magnitude of \p E is at most two to this power.
+static unsigned magnitudeBits(const Expr *E) {
+  if (E->Kind == ExprKind::Constant)
+    return llvm::bit_width(
+        uint64_t(SignedWord(E->Value) < 0 ? -E->Value : E->Value));
+  if (isComparison(E->Operator))
+    return 1;
+  bool Widens = E->Kind == ExprKind::Cast && E->Operands[0]->Ty->isIntegral() &&
+                E->Operands[0]->Ty->width() < E->Ty->width() &&
+                (E->Ty->isSigned() || !E->Operands[0]->Ty->isSigned());
+  return Widens ? magnitudeBits(E->Operands[0]) : E->Ty->width();
+}
+
+static bool mayOverflow(const Expr &E) {
+  const Type *T = E.Computed ? E.Computed : E.Ty;
+  if (!T->isSigned() ||
+      !llvm::is_contained({Op::Add, Op::Sub, Op::Mul, Op::Shl, Op::Negate},
+                          E.Operator) ||
+      !E.Operands.front()->Ty->isIntegral())
+    return false;
+  unsigned Left = magnitudeBits(E.Operands.front());
+  unsigned Right = magnitudeBits(E.Operands.back());
+  unsigned Bits =
+      E.Operator == Op::Mul ? Left + Right : std::max(Left, Right) + 1;
+  return E.Operator == Op::Shl || Bits >= T->width() - 1;
+}
+
+void defineOperation(Program &P, Expr &E) {
+  if (E.Operator == Op::None)
+    return;
+  if (written(E.Operands.back())->Kind != ExprKind::Constant) {
+    if (E.Operator == Op::Shl || E.Operator == Op::Shr)
+      repair(P, {Fault::ShiftAmount, &E});
+    else if (E.Operator == Op::Div || E.Operator == Op::Rem)
+      repair(P, {Fault::BadOperand, &E});
+  }
+  if (mayOverflow(E))
+    repair(P, {Fault::Overflow, &E});
+}
+
+void defineForAllInputs(Program &P, Expr *Root) {
+  for (Expr *Operand : Root->Operands)
+    defineForAllInputs(P, Operand);
+  defineOperation(P, *Root);
 }
 
 /// Drops the elements behind pointers that the call does not reach.

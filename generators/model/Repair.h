@@ -15,6 +15,13 @@ namespace bpfhunt {
 std::vector<Call> settleCalls(Program &P, std::vector<Call> Calls,
                               bool BigEndian);
 
+/// For a program whose inputs are not known: changes \p E so that it neither
+/// overflows, nor shifts too far, nor divides by zero. It is an operator of C,
+/// and no signed division.
+void defineOperation(Program &P, Expr &E);
+/// The same for every operator in \p Root.
+void defineForAllInputs(Program &P, Expr *Root);
+
 } // namespace bpfhunt
 
 #endif

@@ -174,6 +174,8 @@ void CPrinter::printStatement(const Stmt &S) {
   switch (S.Kind) {
   case StmtKind::Do:
     return line(Exprs.print(S.Value) + ";");
+  case StmtKind::Declare:
+    return line(declaration(*S.Counter) + ";");
   case StmtKind::Scope:
     line("{");
     ++Indent;
@@ -184,8 +186,8 @@ void CPrinter::printStatement(const Stmt &S) {
     line("");
     return printIf(S);
   case StmtKind::For:
-    if (S.Rolled)
-      directive("#pragma nounroll");
+    if (S.Rolled || S.Unrolled)
+      directive(S.Rolled ? "#pragma nounroll" : "#pragma unroll");
     line("for (" + declaration(*S.Counter) + "; ");
     Out += Exprs.print(S.Value) + "; ";
     Out += Exprs.print(S.Advance) + ")";
@@ -302,6 +304,10 @@ static std::vector<const Type *> spelledTypes(const Program &P) {
     NoteAll(F->Parameters);
     NoteAll(F->Locals);
     forEachExpr(F->Body, NoteCast);
+    forEachStmt(F->Body, [&](Stmt &S) {
+      if (S.Counter)
+        Types.push_back(S.Counter->Ty);
+    });
   }
   return Types;
 }

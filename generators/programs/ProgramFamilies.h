@@ -11,6 +11,7 @@ extern const Family NestingFamily;
 extern const Family GotoFamily;
 extern const Family ExecFamily;
 extern const Family CsmithFamily;
+extern const Family ProgramsFamily;
 
 /// The family that prints the programs of \p Rules as C.
 template <const Policy &Rules>

@@ -67,7 +67,7 @@ TEST_P(EachFamily, MakesAValidCaseOfAnyChoices) {
 
 INSTANTIATE_TEST_SUITE_P(Generators, EachFamily,
                          testing::Values("nesting", "goto", "exec", "maps",
-                                         "types", "core", "ir"));
+                                         "types", "core", "ir", "programs"));
 
 /// BPFHUNT_PROGRAMS sets how many programs the host has to agree on.
 TEST(Evaluator, AgreesWithTheHost) {
