@@ -109,6 +109,23 @@ static void byCounting(Writer &W, const Bounded &N) {
   });
 }
 
+/// `while (n < High) { if (found) break; ++n; }`
+static void bySearch(Writer &W, const Bounded &N) {
+  Builder &B = W.B;
+  Stmt *Loop = W.emit(B.statement(
+      StmtKind::While, B.binary(Op::Lt, B.variable(N.Var), B.literal(N.High))));
+  W.inBlock(Loop->Body, [&] {
+    // To go on without the step would never end.
+    W.enterLoop({N.Var, N.Low, N.High - 1}, /*MayContinue=*/false);
+    writeBlock(W, 0);
+    if (W.Source.chance(60))
+      W.emit(B.statement(StmtKind::If, writeTest(W),
+                         {B.statement(StmtKind::Break)}));
+  });
+  Loop->Body.push_back(
+      B.perform(B.assign(B.variable(N.Var), B.literal(1), Op::Add)));
+}
+
 /// libbpf's barrier_var().
 static void hideFromOptimizer(Writer &W, Variable *V) {
   if (W.Features.chance("barriers", 25))
@@ -119,18 +136,22 @@ static void hideFromOptimizer(Writer &W, Variable *V) {
 Bounded writeBounded(Writer &W, StringRef Role, uint64_t Low, uint64_t High) {
   Choices::Scope Whole(W.Source, "bounded");
   const Type *T = chooseInteger(W.A);
-  if (High >> (T->width() - 1))
+  // The extensions of narrow types are so common a cause that they hide others.
+  bool MayBeNarrow = W.Source.chance(40);
+  if (T->size() < 4 && (!MayBeNarrow || High >> (T->width() - 1)))
     T = W.Types.integer(32, T->isSigned());
   unsigned MayShift = !T->isSigned() && !Low && High;
-  enum { Check, Mask, Clamp, Shift, Cases, Counting };
+  enum { Check, Mask, Clamp, Shift, Cases, Counting, Search };
+  unsigned MaySearch = High > Low && W.mayLoop(High);
   constexpr void (*Ways[])(Writer &, const Bounded &) = {
-      byCheck, byMask, byClamp, byShift, byCases, byCounting};
+      byCheck, byMask, byClamp, byShift, byCases, byCounting, bySearch};
   size_t Way = W.Features.choose({{"", 10},
                                   {"masks", 8},
                                   {"clamps", 6},
                                   {"shifts", 2 * MayShift},
                                   {"switch", 3},
-                                  {"counted-bounds", 4}});
+                                  {"counted-bounds", 4},
+                                  {"search-loops", 5 * MaySearch}});
   // `length = header->words * 4`
   uint64_t Scale = W.Source.pick({2, 4, 8});
   if (!W.Features.chance("scaled-bounds", !Low && High >= 2 * Scale ? 25 : 0))

@@ -6,8 +6,8 @@
 namespace bpfhunt::loadable {
 
 constexpr unsigned MaxInitializers = 4, MaxMembers = 4;
-/// Longer copies become calls of a library that BPF does not have.
-constexpr uint64_t MaxCopyBytes = 96;
+/// A copy that needs more moves becomes a call of a library that BPF lacks.
+constexpr uint64_t MaxMoves = 96;
 
 static Buffer offerArray(Writer &W, Expr *Array, bool IsWritable) {
   W.offer(Array, IsWritable);
@@ -62,7 +62,7 @@ static Buffer writeTable(Writer &W, const Type *T) {
 static Buffer writeNewBuffer(Writer &W, const Type *T, bool IsWritten) {
   Choices::Scope Whole(W.Source, "memory");
   enum { Global, Stack, MapValue, Table };
-  unsigned FitsStack = T->size() <= std::min<uint64_t>(W.StackLeft, 64);
+  unsigned FitsStack = T->size() <= W.StackLeft * 2 / 3;
   switch (W.Features.choose({{"", 6},
                              {"stack-arrays", 8 * FitsStack},
                              {"maps", 5},
@@ -150,9 +150,9 @@ void writeElementAccess(Writer &W) {
 
 void writeCopy(Writer &W) {
   Builder &B = W.B;
-  uint64_t Count = std::min(chooseLength(W), MaxCopyBytes);
+  uint64_t Count = std::min(chooseLength(W), MaxMoves);
   Buffer To = chooseBuffer(W, {Count, /*IsWritten=*/true});
-  uint64_t Bytes = std::min(Count * To.element()->size(), MaxCopyBytes);
+  uint64_t Bytes = Count * To.element()->size();
   Expr Effect{
       .Kind = ExprKind::Fill,
       .Ty = W.Types.voidType(),
@@ -162,7 +162,8 @@ void writeCopy(Writer &W) {
     Buffer From = chooseBuffer(W, {Count});
     Effect.Kind = ExprKind::Copy;
     Effect.Operands[1] = B.convert(B.clone(From.Base), W.voidPointer());
-    Effect.Value = std::min(Bytes, From.bytes());
+    Effect.Value =
+        std::min({Bytes, From.bytes(), MaxMoves * From.element()->size()});
   }
   W.perform(W.A.Code.add(std::move(Effect)));
 }

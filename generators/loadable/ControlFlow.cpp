@@ -5,9 +5,7 @@
 
 namespace bpfhunt::loadable {
 
-constexpr unsigned MaxStatements = 8, MaxLevel = 3, MaxCases = 6;
-/// The verifier walks every pass of a loop, on every path.
-constexpr uint64_t MaxVisits = 32;
+constexpr unsigned MaxStatements = 8, MaxCases = 6;
 
 static void writeIf(Writer &W) {
   Stmt *If = W.emit(W.B.statement(StmtKind::If, writeTest(W)));
@@ -25,8 +23,11 @@ static void writeSwitch(Writer &W) {
                                    B.convert(Subject, B.promoted(Subject))))
                     ->Body;
   auto WriteArm = [&] {
-    W.inBlock(Body.emplace_back(B.statement(StmtKind::Scope))->Body,
-              [&] { writeBlock(W, 1); });
+    Block Arm;
+    W.inBlock(Arm, [&] { writeBlock(W, 1); });
+    if (llvm::any_of(Arm, [](Stmt *S) { return S->Kind == StmtKind::Declare; }))
+      Arm = {B.statement(StmtKind::Scope, nullptr, Arm)};
+    llvm::append_range(Body, Arm);
     if (!W.Source.chance(15))
       Body.push_back(B.statement(StmtKind::Break));
   };
@@ -50,9 +51,9 @@ static void writeLoop(Writer &W) {
   uint64_t Most = MaxVisits / W.At.Visits;
   uint64_t Trips = std::min(chooseLength(W), Most);
   Expr *Limit = B.literal(Trips);
-  enum { Constant, Variable, Both };
+  enum { Constant, Bound, Both };
   size_t Kind = W.Source.weighted({5, 4, 3});
-  if (Kind == Variable) {
+  if (Kind == Bound) {
     Bounded N = chooseBounded(W, "limit", 0, Most);
     Trips = std::max<uint64_t>(N.High, 1);
     Limit = B.variable(N.Var);
@@ -60,9 +61,9 @@ static void writeLoop(Writer &W) {
   const Type *T = chooseInteger(W.A);
   bool IsDown = W.Source.chance(Kind == Both ? 0 : 15);
   Stmt *Loop = B.statement(StmtKind::For);
-  auto *I = Loop->Counter = W.A.Code.add(
-      bpfhunt::Variable{W.name("i"), T, bpfhunt::Variable::Storage::Local,
-                        B.convert(IsDown ? Limit : B.literal(0), T)});
+  Variable *I = Loop->Counter =
+      W.A.Code.add(Variable{W.name("i"), T, Variable::Storage::Local,
+                            B.convert(IsDown ? Limit : B.literal(0), T)});
   Loop->Value = IsDown ? B.binary(Op::Gt, B.variable(I), B.literal(0))
                        : B.binary(Op::Lt, B.variable(I), Limit);
   if (Kind == Both)
@@ -75,19 +76,39 @@ static void writeLoop(Writer &W) {
   Loop->Unrolled = W.Features.chance("unrolled-loops", Loop->Rolled ? 0 : 50);
 
   W.inBlock(W.emit(Loop)->Body, [&] {
-    W.At.Visits *= Trips;
-    W.At.MayLeaveLoop = true;
-    W.At.Bounds.push_back({I, IsDown, Trips - !IsDown});
-    W.offer(B.variable(I), /*IsWritable=*/false);
+    W.enterLoop({I, IsDown, Trips - !IsDown});
+    writeBlock(W, 1);
+  });
+}
+
+/// `for (int i = 0; i < N; ++i, ++p)`. The verifier cannot tell the order of
+/// two pointers into a buffer, so a counter ends the loop.
+static void writeWalk(Writer &W) {
+  Builder &B = W.B;
+  uint64_t Count = std::min(chooseLength(W), MaxVisits / W.At.Visits);
+  Buffer Over = chooseBuffer(W, {Count});
+  const Type *T = W.Types.pointerTo(Over.element());
+  Variable *At = W.declare("at", T, B.clone(Over.Base));
+  Stmt *Loop = W.emit(B.statement(StmtKind::For));
+  Variable *I = Loop->Counter = W.A.Code.add(Variable{
+      W.name("i"), W.Types.intType(), Variable::Storage::Local, B.literal(0)});
+  Loop->Value = B.binary(Op::Lt, B.variable(I), B.literal(Count));
+  Loop->Advance = B.binary(
+      Op::Comma, B.assign(B.variable(I), B.literal(1), Op::Add),
+      B.assign(B.variable(At), B.offset(B.variable(At), B.literal(1))));
+  Loop->Rolled = W.Features.chance("rolled-loops", 50);
+  W.inBlock(Loop->Body, [&] {
+    W.enterLoop({I, 0, Count - 1});
+    W.offer(B.deref(B.variable(At)), Over.IsWritable);
     writeBlock(W, 1);
   });
 }
 
 static bool mayNest(const Writer &W) { return W.At.Level < MaxLevel; }
-static bool mayLoop(const Writer &W) {
-  return mayNest(W) && W.At.Visits <= MaxVisits / 2;
-}
+static bool mayLoop(const Writer &W) { return W.mayLoop(/*Trips=*/2); }
 static bool mayCall(const Writer &W) { return W.At.CallDepth < 2; }
+/// Linux 6.12 fails with an internal error on some callbacks within others.
+static bool isInProgram(const Writer &W) { return !W.At.CallDepth; }
 static bool mayLock(const Writer &W) { return W.may(TakesLocks); }
 static bool hasPacket(const Writer &W) {
   return W.At.Packet || (W.may(ReadsPacket) && W.At.Context);
@@ -116,6 +137,7 @@ constexpr StatementForm Statements[] = {
     {"", 7, writeIf, mayNest},
     {"", 3, writeGuard},
     {"loops", 9, writeLoop, mayLoop},
+    {"pointer-loops", 4, writeWalk, mayLoop},
     {"switch", 3, writeSwitch, mayNest},
     {"variables", 3, writeGlobal},
     {"atomics", 3, writeAtomicAdd},
@@ -131,7 +153,7 @@ constexpr StatementForm Statements[] = {
     {"packet-changes", 4, writePacketChange, mayChangePacket},
     {"core-reads", 6, writeTaskRead},
     {"subprograms", 5, [](Writer &W) { use(W, writeCall(W)); }, mayCall},
-    {"callbacks", 4, writeCallback, mayCall},
+    {"callbacks", 4, writeCallback, isInProgram},
     {"tail-calls", 4, writeTailCall, holdsNothing},
 };
 

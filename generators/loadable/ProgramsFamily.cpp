@@ -23,6 +23,7 @@ constexpr Feature ProgramsFeatures[] = {
     {"min-max", 30},
     {"byte-swap", 35},
     {"idioms", 20},
+    {"accumulators", 30},
     // Guards.
     {"masks", 70},
     {"clamps", 50},
@@ -35,6 +36,7 @@ constexpr Feature ProgramsFeatures[] = {
     {"indexing", 70},
     {"index-arithmetic", 40},
     {"stack-arrays", 50},
+    {"large-frames", 12},
     {"tables", 30},
     {"selected-buffers", 20},
     {"copies", 30},
@@ -61,6 +63,8 @@ constexpr Feature ProgramsFeatures[] = {
     {"ring-records", 25},
     // Control.
     {"loops", 55},
+    {"search-loops", 30},
+    {"pointer-loops", 20},
     {"rolled-loops", 50},
     {"unrolled-loops", 40},
     {"switch", 35},
@@ -93,6 +97,8 @@ static Expected<Generated> generatePrograms(Choices &Source,
   Swarm Features(Source, ProgramsFeatures, Supported);
   Author A(Source, Features, Supported, Out);
   Writer W(A, chooseHook(Source));
+  if (Features.take("large-frames"))
+    W.StackLeft *= 2;
   Source.repeat("program", 1, Features.weight("several-programs", 3),
                 Features.on("several-programs") ? 3 : 1, [&] {
                   if (W.At.Within)

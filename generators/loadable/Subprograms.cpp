@@ -23,10 +23,12 @@ static void addContext(Writer &W, Function &F) {
     New.Attrs.StaticOffset = W.Features.take("static-offset");
   });
   W.At.Context = addParameter(W, F, L.Pointer.str(), W.Types.pointerTo(T));
-  for (auto [Number, Each] : llvm::enumerate(L.Fields))
-    if (Each.Allows <= Field::Write)
+  // What is offered last is the simplest choice, and the first needs no
+  // padding.
+  for (size_t Number = L.Fields.size(); Number--;)
+    if (Field::Access Allows = L.Fields[Number].Allows; Allows <= Field::Write)
       W.offer(W.B.member(W.B.deref(W.B.variable(W.At.Context)), Number),
-              Each.Allows == Field::Write);
+              Allows == Field::Write);
 }
 
 /// Goes from the point of a call to the start of \p F. Gives the former.
@@ -157,18 +159,31 @@ Expr *writeCall(Writer &W) {
 
 void writeCallback(Writer &W) {
   Builder &B = W.B;
-  Expr *Trips = writeValue(W);
+  Expr *Trips = writeValue(W), *Shared = B.literal(0);
+  // What the callback shares with its caller has to lie on the stack.
+  std::vector<Member> Members = chooseMembers(W);
+  const Type *State = nullptr;
+  if (!Members.empty() && W.takeStack(8 * Members.size())) {
+    State =
+        W.Types.record(TypeKind::Struct, W.name("state"), std::move(Members));
+    Variable *Own = W.declare("shared", State, B.list(State, {}));
+    W.offer(B.variable(Own), /*IsWritable=*/true);
+    Shared = B.addressOf(B.variable(Own));
+  }
   Function &F = *W.A.Code.add(
       Function{.Name = W.name("each"), .Result = W.longType(), .Static = true});
   Point Caller = enter(W, F, GoOnOrStop);
   W.offer(B.variable(addParameter(W, F, W.name("round"), W.unsignedType(4))),
           /*IsWritable=*/false);
-  addParameter(W, F, "unused", W.voidPointer());
+  Variable *Given =
+      addParameter(W, F, W.name("shared"),
+                   State ? W.Types.pointerTo(State) : W.voidPointer());
+  if (State)
+    W.offer(B.deref(B.variable(Given)), /*IsWritable=*/true);
   finish(W, F, 2, /*ReturnsBit=*/true);
   W.At = std::move(Caller);
-  W.perform(
-      callHelper(W, Helper::Loop,
-                 {Trips, B.functionAddress(&F), B.literal(0), B.literal(0)}));
+  W.perform(callHelper(W, Helper::Loop,
+                       {Trips, B.functionAddress(&F), Shared, B.literal(0)}));
 }
 
 void writeEntry(Writer &W) {

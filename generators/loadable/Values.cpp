@@ -94,6 +94,18 @@ Expr *writeSink(Writer &W) {
 void store(Writer &W, Expr *Place, Expr *Value) {
   Op Operator =
       W.Source.pick({Op::None, Op::None, Op::Add, Op::Add, Op::Xor, Op::Or});
+  // A hash, or a number that is put together from its parts.
+  if (W.Features.chance("accumulators", 30)) {
+    Builder &B = W.B;
+    const Type *T = B.unsignedOf(B.promoted(Place));
+    Expr *Old = B.cast(B.clone(Place), T);
+    unsigned Bits = std::min(Value->Ty->width(), T->width() / 2);
+    return W.perform(B.assign(
+        Place,
+        W.Source.chance(50)
+            ? B.binary(Op::Or, B.binary(Op::Shl, Old, B.literal(Bits)), Value)
+            : B.binary(Op::Xor, B.binary(Op::Mul, Old, B.literal(31)), Value)));
+  }
   Expr *Effect = W.B.assign(Place, Value, Operator);
   defineOperation(W.A.Code, *Effect);
   W.perform(Effect);

@@ -68,6 +68,14 @@ void Writer::inBlock(Block &Body, function_ref<void()> Write) {
   At = std::move(Outside);
 }
 
+void Writer::enterLoop(const Bounded &Counter, bool MayContinue) {
+  At.Visits *= Counter.High - Counter.Low + 1;
+  At.MayLeaveLoop = true;
+  At.MayContinue = MayContinue;
+  At.Bounds.push_back(Counter);
+  offer(B.variable(Counter.Var), /*IsWritable=*/false);
+}
+
 void Writer::leave(Expr *Result) {
   for (Expr *Release : llvm::reverse(At.Releases))
     perform(B.clone(Release));
@@ -105,7 +113,8 @@ void Writer::require(Expr *Good) {
   }
   enum { Return, Nest, Break, Continue };
   unsigned InLoop = At.MayLeaveLoop;
-  size_t Style = Source.weighted({6, 4, 12 * InLoop, 4 * InLoop});
+  size_t Style =
+      Source.weighted({6, 4, 12 * InLoop, 4 * InLoop * At.MayContinue});
   Expr *Test = Style == Nest ? Good : negated(Good);
   if (Features.chance("branch-hints", 30))
     Test = B.wrapper(Style == Nest ? "__builtin_expect(!!($0), 1)"
@@ -151,8 +160,9 @@ void Writer::defineRecords() {
     std::vector<Member> Kept;
     uint64_t End = 0;
     auto PadTo = [&](uint64_t Offset) {
-      // With CO-RE, the loader finds the offsets.
-      if (Offset > End && !Record->Attrs.AccessIndex)
+      // With CO-RE the loader finds the offsets, unless they are static.
+      if (Offset > End &&
+          (!Record->Attrs.AccessIndex || Record->Attrs.StaticOffset))
         Kept.push_back({"unused" + std::to_string(End),
                         Types.arrayOf(unsignedType(1), Offset - End)});
     };

@@ -55,11 +55,15 @@ struct Point {
   /// The calls that give back what the function holds, before it returns.
   std::vector<Expr *> Releases;
 
-  bool MayLeaveLoop = false;
+  bool MayLeaveLoop = false, MayContinue = false;
   /// How often a run may come here, and how many blocks and calls lie around.
   uint64_t Visits = 1;
   unsigned Level = 0, CallDepth = 0;
 };
+
+constexpr unsigned MaxLevel = 3;
+/// The verifier walks every pass of a loop, on every path.
+constexpr uint64_t MaxVisits = 32;
 
 struct MapDefinition {
   Variable *Var;
@@ -93,7 +97,7 @@ public:
   uint64_t StackLeft = 192;
   /// The verifier follows a cursor for 64 KiB.
   uint64_t PacketLeft = 32768;
-  unsigned StatementsLeft = 24;
+  unsigned StatementsLeft = 12;
 
   bool may(unsigned Rights) const { return Attached.Rights & Rights; }
   const Type *unsignedType(unsigned Bytes) {
@@ -120,6 +124,12 @@ public:
   void offer(Expr *Place, bool IsWritable, bool IsShared = false);
   /// Writes into \p Body, and forgets what became known there.
   void inBlock(Block &Body, function_ref<void()> Write);
+  bool mayLoop(uint64_t Trips) const {
+    return At.Level < MaxLevel && At.Visits * Trips <= MaxVisits &&
+           StatementsLeft;
+  }
+  /// Notes that this block is the body of a loop over \p Counter.
+  void enterLoop(const Bounded &Counter, bool MayContinue = true);
   /// Makes \p Good hold for the rest of the block: by leaving if it does not,
   /// or by putting the rest in an `if`.
   void require(Expr *Good);

@@ -10,9 +10,10 @@
 
 namespace bpfhunt {
 
-/// Limits are tried at which this many quarters of the passes run, and after
-/// that ever fewer: most passes that do harm come early.
-static constexpr unsigned Quarters = 4;
+/// The limit is lowered by a third at a time. Below this, each limit is tried:
+/// only a few passes lie between the one that puts variables into registers and
+/// the first that do harm.
+static constexpr size_t EarlyPasses = 32;
 
 static bool loads(Experiment &Try, const Case &C) {
   Verdict V = Try.judge(standingAlone(C, Try.Failure));
@@ -20,13 +21,13 @@ static bool loads(Experiment &Try, const Case &C) {
 }
 
 /// \p LoadsAt is false for all of \p Passes.
-static GuiltyPass searchLimits(ArrayRef<GuiltyPass> Passes,
+static GuiltyPass searchLimits(ArrayRef<GuiltyPass> Passes, size_t Early,
                                function_ref<bool(size_t)> LoadsAt) {
   size_t Good, Bad = Passes.size();
   for (;; Bad = Good) {
     if (!Bad)
       return {};
-    Good = Bad - std::min(Passes.size() / Quarters + 1, (Bad + 1) / 2);
+    Good = Bad <= Early ? Bad - 1 : std::max(Bad * 2 / 3, Early);
     if (LoadsAt(Good))
       break;
   }
@@ -40,9 +41,10 @@ static GuiltyPass searchLimits(ArrayRef<GuiltyPass> Passes,
 }
 
 static GuiltyPass searchCodeGenerator(Experiment &Try, const Case &Lowered) {
-  GuiltyPass Pass = searchLimits(listPasses(Try, Lowered), [&](size_t Limit) {
-    return loads(Try, withPassLimit(Lowered, Limit));
-  });
+  GuiltyPass Pass =
+      searchLimits(listPasses(Try, Lowered), /*Early=*/0, [&](size_t Limit) {
+        return loads(Try, withPassLimit(Lowered, Limit));
+      });
   Pass.InCodeGenerator = true;
   return Pass;
 }
@@ -61,11 +63,12 @@ static GuiltyPass rejectingPass(Experiment &Try, const Case &C) {
     return Pass;
   // Most passes change nothing, and the same IR need not be loaded twice.
   std::map<std::string, bool> Known{{Lowered.Source, false}};
-  return searchLimits(listPasses(Try, *Optimizer), [&](size_t Limit) {
-    Case Part = LoweredAfter(withPassLimit(*Optimizer, Limit));
-    auto [Entry, IsNew] = Known.try_emplace(Part.Source);
-    return IsNew ? Entry->second = loads(Try, Part) : Entry->second;
-  });
+  return searchLimits(
+      listPasses(Try, *Optimizer), EarlyPasses, [&](size_t Limit) {
+        Case Part = LoweredAfter(withPassLimit(*Optimizer, Limit));
+        auto [Entry, IsNew] = Known.try_emplace(Part.Source);
+        return IsNew ? Entry->second = loads(Try, Part) : Entry->second;
+      });
 }
 
 Expected<GuiltyPass> findRejectingPass(Judge &J, const Case &C,
@@ -86,7 +89,7 @@ static bool dependsOnCpu(Experiment &Try, const Case &C) {
 }
 
 static std::string causeWithoutCure(const Finding &F) {
-  return F.Rule + ", whichever passes are skipped";
+  return "rejected whichever passes are skipped: " + F.Rule;
 }
 
 Expected<std::string> blameRejection(Judge &J, const Case &C,
@@ -95,9 +98,10 @@ Expected<std::string> blameRejection(Judge &J, const Case &C,
     return F.cause();
   Experiment Try(J.alone(), F);
   std::string Pass = rejectingPass(Try, C).Name;
-  return Try.conclude(!Pass.empty()          ? F.Rule + ", from " + Pass
-                      : dependsOnCpu(Try, C) ? F.Rule + ", from lowering"
-                                             : causeWithoutCure(F));
+  if (Pass.empty() && dependsOnCpu(Try, C))
+    Pass = "lowering";
+  return Try.conclude(Pass.empty() ? causeWithoutCure(F)
+                                   : "rejected after " + Pass + ": " + F.Rule);
 }
 
 bool mayBeVerifiersLimit(const Finding &F, ArrayRef<ReleaseVerdict> Row) {

@@ -40,10 +40,31 @@ static bool isProgress(StringRef Line) {
   return Progress.match(Line);
 }
 
+static bool isInstruction(StringRef Line) {
+  static const llvm::Regex Instruction("^[0-9]+: \\([0-9a-f]{2}\\) ");
+  return Instruction.match(Line);
+}
+
+/// The verifier also complains of a call that does not fit the BTF of a static
+/// function, and then goes on. What stopped it follows the last instruction.
+static void keepLastComplaint(VerifiedProgram &P) {
+  ArrayRef<std::string> Trace = P.LastSteps;
+  auto Last = llvm::find_if(llvm::reverse(Trace), isInstruction);
+  ArrayRef<std::string> End = Trace.take_back(Last - Trace.rbegin());
+  auto First = llvm::find_if(P.Complaint, [&](const std::string &Line) {
+    return llvm::is_contained(End, Line);
+  });
+  if (P.Complaint.empty())
+    P.Complaint = {"it gives no reason"};
+  else
+    P.Complaint.erase(P.Complaint.begin(),
+                      std::min(First, P.Complaint.end() - 1));
+}
+
 /// Keeps the last instructions of a trace, without the states of registers, and
 /// their source lines.
 static void keepLastSteps(std::vector<std::string> &Trace) {
-  static const llvm::Regex Instruction("^[0-9]+: \\([0-9a-f]{2}\\) ");
+  static const llvm::Regex State(" +(;|[0-9]+: ).*");
   std::vector<std::string> Kept;
   size_t Instructions = 0;
   for (StringRef Line : llvm::reverse(Trace)) {
@@ -51,8 +72,7 @@ static void keepLastSteps(std::vector<std::string> &Trace) {
       Kept.push_back(Line.str());
       if (Instructions >= ShownInstructions)
         break;
-    } else if (Instruction.match(Line) && Instructions++ < ShownInstructions) {
-      static const llvm::Regex State(" +(;|[0-9]+: ).*");
+    } else if (isInstruction(Line) && Instructions++ < ShownInstructions) {
       Kept.push_back(State.sub("", Line));
     }
   }
@@ -81,9 +101,9 @@ LoadReport readLoadReport(const GuestAnswer &Answer) {
     }
   }
   for (auto [P, IsRejected] : llvm::zip(Report.Programs, Rejected)) {
+    if (IsRejected)
+      keepLastComplaint(P);
     keepLastSteps(P.LastSteps);
-    if (IsRejected && P.Complaint.empty())
-      P.Complaint = {"it gives no reason"};
   }
   return Report;
 }

@@ -17,12 +17,13 @@ static constexpr Rewrite Numbers = {"(^|[^A-Za-z0-9_])-?(0x[0-9a-f]+|[0-9]+)",
 
 static constexpr Rewrite OfVerifier[] = {
     // The register is the allocator's choice.
-    {"^R[0-9]+ ", ""},
-    {"(^|[ (])[Rr][0-9]+", "\\1R"},
+    {"^R[0-9]+ (is|has|must|tried|cannot) ", "a register \\1 "},
+    {"^R[0-9]+ | [Rr][0-9]+($| )", "\\1"},
+    {"\\([Rr][0-9]+\\)|[Rr][0-9]+\\(.*\\)", "..."},
     // Which bounds are printed depends on what is known of the value.
     {"[a-z_0-9]+=(-?[0-9][0-9a-fx]*|\\([^)]*\\)|\\[[^]]*\\])", "..."},
     {"\\.\\.\\.[ ,]+\\.\\.\\.", "..."},
-    {"[ ,:]*(R\\()?\\.\\.\\.\\)?$", ""},
+    {"[ ,:]*\\.\\.\\.$", ""},
     // The case's functions.
     {" ?\\('[^']*'\\)", ""},
     {"[A-Za-z_][A-Za-z_0-9.]*\\(\\)", "a function"},

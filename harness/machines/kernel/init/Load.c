@@ -65,11 +65,12 @@ static void sayLines(const char *Label, const char *Text) {
 }
 
 static void sayRefusal(int Code) {
-  if (Code == ENOMEM) {
+  if (Code == ENOMEM)
     say("end the guest is out of memory\n");
-    return;
-  }
-  sayLines("refused", *Warnings ? Warnings : strerror(Code));
+  else if (Code == EFAULT)
+    say("end the kernel has an internal error\n");
+  else
+    sayLines("refused", *Warnings ? Warnings : strerror(Code));
 }
 
 /// Does for the maps what the object's own loader would have to.
@@ -193,8 +194,8 @@ static size_t loadFrom(struct Part File, size_t First) {
   for (size_t I = 0; I < Count; ++I) {
     char *Log = All[I].Log;
     if (Log && *Log) {
-      bool IsRejected = Failure && Failure != ENOMEM && Failure != ENOSPC &&
-                        I == Last && *lastComplaint(Log);
+      bool IsRejected = Failure && Failure != ENOMEM && Failure != EFAULT &&
+                        Failure != ENOSPC && I == Last && *lastComplaint(Log);
       say("%s %lu %s\n", IsRejected ? "rejected" : "accepted", processedIn(Log),
           bpf_program__name(All[I].Program));
       if (IsRejected) {
