@@ -101,8 +101,8 @@ Error Reduction::settleLoad() {
   if (Error E = S.attempt(Unclaimed, "directives").takeError();
       E || !S.best().MustLoad)
     return E;
-  Restriction = "its LOAD line holds for no other program, and no --against "
-                "loads it";
+  Restriction = "it has a LOAD line, and only a baseline (--against) can show "
+                "that another program loads";
   S.restrictTo(Effect::KeepsMeaning);
   return Error::success();
 }
@@ -151,7 +151,7 @@ Expected<std::optional<Reduced>> Reduction::run() {
       [&] { return reduceSource(S); },
       [&] { return S.best().MustLoad ? Error::success() : S.run(Flags); },
       [&] { return runOtherReducers(); },
-      [&] { return polishSource(S); }};
+      [&] { return S.best().MustLoad ? Error::success() : polishSource(S); }};
   for (const auto &Step : Steps)
     if (Error E = Step())
       return E;

@@ -75,7 +75,10 @@ std::string writeBugReport(const BugFacts &Facts) {
       << expectationOf(F) << "\n";
   for (const Call &One : Input.Calls)
     Out << "\n" << markdownBlock(printCall(One));
-  Out << "\n## Actual\n\n" << markdownText(F.Detail) << "\n";
+  auto [Actual, Steps] = StringRef(F.Detail).split('\n');
+  Out << "\n## Actual\n\n" << markdownText(Actual) << "\n";
+  if (!Steps.empty())
+    Out << "\n" << markdownBlock(Steps);
   if (isCompileFailure(F.Kind) && !Output.empty())
     Out << "\n" << markdownBlock(StringRef(Output).take_front(MaxOutputBytes));
   Out << "\n## Where\n\n- Stage: " << nameOf(Where.In) << "\n";
