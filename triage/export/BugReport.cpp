@@ -6,7 +6,7 @@
 namespace bpfhunt {
 
 StringRef expectationOf(const Finding &F) {
-  if (F.IsLoss && F.Kind != FindingKind::Fatal)
+  if (F.IsLoss && F.Kind != FindingKind::Fatal && F.Kind != FindingKind::Load)
     return "The object keeps what the earlier compiler emits.";
   switch (F.Kind) {
   case FindingKind::Crash:
