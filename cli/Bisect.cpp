@@ -17,6 +17,7 @@ class Bisect : public Subcommand {
 public:
   void declare(Options &O) override {
     Input.declare(O);
+    O.baseline(Input.BaselineName);
     O.flag("--json", Json, "Print JSON");
     O.flag("--git", ForGit,
            "Judge only --toolchain, and exit as 'git bisect run' expects");
@@ -45,7 +46,8 @@ Expected<int> Bisect::answerGit() {
   };
   // A commit that does not build is skipped; a file that cannot be read would
   // have every commit skipped.
-  Expected<std::unique_ptr<Judge>> J = createBpfJudge(Input.ToolchainName);
+  Expected<std::unique_ptr<Judge>> J =
+      createBpfJudge(Input.ToolchainName, Input.BaselineName);
   if (!J)
     return Say(Untestable, toString(J.takeError()));
   Expected<Reproduction> R =
@@ -70,7 +72,7 @@ Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
   std::string Cause;
   if (Error E = Matrix.judge(R.Input, F).moveInto(Row))
     return E;
-  if (Error E = locate(J, R.Input, F).moveInto(Where))
+  if (Error E = locate(F.IsLoss ? J : J.alone(), R.Input, F).moveInto(Where))
     return E;
   if (Error E = blame(J, R.Input, F).moveInto(Cause))
     return E;
@@ -121,7 +123,8 @@ Expected<int> Bisect::run() {
     return makeError("--find-fix goes with --git");
   if (ForGit)
     return answerGit();
-  Expected<std::unique_ptr<Judge>> Chosen = createBpfJudge(Input.ToolchainName);
+  Expected<std::unique_ptr<Judge>> Chosen =
+      createBpfJudge(Input.ToolchainName, Input.BaselineName);
   if (!Chosen)
     return Chosen.takeError();
   Expected<ReleaseMatrix> Matrix =
@@ -134,6 +137,8 @@ Expected<int> Bisect::run() {
   std::vector<Judge *> Judges{Chosen->get()};
   for (const std::unique_ptr<Judge> &J : llvm::reverse(Matrix->judges()))
     Judges.push_back(J.get());
+  if (!Input.BaselineName.empty())
+    Judges.resize(1);
   std::optional<Verdict> OnChosen;
   bool Judged = false;
   for (Judge *J : Judges) {
@@ -154,7 +159,7 @@ Expected<int> Bisect::run() {
     if (J == Judges[0])
       OnChosen = R->Result;
   }
-  if (!Judged)
+  if (!Judged || !Input.BaselineName.empty())
     return Input.explainPassing(**Chosen, *OnChosen);
   if (Json)
     llvm::outs() << llvm::json::Object{{"file", jsonText(Input.Path)}} << "\n";

@@ -26,7 +26,7 @@ static constexpr Rewrite OfVerifier[] = {
     {"[ ,:]*\\.\\.\\.$", ""},
     // The case's functions.
     {" ?\\('[^']*'\\)", ""},
-    {"[A-Za-z_][A-Za-z_0-9.]*\\(\\)", "a function"},
+    {"[A-Za-z_][A-Za-z_0-9.]*\\(\\)", "F"},
     Numbers};
 
 static constexpr Rewrite OfLibbpf[] = {
