@@ -1,11 +1,13 @@
 #include "harness/judge/AskKernel.h"
 
 #include "harness/machines/kernel/Guest.h"
-#include "harness/machines/kernel/LoadReport.h"
 #include "harness/machines/kernel/ProgramLinker.h"
+#include "harness/machines/kernel/TestRun.h"
 #include "harness/oracles/calls/RunOptions.h"
 #include "harness/readers/btf/WellFormed.h"
 #include "harness/support/Text.h"
+
+#include "llvm/Support/xxhash.h"
 
 namespace bpfhunt {
 
@@ -113,12 +115,45 @@ static void readAnswer(const GuestAnswer &Answer, Question &Q) {
     V.Calls[Asked->first].Skipped = "the guest gave no answer";
 }
 
-static void addPrograms(Artifacts &Made, KernelVerdict &V) {
+/// Runs an accepted program on a packet, in the kernel and in the interpreter.
+static Error compareRuns(Artifacts &Made, const LoadReport &Report,
+                         const VerifiedProgram &P, KernelProgram &Out) {
+  std::optional<RunState> Start =
+      startOfRun(P.Type, llvm::xxh3_64bits(Made.Input.body()));
+  if (!Start)
+    return Error::success();
+  Expected<RunState> Ours =
+      Made.btf() && !Made.btf()->Relocations.empty()
+          ? makeError("it has CO-RE relocations")
+          : runInInterpreter(*Made.object(), P, Report.Maps, *Start);
+  if (!Ours) {
+    Out.Skipped = toString(Ours.takeError());
+    return Error::success();
+  }
+  std::optional<RunState> Theirs;
+  if (Error E = runInGuest(*Made.object(), P.Name, *Start, JobSeconds)
+                    .moveInto(Theirs))
+    return E;
+  if (!Theirs) {
+    Out.Skipped = "the kernel does not run it";
+    return Error::success();
+  }
+  Out.Returned = hex(Theirs->Result);
+  Out.Differs = firstDifference(P.Type, *Theirs, *Ours);
+  return Error::success();
+}
+
+static Error addPrograms(Artifacts &Made, KernelVerdict &V) {
   const LoadReport &Report = Made.loaded(JobSeconds);
   noteStop(Report.Stopped, Report.LastWords, V);
   V.Refusal = llvm::join(Report.Refusal, "; ");
-  for (const VerifiedProgram &P : Report.Programs)
+  for (const VerifiedProgram &P : Report.Programs) {
     V.Programs.push_back({P.Name, llvm::join(P.Complaint, "; "), P.Processed});
+    if (Report.isAccepted())
+      if (Error E = compareRuns(Made, Report, P, V.Programs.back()))
+        return E;
+  }
+  return Error::success();
 }
 
 Expected<std::optional<KernelVerdict>> askKernel(Compiler &Compile,
@@ -144,7 +179,8 @@ Expected<std::optional<KernelVerdict>> askKernel(Compiler &Compile,
   Q.Verdict.Release = Machine.release();
   readAnswer(*Answer, Q);
   if (Object.isLittleEndian() && hasPrograms(Object))
-    addPrograms(Made, Q.Verdict);
+    if (Error E = addPrograms(Made, Q.Verdict))
+      return E;
   if (Error E = Made.takeError())
     return E;
   return std::move(Q.Verdict);

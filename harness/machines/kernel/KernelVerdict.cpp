@@ -24,12 +24,17 @@ std::vector<std::string> KernelVerdict::describe() const {
     else
       Lines.push_back(C.Call + " is not loaded: " + C.Skipped);
   }
-  for (const KernelProgram &P : Programs)
+  for (const KernelProgram &P : Programs) {
     Lines.push_back(P.Rejected.empty()
                         ? formatv("{0} is accepted, after {1} instructions",
                                   P.Name, P.Processed)
                               .str()
                         : P.Name + " is rejected: " + P.Rejected);
+    if (!P.Returned.empty())
+      Lines.push_back(
+          P.Name + " returns " + P.Returned + " for a packet, " +
+          (P.Differs.empty() ? "as in the interpreter" : "but " + P.Differs));
+  }
   if (!Refusal.empty())
     Lines.push_back("libbpf does not load it: " + Refusal);
   if (!Stopped.empty())
@@ -50,7 +55,11 @@ static constexpr TextKey<KernelCall> CallKeys[] = {
     {"interpreted", &KernelCall::Interpreted}};
 
 static constexpr TextKey<KernelProgram> ProgramKeys[] = {
-    {"name", &KernelProgram::Name}, {"rejected", &KernelProgram::Rejected}};
+    {"name", &KernelProgram::Name},
+    {"rejected", &KernelProgram::Rejected},
+    {"returned", &KernelProgram::Returned},
+    {"skipped", &KernelProgram::Skipped},
+    {"differs", &KernelProgram::Differs}};
 
 static constexpr TextKey<KernelVerdict> VerdictKeys[] = {
     {"refusal", &KernelVerdict::Refusal}, {"release", &KernelVerdict::Release},

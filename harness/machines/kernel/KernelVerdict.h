@@ -34,6 +34,12 @@ struct KernelProgram {
   std::string Rejected;
   /// The instructions that it went through.
   uint64_t Processed = 0;
+  /// What it returns for a packet, in hexadecimal; empty if it was not run.
+  std::string Returned;
+  /// Why not, if the kernel can run a program of its type.
+  std::string Skipped;
+  /// What the interpreter's run leaves differently; empty if they agree.
+  std::string Differs;
 };
 
 struct KernelVerdict {

@@ -79,16 +79,25 @@ static void keepLastSteps(std::vector<std::string> &Trace) {
   Trace.assign(Kept.rbegin(), Kept.rend());
 }
 
+/// Reads the numbers that \p Text starts with, and gives the name after them.
+template <typename... Ts>
+static std::string nameAfter(StringRef Text, Ts &...Numbers) {
+  ((Text.consumeInteger(10, Numbers), Text.consume_front(" ")), ...);
+  return oneLine(Text);
+}
+
 LoadReport readLoadReport(const GuestAnswer &Answer) {
   LoadReport Report{.Stopped = Answer.Stopped, .LastWords = Answer.LastWords};
   std::vector<bool> Rejected;
   for (StringRef Line : Answer.Lines) {
     auto [Label, Rest] = Line.split(' ');
     if (Label == "accepted" || Label == "rejected") {
-      auto [Count, Name] = Rest.split(' ');
-      Count.getAsInteger(10,
-                         Report.Programs.emplace_back(oneLine(Name)).Processed);
+      VerifiedProgram &P = Report.Programs.emplace_back();
+      P.Name = nameAfter(Rest, P.Processed, P.Type);
       Rejected.push_back(Label == "rejected");
+    } else if (Label == "map") {
+      LoadedMap &M = Report.Maps.emplace_back();
+      M.Name = nameAfter(Rest, M.Type, M.KeyBytes, M.ValueBytes, M.Entries);
     } else if (Label == "untyped") {
       Report.Untyped.push_back(oneLine(Rest));
     } else if (Label == "refused") {

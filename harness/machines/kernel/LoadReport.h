@@ -15,6 +15,8 @@ struct GuestAnswer;
 
 struct VerifiedProgram {
   std::string Name;
+  /// BPF_PROG_TYPE_*.
+  unsigned Type = 0;
   /// The instructions that the verifier went through.
   uint64_t Processed = 0;
   /// The lines of the verifier's complaint; none if it accepts the program.
@@ -26,7 +28,16 @@ struct VerifiedProgram {
   bool isAccepted() const { return Complaint.empty(); }
 };
 
+/// A map as libbpf made it.
+struct LoadedMap {
+  std::string Name;
+  /// BPF_MAP_TYPE_*.
+  unsigned Type = 0;
+  unsigned KeyBytes = 0, ValueBytes = 0, Entries = 0;
+};
+
 struct LoadReport {
+  std::vector<LoadedMap> Maps;
   std::vector<VerifiedProgram> Programs;
   /// The programs whose section tells libbpf of no type.
   std::vector<std::string> Untyped;

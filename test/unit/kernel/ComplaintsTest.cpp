@@ -35,13 +35,13 @@ TEST(Complaints, HoldNothingOfTheCase) {
 
 TEST(LoadReport, TakesTheComplaintThatStoppedTheVerifier) {
   LoadReport Report = readLoadReport(
-      {{"rejected 9 handle", "log arg#0 expects pointer to ctx",
+      {{"rejected 9 3 handle", "log arg#0 expects pointer to ctx",
         "log R2 invalid mem access 'scalar'", "log processed 9 insns",
         "trace ; f(skb); @ a.c:3", "trace 0: (85) call pc+1",
         "trace arg#0 expects pointer to ctx", "trace ; return *p; @ a.c:1",
         "trace 2: (bf) r2 = r3      ; R2_w=scalar()",
         "trace 3: (61) r0 = *(u32 *)(r2 +0)",
-        "trace R2 invalid mem access 'scalar'", "accepted 2 other"}});
+        "trace R2 invalid mem access 'scalar'", "accepted 2 3 other"}});
   ASSERT_EQ(Report.Programs.size(), 2U);
   EXPECT_THAT(Report.find("handle")->Complaint,
               ElementsAre("R2 invalid mem access 'scalar'"));

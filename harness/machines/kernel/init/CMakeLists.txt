@@ -9,7 +9,7 @@ foreach(name bpf elf z zstd)
   list(APPEND archives ${BPFHUNT_STATIC_${name}})
 endforeach()
 
-add_executable(bpfhunt-guest-init Calls.c Init.c Load.c Repair.c)
+add_executable(bpfhunt-guest-init Calls.c Init.c Load.c Repair.c Run.c)
 set_target_properties(bpfhunt-guest-init PROPERTIES OUTPUT_NAME guest-init
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bpfhunt)
 target_compile_definitions(bpfhunt-guest-init PRIVATE _GNU_SOURCE)

@@ -115,6 +115,8 @@ static void work(void) {
       introduce();
     else if (Box->Kind == GuestLoad)
       loadPrograms(Parts[0]);
+    else if (Box->Kind == GuestRun)
+      runOnPacket(Parts);
     else if (!runApart(runPostedCalls))
       continue;
     say("end\n");

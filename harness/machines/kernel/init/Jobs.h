@@ -25,4 +25,9 @@ void runCalls(const struct Part *Parts, size_t Count);
 
 void loadPrograms(struct Part Object);
 
+/// With maps that can be made. Null if libbpf refuses it.
+struct bpf_object *openObject(struct Part File);
+
+void runOnPacket(const struct Part *Parts);
+
 #endif

@@ -104,7 +104,7 @@ static void settleMaps(struct bpf_object *Object) {
   }
 }
 
-static struct bpf_object *openObject(struct Part File) {
+struct bpf_object *openObject(struct Part File) {
   LIBBPF_OPTS(bpf_object_open_opts, Options, .object_name = "case");
   struct bpf_object *Object =
       bpf_object__open_mem(File.Bytes, File.Size, &Options);
@@ -175,6 +175,13 @@ static size_t loadFrom(struct Part File, size_t First) {
     sayRefusal(errno);
     return 0;
   }
+  struct bpf_map *Map;
+  bpf_object__for_each_map(Map, Object) {
+    if (!First)
+      say("map %d %u %u %u %s\n", bpf_map__type(Map), bpf_map__key_size(Map),
+          bpf_map__value_size(Map), bpf_map__max_entries(Map),
+          bpf_map__name(Map));
+  }
   struct Attempt *All = NULL;
   size_t Count = choosePrograms(Object, First, &All), Next = 0;
   bool HasAny = false;
@@ -196,7 +203,8 @@ static size_t loadFrom(struct Part File, size_t First) {
     if (Log && *Log) {
       bool IsRejected = Failure && Failure != ENOMEM && Failure != EFAULT &&
                         Failure != ENOSPC && I == Last && *lastComplaint(Log);
-      say("%s %lu %s\n", IsRejected ? "rejected" : "accepted", processedIn(Log),
+      say("%s %lu %d %s\n", IsRejected ? "rejected" : "accepted",
+          processedIn(Log), bpf_program__type(All[I].Program),
           bpf_program__name(All[I].Program));
       if (IsRejected) {
         Next = I + 1;

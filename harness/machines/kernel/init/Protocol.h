@@ -13,10 +13,13 @@
 //              runs; the instructions of      call returned HEX | declined WHY
 //              each program
 // GuestLoad    the object                     untyped NAME
-//                                             accepted | rejected COUNT NAME
-//                                             log LINE, of the last rejection
-//                                             trace LINE, of the same
+//                                             map TYPE KEY VALUE ENTRIES NAME
+//                                             accepted | rejected COUNT TYPE
+//                                             NAME log LINE, of the last
+//                                             rejection trace LINE, of the same
 //                                             refused LINE
+// GuestRun     the object; a program's name;  result NUMBER
+//              a packet; a context, or none   left packet | context | MAP HEX
 //
 // A whole answer ends with the line "end [WHY IT ENDED EARLY]".
 
@@ -30,7 +33,7 @@
 #define GUEST_BELL_PORT "ttyS1"
 #define GUEST_MAILBOX_SLOT "04"
 
-enum GuestJobKind { GuestHello, GuestCalls, GuestLoad };
+enum GuestJobKind { GuestHello, GuestCalls, GuestLoad, GuestRun };
 
 enum {
   /// The descriptor by which the programs of GuestCalls name their map. A
