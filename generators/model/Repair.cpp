@@ -135,12 +135,14 @@ static bool mayOverflow(const Expr &E) {
 void defineOperation(Program &P, Expr &E) {
   if (E.Operator == Op::None)
     return;
-  if (written(E.Operands.back())->Kind != ExprKind::Constant) {
-    if (E.Operator == Op::Shl || E.Operator == Op::Shr)
-      repair(P, {Fault::ShiftAmount, &E});
-    else if (E.Operator == Op::Div || E.Operator == Op::Rem)
-      repair(P, {Fault::BadOperand, &E});
-  }
+  const Expr *Last = written(E.Operands.back());
+  bool IsConstant = Last->Kind == ExprKind::Constant;
+  if ((E.Operator == Op::Shl || E.Operator == Op::Shr) &&
+      !(IsConstant && Last->Value < (E.Computed ? E.Computed : E.Ty)->width()))
+    repair(P, {Fault::ShiftAmount, &E});
+  if ((E.Operator == Op::Div || E.Operator == Op::Rem) &&
+      !(IsConstant && Last->Value))
+    repair(P, {Fault::BadOperand, &E});
   if (mayOverflow(E))
     repair(P, {Fault::Overflow, &E});
 }
