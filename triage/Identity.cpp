@@ -26,6 +26,9 @@ bool isSameDefect(const Finding &A, const Finding &B, Shared Common) {
   case FindingKind::WrongCode:
     // One piece of wrong code may trap or return a wrong value, by chance.
     return true;
+  case FindingKind::Load:
+    // One lost bound has many complaints, by what else is known of the value.
+    return true;
   default:
     return A.Rule == B.Rule;
   }

@@ -75,9 +75,7 @@ static bool isShared(const Finding &F, const Verdict &Then) {
   std::set<std::string> Old;
   bool Found = false;
   for (const Finding &Other : Then.Findings)
-    // The verifier stops at its first complaint, which may hide this one.
-    if (isSameDefect(F, Other, Shared::Case) ||
-        (F.Kind == Load && Other.Kind == Load)) {
+    if (isSameDefect(F, Other, Shared::Case)) {
       Found = true;
       Old.insert(Other.Places.begin(), Other.Places.end());
     }

@@ -147,8 +147,7 @@ Expected<bool> stillLacks(Judge &J, const Case &C, const Finding &F,
   }
   if (F.Kind == FindingKind::Load) {
     Expected<Verdict> V = J.judge(standingAlone(C, F), {.Only = F.Kind});
-    return V ? Expected<bool>(V->find(F.signature()) != nullptr)
-             : V.takeError();
+    return V ? Expected<bool>(V->find(F.Kind) != nullptr) : V.takeError();
   }
   Artifacts Made(C, J.compiler());
   std::set<std::string> Lacking = F.Places;

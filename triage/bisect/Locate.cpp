@@ -58,7 +58,10 @@ Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
     locateByBisection(Try, C, Where);
 
   for (const FlagChange &Change : flagsToTry(standingAlone(C, F)))
-    if (!Try.shows(Change.Changed))
+    // Unoptimized code is often rejected for reasons of its own.
+    if (F.Kind == FindingKind::Load
+            ? !Try.judge(Change.Changed).find(F.signature())
+            : !Try.shows(Change.Changed))
       Where.Flags.push_back(Change.Flag);
   return Try.conclude(Where);
 }

@@ -39,9 +39,6 @@ Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
     return ReleaseVerdict{T, Standing::Bad, F.signature()};
   if (const Finding *Failure = V->compileFailure())
     return ReleaseVerdict{T, Standing::Other, Failure->signature()};
-  // The verifier stops at its first complaint.
-  if (F.Kind == FindingKind::Load && V->find(F.Kind))
-    return ReleaseVerdict{T, Standing::Other, V->find(F.Kind)->signature()};
   if (std::string Gap = V->gapFor(F.Kind); !Gap.empty())
     return ReleaseVerdict{
         T, V->isBackendLimit() ? Standing::Declined : Standing::Unjudged,

@@ -2,6 +2,7 @@
 
 #include "harness/machines/kernel/Guest.h"
 #include "generators/Generator.h"
+#include "harness/machines/kernel/TestRun.h"
 #include "harness/toolchain/Probes.h"
 #include "test/unit/Testing.h"
 #include "triage/baseline/BaselineJudge.h"
@@ -112,6 +113,43 @@ TEST_F(InGuest, LoadsMostGeneratedPrograms) {
     Loaded += loadIn(V).result() == "passed";
   }
   EXPECT_GE(Loaded, Count * 3 / 4);
+}
+
+TEST_F(InGuest, TellsARunFromThatOfOtherCode) {
+  auto CaseOf = [](StringRef Effect) {
+    return programWith(("int seen;\nTC int f(struct __sk_buff *b) { " + Effect +
+                        "; return 2; }\n")
+                           .str());
+  };
+  Case Right = CaseOf("seen = b->len; b->mark += 3");
+  Artifacts Made(Right, judgeOn(22).compiler());
+  const VerifiedProgram &P = Made.loaded(HangSeconds).Programs.at(0);
+  RunState Start = *startOfRun(P.Type, /*Seed=*/1);
+  RunState Kernel =
+      *must(runInGuest(*Made.object(), P.Name, Start, HangSeconds));
+  auto Difference = [&](const Case &C) {
+    return firstDifference(
+        P.Type, Kernel,
+        must(runInInterpreter(*Made.variant(C).object(), P, {}, Start)));
+  };
+  EXPECT_EQ(Difference(Right), "");
+  EXPECT_THAT(Difference(CaseOf("seen = b->len + 1; b->mark += 3")),
+              HasSubstr(".bss"));
+  EXPECT_THAT(Difference(CaseOf("seen = b->len; b->mark += 4")),
+              HasSubstr("the context"));
+  EXPECT_THAT(Difference(CaseOf("return 1")), HasSubstr("gets 0x1"));
+}
+
+TEST_F(InGuest, FlagsAJumpInTheVerifiersWork) {
+  // The verifier walks each pass of a loop.
+  Verdict V = againstOn22(
+      19, programWith("TC int f(void) { for (volatile int i = 0; i < "
+                      "(__clang_major__ > 19 ? 200 : 2); ++i); return 0; }\n"
+                      "TC int g(void) { return 0; }\n"));
+  ASSERT_EQ(V.Against->Costs.size(), 2U);
+  EXPECT_TRUE(V.Against->Costs[0].isJump());
+  EXPECT_FALSE(V.Against->Costs[1].isJump());
+  EXPECT_TRUE(V.Findings.empty());
 }
 
 static void killEmulator() {

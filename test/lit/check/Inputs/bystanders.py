@@ -69,9 +69,10 @@ cases = [
     index.parent / entry["file"]
     for index in sorted(corpus.glob("*/index.jsonl"))
     for entry in map(json.loads, index.read_text().splitlines())
-    # A hang takes ten seconds, and a stray read ends anywhere from run to run.
+    # A hang takes ten seconds, a load needs a kernel, and a stray read ends anywhere
+    # from run to run.
     if int(release) in entry["bad"]
-    and entry["kind"] != "hang"
+    and entry["kind"] not in ("hang", "load")
     and not entry.get("unsteady")
 ]
 cases = dice.sample(cases, min(count, len(cases)))

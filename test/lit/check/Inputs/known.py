@@ -1,4 +1,4 @@
-"""Checks a folder of the corpus on one release: known.py FOLDER RELEASE."""
+"""Checks a folder of the corpus on one release: known.py FOLDER RELEASE [OPTION..]."""
 
 import json
 import os
@@ -13,6 +13,7 @@ entries = [e for e in entries if release in e["bad"] + e["good"]]
 entries = [e for e in entries if e["kind"] != "hang" or release != 19]
 files = [os.path.join(corpus, e["file"]) for e in entries]
 command = ["bpfhunt", "check", "--json", "--toolchain", str(release), *files]
+command += sys.argv[3:]
 lines = subprocess.run(command, stdout=subprocess.PIPE).stdout.splitlines()
 assert len(lines) == len(entries) > 20
 
