@@ -143,7 +143,7 @@ TEST_F(InGuest, TellsARunFromThatOfOtherCode) {
 TEST_F(InGuest, FlagsAJumpInTheVerifiersWork) {
   // The verifier walks each pass of a loop.
   Verdict V = againstOn22(
-      19, programWith("TC int f(void) { for (volatile int i = 0; i < "
+      19, programWith("TC int f(void) { for (volatile long i = 0; i < "
                       "(__clang_major__ > 19 ? 200 : 2); ++i); return 0; }\n"
                       "TC int g(void) { return 0; }\n"));
   ASSERT_EQ(V.Against->Costs.size(), 2U);
