@@ -73,6 +73,7 @@ private:
   std::map<size_t, std::variant<FileVerdict, std::string>> Early;
   size_t Printed = 0;
   Stopwatch SinceProgress;
+  std::string KernelFailure;
   CheckSummary Summary;
   bool Found = false, Refused = false, Missed = false;
 };
@@ -136,8 +137,11 @@ Expected<FileVerdict> Check::judgeFile(Judge &J, const InputFile &File) {
     Whole.Refusal.reset();
   nameTheFile(Whole.Reason, File.Path, One.Input.Lang);
   if (!selectedKernel().empty())
-    if (Error E = askKernel(J.compiler(), One.Input).moveInto(One.Kernel))
-      return E;
+    if (Error E = askKernel(J.compiler(), One.Input).moveInto(One.Kernel)) {
+      // A kernel that fails does not cost the verdicts that do not need it.
+      std::lock_guard Guard(Lock);
+      KernelFailure = toString(std::move(E));
+    }
   if (Error E = Stored ? Stored->add(J, One) : Error::success())
     return E;
   return One;
@@ -251,6 +255,9 @@ Expected<int> Check::run() {
     Result = forEachJob(
         *J, jobsOf(Jobs), Files.size(),
         [&](Judge &Own, size_t Index) { return judgeAndPrint(Own, Index); });
+
+  if (!Result && !KernelFailure.empty())
+    Result = makeError(KernelFailure);
 
   // With --json, standard output has nothing but a line for each file.
   raw_ostream &Out = Json ? llvm::errs() : llvm::outs();

@@ -24,6 +24,8 @@ static constexpr double BootSeconds = 90, GraceSeconds = 10;
 /// multiple of it in wall time.
 static constexpr double WallFactor = 30;
 static constexpr int PollMilliseconds = 50;
+/// On a busy host, an emulated Linux now and then dies while it boots.
+static constexpr unsigned BootAttempts = 3;
 
 namespace {
 struct KernelFiles {
@@ -74,6 +76,8 @@ public:
   GuestAnswer run(GuestJobKind Kind, ArrayRef<StringRef> Parts,
                   double CpuSeconds);
   bool isRunning() const { return Process != 0; }
+  /// Whether it ended by itself, and was not given up on.
+  bool hasExited() const { return HasExited; }
 
 private:
   Mailbox &box() { return *reinterpret_cast<Mailbox *>(Shared.data()); }
@@ -238,16 +242,22 @@ Guest &Guest::ofThisThread() {
 }
 
 Error Guest::boot() {
-  Running = std::make_unique<Emulator>();
-  if (Error E = Running->start())
-    return E;
-  GuestAnswer Hello = Running->run(GuestHello, {}, BootSeconds);
-  if (!Hello.Stopped.empty()) {
-    Running.reset();
-    return makeError(interrupted() ? "interrupted"
-                                   : "--kernel: '" + Selected.Image +
-                                         "' did not boot: " + Hello.LastWords);
+  GuestAnswer Hello;
+  for (unsigned Attempt = 1; BootFailure.empty(); ++Attempt) {
+    Running = std::make_unique<Emulator>();
+    if (Error E = Running->start())
+      return E;
+    Hello = Running->run(GuestHello, {}, BootSeconds);
+    if (Hello.Stopped.empty())
+      break;
+    if (interrupted())
+      return makeError("interrupted");
+    if (Attempt == BootAttempts || !Running->hasExited())
+      BootFailure = Hello.LastWords;
   }
+  if (!BootFailure.empty())
+    return makeError("--kernel: '" + Selected.Image +
+                     "' did not boot: " + BootFailure);
   for (StringRef Line : Hello.Lines)
     if (Line.consume_front("kernel "))
       Release = oneLine(Line);

@@ -57,6 +57,8 @@ private:
   Error boot();
 
   std::unique_ptr<Emulator> Running;
+  /// Why the kernel does not boot, once that is known.
+  std::string BootFailure;
   std::string Release;
   unsigned NewestCpu = 0;
 };

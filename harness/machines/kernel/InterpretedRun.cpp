@@ -96,8 +96,8 @@ TestBench::TestBench(const BpfObject &Object, unsigned ProgramType,
        {offsetof(__sk_buff, pkt_type), offsetof(__sk_buff, mark),
         offsetof(__sk_buff, priority)})
     setField(Offset);
-  for (size_t Offset = 0; Offset < sizeof(__sk_buff::cb); Offset += 4)
-    setField(offsetof(__sk_buff, cb) + Offset);
+  for (size_t Word = 0; Word < std::extent_v<decltype(__sk_buff::cb)>; ++Word)
+    setField(offsetof(__sk_buff, cb) + 4 * Word);
 }
 
 /// Null if the bytes are not all there.
