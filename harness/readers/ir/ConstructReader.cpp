@@ -164,10 +164,11 @@ static uint64_t constructsOfOperation(const Instruction &I) {
   case Instruction::Mul:
   case Instruction::UDiv:
   case Instruction::URem:
+    return Wide;
   case Instruction::Shl:
   case Instruction::LShr:
   case Instruction::AShr:
-    return Wide;
+    return isa<Constant>(I.getOperand(1)) ? 0 : Wide;
   case Instruction::Alloca:
     return cast<AllocaInst>(I).isStaticAlloca() ? 0 : +DynamicStack;
   case Instruction::IndirectBr:
