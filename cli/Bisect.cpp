@@ -49,7 +49,8 @@ Expected<int> Bisect::answerGit() {
   if (!J)
     return Say(Untestable, toString(J.takeError()));
   Expected<Reproduction> R =
-      reproduce(**J, Input.Path, {*Input.Flags, "", /*TryOtherFlags=*/false});
+      reproduce(**J, Input.Path,
+                {*Input.Flags, "", /*TryOtherFlags=*/false, Input.Oracles});
   if (!R)
     return Say(Abort, toString(R.takeError()));
 

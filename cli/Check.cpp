@@ -32,6 +32,7 @@ public:
            "Exit with 0 only if every file shows this signature");
     O.text("--object", "OBJ", ObjectPath,
            "Judge this object as what the compiler made of FILE");
+    O.oracles(Oracles);
     O.known(KnownPaths);
     O.kernel(KernelImage);
     O.jobs(Jobs);
@@ -59,7 +60,7 @@ private:
       Folder;
   bool Json = false, Blame = false, Strict = false;
   std::optional<uint64_t> Jobs;
-  std::vector<std::string> Operands, KnownPaths;
+  std::vector<std::string> Operands, KnownPaths, Oracles;
   const std::vector<std::string> *Flags = nullptr;
 
   std::vector<InputFile> Files;
@@ -110,7 +111,9 @@ Expected<FileVerdict> Check::judgeFile(Judge &J, const InputFile &File) {
   Verdict &Whole = One.Result;
   bool Passed = false, NeedsCause = Blame || Stored || (IsProject && !Json);
   for (Case &C : All->Cases) {
-    Expected<Verdict> V = judgeApartFromOldFailure(J, C);
+    Case Asking = C;
+    Asking.askFor(Oracles);
+    Expected<Verdict> V = judgeApartFromOldFailure(J, Asking);
     if (!V)
       return V.takeError();
     One.merge(*V);
@@ -122,14 +125,16 @@ Expected<FileVerdict> Check::judgeFile(Judge &J, const InputFile &File) {
     if (Whole.Findings.empty() && !V->Findings.empty())
       One.Input = C;
     for (Finding &F : V->Findings) {
+      Case Shown = C;
+      Shown.askFor(F.OptionalOracle);
       if (NeedsCause)
-        if (Error E = blame(J, C, F).moveInto(F.Cause))
+        if (Error E = blame(J, Shown, F).moveInto(F.Cause))
           return E;
       if (NeedsCause && F.IsRegression)
         if (Error E = originOf(J, C).moveInto(F.Origin))
           return E;
       Whole.Findings.push_back(F);
-      One.Ways.push_back({C});
+      One.Ways.push_back({std::move(Shown)});
     }
     if (Whole.find(Expect))
       break;

@@ -16,6 +16,7 @@ public:
   void declare(Options &O) override {
     O.flag("--json", Json,
            "Print JSON, with the missed blocks of every function");
+    O.oracles(Oracles);
     O.operands("PATH", Paths,
                "Cases, or folders of cases or of a guided run's corpus");
   }
@@ -25,7 +26,7 @@ private:
   Error compileFile(StringRef File, Compiler &Compile);
 
   bool Json = false;
-  std::vector<std::string> Paths;
+  std::vector<std::string> Paths, Oracles;
   Capabilities Supported;
   uint64_t Compiled = 0, Failed = 0;
 };
@@ -36,12 +37,15 @@ Error Coverage::compileFile(StringRef File, Compiler &Compile) {
   Expected<std::optional<Candidate>> C = loadEntry(File, Supported);
   if (!C || !*C)
     return C.takeError();
-  Expected<Compilation> Result =
-      Compile.compile((*C)->Made.Input, {.CpuSeconds = SearchSeconds});
-  if (!Result)
-    return Result.takeError();
-  ++(Result->succeeded() ? Compiled : Failed);
-  return Error::success();
+  Case &Input = (*C)->Made.Input;
+  Input.askFor(Oracles);
+  Artifacts Made(Input, Compile);
+  Made.compileWith(Compile, SearchSeconds);
+  ++(Made.compilation().succeeded() ? Compiled : Failed);
+  // These oracles alone run the printer, the assembler and the disassembler.
+  return asksForOptionalOracle(Input)
+             ? runOracles(Made, {.TrustsCalls = true}).takeError()
+             : Made.takeError();
 }
 
 Expected<int> Coverage::run() {

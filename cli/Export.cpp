@@ -94,6 +94,7 @@ Expected<int> Export::run() {
   if (R->Result.Findings.empty())
     return Input.explainPassing(**J, R->Result);
   if (R->Input.Lang == Language::Assembly &&
+      R->Result.Findings.front().Kind != FindingKind::Assembly &&
       !isCompileFailure(R->Result.Findings.front().Kind))
     return makeError(Input.Path +
                      ": a test of what assembly holds would test no compiler; "

@@ -37,6 +37,7 @@ void FailingFile::declare(Options &O) {
   O.text("--expect", "TEXT", Wanted,
          "Of several findings, take the one of this kind, or with this text in "
          "its signature");
+  O.oracles(Oracles);
   O.operand(
       "FILE", Path,
       "C, C++, IR, bitcode, machine IR, assembly, a crash script or a "
@@ -46,7 +47,8 @@ void FailingFile::declare(Options &O) {
 }
 
 Expected<Reproduction> FailingFile::reproduceOn(Judge &J) const {
-  Expected<Reproduction> R = reproduce(J, Path, {*Flags, Wanted});
+  Expected<Reproduction> R =
+      reproduce(J, Path, {*Flags, Wanted, /*TryOtherFlags=*/true, Oracles});
   if (!R)
     return R;
   for (const std::string &Remark :

@@ -20,6 +20,7 @@ struct FailingFile {
   std::string BaselineName;
   std::string Path;
   std::string Wanted;
+  std::vector<std::string> Oracles;
   const std::vector<std::string> *Flags = nullptr;
 
   void declare(Options &O);

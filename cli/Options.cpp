@@ -1,5 +1,6 @@
 #include "cli/Options.h"
 
+#include "harness/oracles/Oracle.h"
 #include "harness/toolchain/process/InheritedLimits.h"
 #include "harness/toolchain/process/Interrupt.h"
 
@@ -91,6 +92,14 @@ void Options::known(std::vector<std::string> &Paths) {
 void Options::generators(std::vector<std::string> &Names) {
   list("--generator", "G,..", Names,
        "The families of cases (default: all that the toolchain supports)");
+}
+
+void Options::oracles(std::vector<std::string> &Names) {
+  list("--oracles", "A,..", Names,
+       "Also run these oracles, which need further compiles, on every case: "
+       "assembly, repeat, link or all");
+  App.get_options().back()->check(
+      [](const std::string &Name) { return toString(checkOracleNames(Name)); });
 }
 
 void Options::kernel(std::string &Image) {

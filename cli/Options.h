@@ -46,6 +46,7 @@ public:
   void baseline(std::string &Name);
   void known(std::vector<std::string> &Paths);
   void generators(std::vector<std::string> &Names);
+  void oracles(std::vector<std::string> &Names);
   void kernel(std::string &Image);
   void jobs(std::optional<uint64_t> &Count);
   /// What follows `--`. It is an error for a command that does not ask for it.

@@ -34,6 +34,7 @@ public:
              "Chooses the cases (default: random, or that of the run in DIR)");
     O.jobs(Jobs);
     O.generators(Generators);
+    O.oracles(Plan.Oracles);
     O.known(KnownPaths);
     O.flag("--guided", Guided,
            "Let libFuzzer choose the cases by coverage (default toolchain: "

@@ -27,6 +27,12 @@ set_target_properties(bpfhunt-supervise PROPERTIES
 target_compile_definitions(bpfhunt-supervise PRIVATE _GNU_SOURCE)
 add_dependencies(bpfhunt-harness bpfhunt-supervise)
 
+add_executable(bpfhunt-link-objects toolchain/linker/LinkObjects.c)
+set_target_properties(bpfhunt-link-objects PROPERTIES
+  OUTPUT_NAME link-objects RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bpfhunt)
+target_link_libraries(bpfhunt-link-objects PRIVATE ${BPFHUNT_LIBBPF})
+add_dependencies(bpfhunt-harness bpfhunt-link-objects)
+
 option(BPFHUNT_BUILTIN "Link LLVM into a worker, for --toolchain builtin" ON)
 if(BPFHUNT_BUILTIN)
   add_subdirectory(toolchain/builtin)

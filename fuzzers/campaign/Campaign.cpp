@@ -1,5 +1,6 @@
 #include "fuzzers/campaign/Campaign.h"
 
+#include "fuzzers/campaign/OracleShares.h"
 #include "harness/support/Json.h"
 #include "harness/toolchain/process/Interrupt.h"
 #include "triage/baseline/BaselineJudge.h"
@@ -104,13 +105,15 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
   if (!Next || !*Next)
     return Next ? Expected<bool>(false) : Next.takeError();
   const Candidate &C = **Next;
-  // A source that judges does so without the baseline.
-  bool IsJudged = C.Judged && (!J.baseline() || C.Judged->Findings.empty());
-  Expected<Verdict> V =
-      IsJudged ? *C.Judged
-               : J.judge(C.Made.Input, {.CpuSeconds = SearchSeconds,
-                                        .TrustsCalls = C.From != nullptr,
-                                        .IsBrief = true});
+  Case Asking = withOracles(C, Plan.Oracles);
+  // A source that judges does so without the baseline or further oracles.
+  bool IsJudged = C.Judged && Asking.Oracles == C.Made.Input.Oracles &&
+                  (!J.baseline() || C.Judged->Findings.empty());
+  Expected<Verdict> V = IsJudged
+                            ? *C.Judged
+                            : J.judge(Asking, {.CpuSeconds = SearchSeconds,
+                                               .TrustsCalls = C.From != nullptr,
+                                               .IsBrief = true});
   if (!V)
     return V.takeError();
   Yield Result{Spent.seconds(), V->outcome() != Outcome::Ok};
@@ -124,10 +127,12 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
   for (Finding &F : V->Findings) {
     if (V->explanationOf(F))
       continue;
+    Case Shown = C.Made.Input.replaying(F.Input);
+    Shown.askFor(F.OptionalOracle);
     Expected<bool> Seen =
         Hits.report(J,
-                    {F, C.Made.Input.replaying(F.Input), C.From, C.Choices,
-                     C.Made.Depth, CpuSecondsBefore + totalCpuSeconds()},
+                    {F, std::move(Shown), C.From, C.Choices, C.Made.Depth,
+                     CpuSecondsBefore + totalCpuSeconds()},
                     Count);
     if (!Seen)
       return Seen.takeError();

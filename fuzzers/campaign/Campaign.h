@@ -41,6 +41,8 @@ struct CampaignPlan {
   /// Wall time, including Record.Seconds. Without it, the source must end.
   std::optional<double> Seconds;
   std::vector<KnownCase> Known;
+  /// The optional oracles that every case gets. The others get their share.
+  std::vector<std::string> Oracles;
 };
 
 class Campaign {

@@ -22,6 +22,7 @@ static constexpr std::pair<llvm::StringLiteral, Counts Tally::*> Tables[] = {
     {"oracle_cases", &Tally::OracleCases},
     {"oracle_gaps", &Tally::OracleGaps},
     {"oracle_skips", &Tally::OracleSkips},
+    {"oracle_microseconds", &Tally::OracleMicroseconds},
     {"unconfirmed", &Tally::Unconfirmed},
     {"unexamined", &Tally::Unexamined},
     {"unstored", &Tally::Unstored},
@@ -47,6 +48,7 @@ void Tally::countVerdict(const Verdict &V) {
   ++Verdicts[nameOf(V.outcome()).str()];
   for (const OracleReport &R : V.Oracles) {
     OracleCases[R.Name] += R.applies();
+    OracleMicroseconds[R.Name] += std::llround(R.Seconds * 1e6);
     OracleGaps[R.Name] += R.hasGap() && !R.Skipped->IsAccountedFor;
     if (R.hasGap())
       ++OracleSkips[R.Name + ": " + jsonText(R.Skipped->Reason)];

@@ -36,6 +36,8 @@ struct Tally {
   Counts OracleGaps;
   /// All skips, by "oracle: reason".
   Counts OracleSkips;
+  /// By oracle: wall time in the search, without the case's own compile.
+  Counts OracleMicroseconds;
 
   /// By key: hits that no finding accounts for, since time ran out first.
   Counts Unexamined;

@@ -44,6 +44,21 @@ Artifacts &Artifacts::variant(Case Changed) {
   return Other;
 }
 
+Artifacts &Artifacts::besideVariants() {
+  if (!BesideVariants)
+    BesideVariants = &variant(Input);
+  return *BesideVariants;
+}
+
+Artifacts &Artifacts::perturbed() {
+  Artifacts &Other = variant(Input);
+  Other.Compiled =
+      orElse(Compile.compilePerturbed(Other.Input,
+                                      {.CpuSeconds = hangSecondsFor(Input)}),
+             Compilation{{.Code = 1}});
+  return Other;
+}
+
 double hangSecondsFor(const Case &C) {
   constexpr double BytesPerLimit = 50'000, MaxFactor = 60;
   return HangSeconds *
@@ -51,6 +66,8 @@ double hangSecondsFor(const Case &C) {
 }
 
 void Artifacts::compileWith(Compiler &Other, double CpuSeconds) {
+  if (Input.Object || &Other != &Compile)
+    BesideVariants = nullptr;
   if (Input.Object) {
     Compiled = {.Product = *Input.Object};
     return;

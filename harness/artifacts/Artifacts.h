@@ -85,6 +85,11 @@ public:
 
   /// The artifacts of a changed case. They live as long as these.
   Artifacts &variant(Case Changed);
+  /// Those of the same case, compiled where variants are. That is these, unless
+  /// another compiler made the object: debug info names the compiler's folder.
+  Artifacts &besideVariants();
+  /// Those of the same case, compiled with another layout of the heap.
+  Artifacts &perturbed();
 
   Error takeError();
 
@@ -103,6 +108,8 @@ private:
 
   Compiler &Compile;
   Artifacts *Owner = this;
+  /// Null until it is needed, unless it is these.
+  Artifacts *BesideVariants = this;
   std::optional<std::string> Failure;
   std::list<Case> ChangedCases;
   std::list<Artifacts> Variants;

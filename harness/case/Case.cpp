@@ -54,6 +54,17 @@ StringRef commentOf(Language Lang) {
   return Markers[static_cast<size_t>(Lang)];
 }
 
+bool Case::asksFor(StringRef Oracle) const {
+  return llvm::is_contained(Oracles, Oracle) ||
+         llvm::is_contained(Oracles, "all");
+}
+
+void Case::askFor(ArrayRef<std::string> Names) {
+  for (const std::string &Name : Names)
+    if (!Name.empty() && !asksFor(Name))
+      Oracles.push_back(Name);
+}
+
 std::string Case::body() const {
   std::string Body;
   const char *From = Source.data();

@@ -71,6 +71,9 @@ struct Case {
   bool lacksIr() const {
     return Lang == Language::Assembly || (Object && Source.empty());
   }
+  bool asksFor(StringRef Oracle) const;
+  /// Adds those of \p Names that it does not ask for yet.
+  void askFor(ArrayRef<std::string> Names);
   CompileOptions options() const { return CompileOptions(Pipeline); }
   Case withSource(std::string Text) const {
     return {Lang,     std::move(Text), Pipeline, Calls,   Relocate, Folder,

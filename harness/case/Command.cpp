@@ -11,7 +11,8 @@
 namespace bpfhunt {
 
 StringRef nameOf(Tool Program) {
-  static constexpr StringRef Names[] = {"clang", "llc", "opt"};
+  static constexpr StringRef Names[] = {
+      "clang", "llc", "opt", "llvm-objdump", "llvm-link", "link-objects"};
   return Names[static_cast<size_t>(Program)];
 }
 

@@ -10,7 +10,17 @@
 
 namespace bpfhunt {
 
-enum class Tool { Clang, Llc, Opt };
+/// A RUN line names the first three. Oracles give the others a product as the
+/// source of a case.
+enum class Tool {
+  Clang,
+  Llc,
+  Opt,
+  Objdump,
+  IrLinker,
+  /// libbpf's linker, which comes with bpfhunt.
+  ObjectLinker
+};
 
 StringRef nameOf(Tool Program);
 

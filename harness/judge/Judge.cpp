@@ -1,5 +1,7 @@
 #include "harness/judge/Judge.h"
 
+#include "harness/support/Stopwatch.h"
+
 namespace bpfhunt {
 
 Expected<std::unique_ptr<Judge>> Judge::create(const Toolchain &T) {
@@ -15,17 +17,34 @@ Judge::create(std::unique_ptr<Compiler> Fast, std::unique_ptr<Compiler> Stock) {
   return std::unique_ptr<Judge>(new Judge(std::move(Fast), std::move(Stock)));
 }
 
+static OracleResult runOracle(const Oracle &O, Subject &S) {
+  Artifacts &Made = S.Made;
+  if (S.SoFar.Oracles.empty()) {
+    if (Error E = checkOracleNames(Made.Input.Oracles))
+      return Skip{"the ORACLES line names no oracle",
+                  "ORACLES: " + toString(std::move(E)), Outcome::Invalid};
+  } else if (!Made.object() && !(O.JudgesRefusedAssembly &&
+                                 Made.Input.Lang == Language::Assembly)) {
+    return OracleResult::notApplicable(Made.object().reason());
+  }
+  OracleResult Result = O.Run(S);
+  if (O.Share)
+    for (Finding &F : Result.Findings)
+      F.OptionalOracle = O.Name;
+  return Result;
+}
+
 Expected<Verdict> runOracles(Artifacts &Made, const JudgeOptions &Options) {
   Verdict V;
   Subject S{Made, Options, V};
   for (const Oracle &O : allOracles()) {
     bool IsFirst = V.Oracles.empty();
-    if (!IsFirst && Options.Only && !llvm::is_contained(O.Kinds, *Options.Only))
+    if (!O.runsOn(Made.Input) || (!IsFirst && Options.Only &&
+                                  !llvm::is_contained(O.Kinds, *Options.Only)))
       continue;
-    V.record(O.Name, O.Kinds,
-             IsFirst || Made.object()
-                 ? O.Run(S)
-                 : OracleResult::notApplicable(Made.object().reason()));
+    Stopwatch Spent;
+    V.record(O.Name, O.Kinds, runOracle(O, S));
+    V.Oracles.back().Seconds = Spent.seconds();
   }
   V.Output = Made.compilation().Process.Stderr;
   if (Error E = Made.takeError())
@@ -47,7 +66,9 @@ Expected<Verdict> Judge::judge(const Case &C, const JudgeOptions &Options) {
 
 Expected<Verdict> Judge::judgeStock(const Case &C,
                                     const JudgeOptions &Options) {
-  return judgeWith(*Stock, *Fast, C, Options);
+  // What these oracles find is in the further compiles.
+  return judgeWith(*Stock, asksForOptionalOracle(C) ? *Stock : *Fast, C,
+                   Options);
 }
 
 const Finding *findAgain(const Verdict &Stock, const Finding &F) {

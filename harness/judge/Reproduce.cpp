@@ -65,7 +65,9 @@ static Expected<Reproduction> reproduceFile(Judge &J, const InputFile &Input,
 
   std::optional<Reproduction> Passing;
   for (auto [Index, C] : llvm::enumerate(File->Cases)) {
-    Expected<Verdict> V = J.judge(C);
+    Case Asking = C;
+    Asking.askFor(Options.Oracles);
+    Expected<Verdict> V = J.judge(Asking);
     if (!V)
       return V.takeError();
     bool Guessed = Index >= Own;
@@ -78,6 +80,7 @@ static Expected<Reproduction> reproduceFile(Judge &J, const InputFile &Input,
       if (F.signature() == File->Signature)
         std::swap(F, V->Findings.front());
     if (!V->Findings.empty()) {
+      C.askFor(V->Findings.front().OptionalOracle);
       std::string Line = printPipeline(C.Pipeline);
       Case Shown = C.replaying(V->Findings.front().Input);
       return Reproduction{
@@ -99,8 +102,10 @@ Expected<Reproduction> reproduce(Judge &J, StringRef Path,
     return Inputs.takeError();
   if (Inputs->size() > 1)
     for (const InputFile &Input : *Inputs) {
-      Expected<Reproduction> R = reproduceFile(
-          J, Input, {Options.Flags, Options.Wanted, /*TryOtherFlags=*/false});
+      Expected<Reproduction> R =
+          reproduceFile(J, Input,
+                        {Options.Flags, Options.Wanted, /*TryOtherFlags=*/false,
+                         Options.Oracles});
       if (R && !R->Result.Findings.empty()) {
         R->Remark =
             "using " + Input.Path + ", the first file with such a finding";

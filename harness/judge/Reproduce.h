@@ -26,6 +26,9 @@ struct ReproduceOptions {
   StringRef Wanted;
   /// Whether to try other flags on a file that names none and passes.
   bool TryOtherFlags = true;
+  /// Those of --oracles. The result asks only for the one that its finding
+  /// needs.
+  ArrayRef<std::string> Oracles;
 };
 
 /// Loads the inputs of \p Path, and judges each way to compile it until one has

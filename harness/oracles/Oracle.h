@@ -40,10 +40,23 @@ struct Oracle {
   std::vector<FindingKind> Kinds;
   /// All but the first oracle are given only a case that has an object.
   OracleResult (*Run)(Subject &);
+  /// Set for an oracle that runs only on a case that asks for it: how many of a
+  /// campaign's cases in a thousand do.
+  std::optional<unsigned> Share;
+  /// Whether it is given assembly that has no object, too.
+  bool JudgesRefusedAssembly = false;
+
+  bool runsOn(const Case &C) const { return !Share || C.asksFor(Name); }
 };
 
 /// In the order in which they run.
 ArrayRef<Oracle> allOracles();
+
+/// An error if one of \p Names is neither an oracle's nor "all".
+Error checkOracleNames(ArrayRef<std::string> Names);
+
+/// Whether \p C asks for an oracle that does not run by default.
+bool asksForOptionalOracle(const Case &C);
 
 OracleResult judgeCompile(Subject &S);
 OracleResult judgeObject(Subject &S);
@@ -52,6 +65,10 @@ OracleResult judgeEffects(Subject &S);
 OracleResult judgeBtf(Subject &S);
 OracleResult judgeCore(Subject &S);
 OracleResult judgeRelocated(Subject &S);
+
+OracleResult judgeAssembly(Subject &S);
+OracleResult judgeRepeated(Subject &S);
+OracleResult judgeLinked(Subject &S);
 
 } // namespace bpfhunt
 

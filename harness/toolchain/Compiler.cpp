@@ -13,6 +13,8 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 #include <map>
 
 namespace bpfhunt {
@@ -22,11 +24,15 @@ namespace {
 class StockCompiler : public Compiler {
 public:
   StockCompiler(const Toolchain &T, std::unique_ptr<ScratchFolder> Scratch,
-                std::vector<std::string> Environment = {})
-      : T(T), Scratch(std::move(Scratch)), Environment(std::move(Environment)) {
-  }
+                bool IsPerturbed = false)
+      : T(T), Scratch(std::move(Scratch)), IsPerturbed(IsPerturbed) {}
 
   Expected<Compilation> compile(const Case &C, const Limits &Limit) override;
+  Expected<Compilation> compilePerturbed(const Case &C,
+                                         const Limits &Limit) override {
+    llvm::SaveAndRestore Usual(IsPerturbed, true);
+    return compile(C, Limit);
+  }
   const Toolchain &toolchain() const override { return T; }
 
   /// \p Also is one more file that the compiler may write.
@@ -43,7 +49,7 @@ protected:
 
   Toolchain T;
   std::unique_ptr<ScratchFolder> Scratch;
-  std::vector<std::string> Environment;
+  bool IsPerturbed;
   Descriptor Ruleset;
 };
 
@@ -63,7 +69,8 @@ private:
 
   /// Empty if coverage is not measured.
   std::string MapPath;
-  std::map<std::string, ForkServer> Servers;
+  /// By their program, and by whether its heap is perturbed.
+  std::map<std::pair<std::string, bool>, ForkServer> Servers;
   std::map<std::vector<std::string>, std::vector<std::string>> Expansions;
 };
 
@@ -79,10 +86,14 @@ static constexpr uint64_t StackMargin = 96 * 1024;
 ProcessSpec StockCompiler::specFor(std::vector<std::string> Arguments,
                                    const Limits &Limit) const {
   // Symbolizing a crash costs ten times what the compile did.
-  ProcessSpec Spec{std::move(Arguments), Scratch->path(), Environment, Limit,
-                   Ruleset.get()};
+  ProcessSpec Spec{
+      std::move(Arguments), Scratch->path(), {}, Limit, Ruleset.get()};
   llvm::append_values(Spec.Environment, "TMPDIR=" + Scratch->path(),
                       "LLVM_DISABLE_SYMBOLIZATION=1", "LC_ALL=C");
+  if (IsPerturbed)
+    Spec.Environment.push_back(
+        "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0:"
+        "glibc.malloc.perturb=165");
   return Spec;
 }
 
@@ -91,7 +102,9 @@ Error StockCompiler::confine(StringRef Also) {
     return Error::success();
   return createRuleset({Scratch->path(), "/dev/null", Also.str()},
                        {T.RealClang, T.program("llc"), T.program("opt"),
-                        T.program("llvm-symbolizer"), T.Worker})
+                        T.program("llvm-symbolizer"), pathOf(T, Tool::Objdump),
+                        pathOf(T, Tool::IrLinker),
+                        pathOf(T, Tool::ObjectLinker), T.Worker})
       .moveInto(Ruleset);
 }
 
@@ -158,6 +171,8 @@ Expected<Compilation> StockCompiler::compile(const Case &C,
     llvm::sys::fs::remove(Scratch->file(Path));
   if (Error E = takeFile(Plan->back().Output).moveInto(Result.Product))
     return E;
+  if (Plan->back().Program == Tool::Objdump)
+    Result.Product = std::move(Result.Process.Stdout);
   if (Error E = Result.succeeded() ? Error::success()
                                    : blameInheritedLimit(Result.Process, Limit))
     return E;
@@ -170,7 +185,7 @@ Expected<Compilation> StockCompiler::compile(const Case &C,
 }
 
 ForkServer &FastCompiler::serverFor(const std::string &Program) {
-  if (auto Found = Servers.find(Program); Found != Servers.end())
+  if (auto Found = Servers.find({Program, IsPerturbed}); Found != Servers.end())
     return Found->second;
   ProcessSpec Spec = specFor({Program}, {});
   Spec.Limit.StackBytes += StackMargin;
@@ -187,10 +202,12 @@ ForkServer &FastCompiler::serverFor(const std::string &Program) {
                              Scratch->file(StacksFile));
   if (!MapPath.empty() && (T.Worker.empty() || Program == T.Worker))
     Spec.Environment.push_back(BPFHUNT_COVERAGE_VARIABLE "=" + MapPath);
-  return Servers.try_emplace(Program, std::move(Spec)).first->second;
+  return Servers.try_emplace({Program, IsPerturbed}, std::move(Spec))
+      .first->second;
 }
 
-/// The -cc1 command that the driver would run, if it would run just that one.
+/// The -cc1 or -cc1as command that the driver would run, if it would run just
+/// that one.
 Expected<ArrayRef<std::string>>
 FastCompiler::expand(const std::vector<std::string> &Driver) {
   if (auto Found = Expansions.find(Driver); Found != Expansions.end())
@@ -210,7 +227,8 @@ FastCompiler::expand(const std::vector<std::string> &Driver) {
       if (Line.starts_with(" \""))
         Jobs.push_back(splitWords(Line));
     if (Answer->succeeded() && !StringRef(Answer->Stderr).contains("error: ") &&
-        Jobs.size() == 1 && Jobs[0].size() > 1 && Jobs[0][1] == "-cc1") {
+        Jobs.size() == 1 && Jobs[0].size() > 1 &&
+        llvm::is_contained({"-cc1", "-cc1as"}, Jobs[0][1])) {
       Jobs[0][0] = Driver[0];
       Command = std::move(Jobs[0]);
     }
@@ -296,11 +314,7 @@ Expected<std::unique_ptr<Compiler>> createStockCompiler(const Toolchain &T) {
 
 Expected<std::unique_ptr<Compiler>>
 createPerturbedCompiler(const Toolchain &T) {
-  return create<StockCompiler>(
-      T, "",
-      std::vector<std::string>{
-          "GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0:"
-          "glibc.malloc.perturb=165"});
+  return create<StockCompiler>(T, "", /*IsPerturbed=*/true);
 }
 
 Expected<std::unique_ptr<Compiler>> createFastCompiler(const Toolchain &T) {

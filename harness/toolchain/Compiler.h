@@ -34,6 +34,11 @@ public:
   /// tool that the toolchain lacks, or an interrupt.
   virtual Expected<Compilation> compile(const Case &C,
                                         const Limits &Limit = {}) = 0;
+  /// The same under the heap of createPerturbedCompiler(), in the same folder.
+  virtual Expected<Compilation> compilePerturbed(const Case &C,
+                                                 const Limits &Limit) {
+    return makeError("this compiler's heap cannot be laid out in another way");
+  }
   virtual const Toolchain &toolchain() const = 0;
 
   /// How many cases it has compiled.

@@ -13,7 +13,9 @@ namespace bpfhunt {
 static std::optional<std::vector<std::string>>
 asClangFlags(const Command &Stage) {
   bool IsLlc = Stage.Program == Tool::Llc;
-  std::vector<std::string> Flags{"--target=bpfel", IsLlc ? "-O2" : "-O0", "-c"};
+  std::vector<std::string> Flags{
+      "--target=bpfel", IsLlc ? "-O2" : "-O0",
+      CompileOptions(Stage).Makes == Product::Assembly ? "-S" : "-c"};
   if (IsLlc)
     llvm::append_values(Flags, "-Xclang", "-disable-llvm-passes");
   else
@@ -58,12 +60,38 @@ static std::string outputName(const Case &C, size_t Index) {
   return ("stage" + Twine(Index) + (WritesMir ? ".mir" : ".ll")).str();
 }
 
+std::string pathOf(const Toolchain &T, Tool Program) {
+  return Program == Tool::ObjectLinker ? resourcePath(nameOf(Program))
+                                       : T.program(nameOf(Program));
+}
+
+/// For the tools that no RUN line names, whose flags are therefore ours.
+static Expected<Invocation> planOwnTool(const Toolchain &T,
+                                        const Command &Stage, StringRef Input) {
+  Invocation Step{{pathOf(T, Stage.Program), Input.str()},
+                  "out",
+                  /*IsDriver=*/false,
+                  Stage.Program};
+  if (Step.Arguments[0].empty())
+    return makeError("there is no " + nameOf(Stage.Program) + " beside " +
+                     T.Clang);
+  llvm::append_range(Step.Arguments, Stage.Flags);
+  if (Stage.Program != Tool::Objdump)
+    llvm::append_values(Step.Arguments, "-o", Step.Output);
+  return Step;
+}
+
 bool isConfined(const Toolchain &T) { return !T.IsScript && canConfine(); }
 
 Expected<std::vector<Invocation>>
 planInvocations(const Toolchain &T, const Case &C, StringRef Input) {
   std::vector<Invocation> Plan;
   for (const Command &Stage : C.Pipeline) {
+    if (Stage.Program > Tool::Opt) {
+      if (Error E = planOwnTool(T, Stage, Input).moveInto(Plan.emplace_back()))
+        return E;
+      continue;
+    }
     if (Error E = isConfined(T) ? Error::success() : checkAllowList(Stage))
       return E;
     Invocation Step{{T.program(nameOf(Stage.Program))},

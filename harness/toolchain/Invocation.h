@@ -18,6 +18,9 @@ struct Invocation {
   Tool Program = Tool::Clang;
 };
 
+/// Empty if the toolchain lacks \p Program.
+std::string pathOf(const Toolchain &T, Tool Program);
+
 /// One invocation for each stage, the first reading \p Input. Outputs are in
 /// the working folder. Where the toolchain has no llc or opt, clang stands in;
 /// it is an error if it cannot.

@@ -72,6 +72,7 @@ struct Finding {
 
   FailureSite Site;
   Patch Mend;
+
   /// For wrong code that a search found, the INPUT line that shows it.
   std::string Input;
   /// For wrong code, the functions that ran. For a malformed object, the
@@ -94,6 +95,14 @@ struct Finding {
   /// For a regression between two builds of one release, the first pass whose
   /// output differs.
   std::string Origin;
+
+  /// The oracle that a case has to ask for to show it; empty if that one runs
+  /// by default.
+  std::string OptionalOracle;
+  /// For the assembler, the line at fault.
+  unsigned Line = 0;
+  /// For the disassembler, the bytes of the instruction.
+  std::string Encoding;
 
   /// One line that stays the same while the case is reduced.
   std::string signature() const;

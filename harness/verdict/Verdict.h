@@ -71,6 +71,9 @@ struct OracleReport {
   std::optional<Skip> Skipped;
   std::optional<RunCoverage> Coverage;
 
+  /// Wall time, with the further compiles that it made.
+  double Seconds = 0;
+
   bool applies() const { return !Skipped || Skipped->Applies; }
   /// Whether it left unjudged something that it applies to.
   bool hasGap() const { return Skipped && Skipped->Applies; }

@@ -8,6 +8,12 @@ namespace bpfhunt {
 StringRef expectationOf(const Finding &F) {
   if (F.IsLoss && F.Kind != FindingKind::Fatal)
     return "The object keeps what the earlier compiler emits.";
+  if (F.OptionalOracle == "repeat")
+    return "The same source gives the same object under any layout of the "
+           "heap, and the same code with and without debug info.";
+  if (F.OptionalOracle == "link")
+    return "The file can be linked with another, and means the same "
+           "afterwards.";
   switch (F.Kind) {
   case FindingKind::Crash:
   case FindingKind::Hang:
@@ -18,8 +24,10 @@ StringRef expectationOf(const Finding &F) {
   case FindingKind::Verifier:
     return "The machine verifier accepts the code.";
   case FindingKind::Object:
-    return "Every jump lands in its function, each function ends in an exit or "
-           "a jump, and each symbol that the compiler made is defined.";
+    return "Every instruction is legal, every jump lands in its function, each "
+           "function ends in an exit or "
+           "a jump, and the object needs no symbol that the source does not "
+           "ask for.";
   case FindingKind::Btf:
     return "BTF says what the debug info says, by the kernel's rules.";
   case FindingKind::Core:
@@ -69,7 +77,10 @@ std::string writeBugReport(const BugFacts &Facts) {
     Titled.Site.Frames.clear();
   std::string Title = Titled.signature();
   Out << "# [BPF] " << markdownText(Title) << "\n\n`" << File << "`:\n\n"
-      << markdownBlock(Input.body(), Input.Lang == Language::C ? "c" : "llvm")
+      << markdownBlock(Input.body(), Input.Lang == Language::C ? "c"
+                                     : Input.Lang == Language::Assembly
+                                         ? "asm"
+                                         : "llvm")
       << "\nWith " << markdownText(On.Version) << ":\n\n"
       << markdownBlock(commandOf(Input, File), "sh") << "\n## Expected\n\n"
       << expectationOf(F) << "\n";

@@ -59,6 +59,7 @@ Expected<std::vector<Case>> lowerCase(Compiler &Compile, const Case &C) {
       continue;
     Case Form{Language::IR, portable(IR->Product), {llcFor(C)}, C.Calls};
     Form.Inputs = C.Inputs;
+    Form.Oracles = C.Oracles;
     if (Last == Stage::FrontEnd)
       Form.Pipeline.insert(
           Form.Pipeline.begin(),

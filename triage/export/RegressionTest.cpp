@@ -1,8 +1,10 @@
 #include "triage/export/RegressionTest.h"
 #include "harness/case/EarlyProducts.h"
 #include "harness/support/Text.h"
+#include "triage/export/AssemblyTest.h"
 #include "triage/export/Checks.h"
 #include "triage/export/Lower.h"
+#include "llvm/BinaryFormat/ELF.h"
 #include "llvm/Support/Regex.h"
 
 namespace bpfhunt {
@@ -97,38 +99,87 @@ static std::string defused(StringRef Line) {
   return Text;
 }
 
+/// Both ways to an object have to give the same loaded sections and globals.
+static Expected<TestParts> testOfPrinter(Judge &Bad, const Case &C) {
+  Artifacts Made(C, Bad.compiler());
+  std::string Sections;
+  for (const Section &S :
+       Made.object() ? Made.object()->sections() : ArrayRef<Section>())
+    if (S.Size &&
+        (S.Flags & llvm::ELF::SHF_ALLOC || S.Name.starts_with(".BTF")))
+      Sections += " -j " + joinWords(S.Name.str());
+  TestParts Parts{{runLineOf(C, "%t.direct"),
+                   runLineOf(stopAtAssembly(C), "-") + " | " + assemblerFor(C) +
+                       " -filetype=obj -o %t.printed"},
+                  C};
+  for (StringRef Object : {"%t.direct", "%t.printed"})
+    llvm::append_values(Parts.Head,
+                        formatv("RUN: llvm-objdump -s -r{0} - < {1} > {1}.txt",
+                                Sections, Object),
+                        formatv("RUN: llvm-nm -g {0} >> {0}.txt", Object));
+  Parts.Head.push_back("RUN: diff %t.direct.txt %t.printed.txt");
+  if (Error E = Made.takeError())
+    return E;
+  return Parts;
+}
+
+/// Without a good release that prints something else, \p Chosen loses them all.
+static Expected<TestParts> testOfOutput(Judge &Bad, Form &Chosen,
+                                        const Finding &F) {
+  const Case &Input = Chosen.Input;
+  Expected<std::string> Wrong = assemblyOf(Bad, Input);
+  if (!Wrong)
+    return Wrong.takeError();
+  std::vector<std::string> Checks =
+      checksTelling(F.Kind, Chosen.GoodAssembly, *Wrong);
+  if (!Checks.empty())
+    return TestParts{{runLineOf(stopAtAssembly(Input), "-") +
+                      " | FileCheck --match-full-lines %s"},
+                     Input,
+                     Checks};
+  Chosen.Good.clear();
+  return TestParts{
+      {runLineOf(stopAtAssembly(Input), "%t"),
+       "RUN: not FileCheck --match-full-lines %s < %t"},
+      Input,
+      checksFor(F.Kind, *Wrong),
+      "No release is known to print the right output, so the checks "
+      "are of the wrong one. Replace them once it is fixed."};
+}
+
+static Expected<TestParts> partsOf(Judge &Bad, Form &Chosen, const Finding &F) {
+  const Case &Input = Chosen.Input;
+  if (Input.Lang == Language::Assembly || !F.Encoding.empty())
+    return testOfAssembly(Input, F);
+  if (F.Kind == FindingKind::Assembly)
+    return testOfPrinter(Bad, Input);
+  if (isCompileFailure(F.Kind))
+    return TestParts{{runLineOf(Input, "/dev/null")}, Input};
+  if (F.OptionalOracle.empty())
+    return testOfOutput(Bad, Chosen, F);
+  // No one compile shows what differs between two, or between two units.
+  return TestParts{
+      {"RUN: bpfhunt check --toolchain %clang --oracles " + F.OptionalOracle +
+       " %s -- " + printPipeline(Input.Pipeline)},
+      Input,
+      {},
+      "This test needs bpfhunt, since it compares several compiles."};
+}
+
 Expected<RegressionTest> writeRegressionTest(Judge &Bad, ReleaseMatrix &Matrix,
                                              const Case &C, const Finding &F) {
   Expected<Form> Chosen = chooseForm(Bad, Matrix, C, F);
   if (!Chosen)
     return Chosen.takeError();
-  const Case &Input = Chosen->Input;
-
-  std::vector<std::string> Head, Checks;
-  std::string Remark;
-  if (isCompileFailure(F.Kind)) {
-    Head = {runLineOf(Input, "/dev/null")};
-  } else {
-    Expected<std::string> Wrong = assemblyOf(Bad, Input);
-    if (!Wrong)
-      return Wrong.takeError();
-    Checks = checksTelling(F.Kind, Chosen->GoodAssembly, *Wrong);
-    if (Checks.empty()) {
-      Chosen->Good.clear();
-      Checks = checksFor(F.Kind, *Wrong);
-      Remark = "No release is known to print the right output, so the checks "
-               "are of the wrong one. Replace them once it is fixed.";
-      Head = {runLineOf(stopAtAssembly(Input), "%t"),
-              "RUN: not FileCheck --match-full-lines %s < %t"};
-    } else {
-      Head = {runLineOf(stopAtAssembly(Input), "-") +
-              " | FileCheck --match-full-lines %s"};
-    }
-  }
+  Expected<TestParts> Parts = partsOf(Bad, *Chosen, F);
+  if (!Parts)
+    return Parts.takeError();
+  std::vector<std::string> &Head = Parts->Head, &Checks = Parts->Checks;
+  const Case &Input = Parts->Input;
 
   llvm::append_values(Head, "", defused(oneLine(F.Detail)));
-  if (!Remark.empty())
-    Head.push_back(Remark);
+  if (!Parts->Remark.empty())
+    Head.push_back(Parts->Remark);
   if (Input.Lang != C.Lang) {
     llvm::append_values(Head, "", "Source:");
     for (std::string Body = C.body(); StringRef Line : splitLines(Body))

@@ -116,6 +116,7 @@ TypeAudit::TypeAudit(Artifacts &Made, const debug::DebugInfo &Dwarf)
   if (Reference) {
     checkVariables(S, *Reference);
     checkFunctions(S, *Reference);
+    checkFunctionNames(S);
     checkExterns(S, *Reference);
   }
   checkLines(S);

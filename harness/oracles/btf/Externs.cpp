@@ -3,6 +3,7 @@
 // rules turn to the IR where it may tell more.
 
 #include "harness/oracles/btf/TypeRules.h"
+#include "harness/oracles/object/ObjectRules.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -114,11 +115,20 @@ void ExternChecker::checkUndefined(const ir::Program &Program) {
                 Name + ": an undefined symbol in the ELF file, nothing in BTF")
         .InFrontEnd = InFrontEnd;
   };
-  // C++ and asm labels give a FUNC the plain name, not the symbol's.
-  for (const Declaration &D : Program.Info.Functions)
-    if (!D.IsDefinition && !Records.contains(D.Name) &&
-        Program.Info[D.Type].Kind == debug::Form::Prototype)
+  for (const Declaration &D : Program.Info.Functions) {
+    if (D.IsDefinition || Program.Info[D.Type].Kind != debug::Form::Prototype)
+      continue;
+    if (!Records.contains(D.Name))
       Report(D.LinkageName, "an extern function has no FUNC");
+    else if (needsOwnName(S, D.LinkageName))
+      Report(D.LinkageName, "a FUNC does not have its symbol's name");
+  }
+  // Machine IR may call anything, and a linker brings in other sources' calls.
+  if (!isMachineLevel(S.Made.Input.Lang) && !S.Made.Input.Object)
+    for (auto [Name, IsUsedByCode] : Unnamed)
+      if (IsUsedByCode && !Program.Externs.contains(Name) &&
+          !Program.Uses.AsmWords.count(Name) && madeUpSortOf(Name).empty())
+        Report(Name, "a library routine that the compiler calls has no FUNC");
   for (const Declaration &D : Program.Info.Variables)
     if (!D.IsDefinition &&
         Program.Info.stripped(D.Type).Kind < debug::Form::Complex)

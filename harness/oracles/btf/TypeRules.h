@@ -57,6 +57,10 @@ void checkVariables(const TypeSubject &S, TypeComparer &Reference);
 void checkFunctions(const TypeSubject &S, TypeComparer &Reference);
 /// Every undefined symbol that the program declares has a FUNC or a VAR.
 void checkExterns(const TypeSubject &S, TypeComparer &Reference);
+/// libbpf finds the FUNC of a global function by the name of its symbol.
+void checkFunctionNames(const TypeSubject &S);
+/// Whether the FUNC of the function \p Symbol has to have that very name.
+bool needsOwnName(const TypeSubject &S, StringRef Symbol);
 /// Line records agree with DWARF's line table.
 void checkLines(const TypeSubject &S);
 

@@ -1,6 +1,7 @@
 #include "harness/oracles/compile/Refusals.h"
 
 #include "harness/case/EarlyProducts.h"
+#include "harness/machines/assembler/Layout.h"
 #include "harness/readers/log/Signatures.h"
 #include "harness/support/Text.h"
 
@@ -248,6 +249,14 @@ std::optional<Skip> excuseRefusal(const CrashLog &Log, Artifacts &Made) {
   if (Message.ends_with("' file not found"))
     Said += "; name its folder with -I, along with the other flags, as in: -- "
             "-O2 -g -Iinclude";
+  // What the reference assembler reads is no faulty syntax. The oracle for
+  // assembly judges whether it had to be taken.
+  if (Made.Input.Lang == Language::Assembly && Made.Input.asksFor("assembly") &&
+      llvm::expectedToOptional(assembly::layOut(Made.Input.Source)))
+    return Skip{.Reason = "the assembler declines an operand or an instruction",
+                .Detail = Said,
+                .Refusal = Outcome::Unsupported,
+                .IsAccountedFor = true};
   if (!Log.Error.empty()) {
     // Machine IR has no verifier of its own, but its errors point into it.
     if (!Made.frontEnd().succeeded() || Made.Input.Lang == Language::Assembly ||

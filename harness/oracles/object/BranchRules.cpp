@@ -15,8 +15,8 @@ StringRef missOf(const Code &Text, const CodeFunction &F, int64_t Target) {
   return "";
 }
 
-static const Relocation *relocationAt(const BpfObject &Object,
-                                      const CodeFunction &F, size_t Slot) {
+const Relocation *relocationAt(const BpfObject &Object, const CodeFunction &F,
+                               size_t Slot) {
   for (const Relocation &R : Object.sections()[F.SectionIndex].Relocations)
     if (R.Offset == Slot * SlotBytes)
       return &R;

@@ -26,7 +26,10 @@ OracleResult judgeObject(Subject &S) {
   for (auto *Rule :
        {checkBranches, checkFunctionEnds, checkJumpTables, checkStrayJumps})
     Rule(*S.Made.object(), S.Made.code(), Report);
+  checkInstructions(S.Made, Report);
+  checkPadding(S.Made, Result);
   checkSymbols(S.Made, Result);
+  checkIntroducedCalls(S.Made, Result);
   return Result;
 }
 

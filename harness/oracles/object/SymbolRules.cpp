@@ -4,9 +4,7 @@
 
 namespace bpfhunt {
 
-/// What sort of symbol the compiler would give this name; empty if it could be
-/// a program's or a runtime library's, which someone else may define.
-static StringRef madeUpSortOf(StringRef Name) {
+StringRef madeUpSortOf(StringRef Name) {
   if (Name.starts_with("BPF.JT.") || Name.starts_with(".LJTI"))
     return "jump table";
   if (Name.starts_with(".Ltmp") || Name.starts_with(".LBB"))

@@ -22,7 +22,7 @@ foreach(file IN LISTS needed)
   endif()
 endforeach()
 
-add_executable(bpfhunt-worker Clang.cpp IRTools.cpp Main.cpp)
+add_executable(bpfhunt-worker Clang.cpp IRTools.cpp Main.cpp MCTools.cpp)
 set_target_properties(bpfhunt-worker PROPERTIES OUTPUT_NAME worker
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bpfhunt)
 # Optimised in every build type: the linker takes these files' copies of inline
@@ -31,7 +31,7 @@ target_compile_options(bpfhunt-worker PRIVATE -O2 -fno-rtti -fno-exceptions)
 target_compile_definitions(bpfhunt-worker PRIVATE
   $<$<NOT:$<BOOL:${LLVM_ENABLE_ASSERTIONS}>>:NDEBUG>)
 llvm_map_components_to_libnames(components
-  BPFCodeGen BPFAsmParser BPFDesc BPFInfo Coverage Extensions FrontendDriver
+  BPFCodeGen BPFAsmParser BPFDesc BPFDisassembler BPFInfo Coverage Extensions FrontendDriver
   FrontendHLSL FrontendOpenMP IRReader LTO Option Passes Plugins TextAPIBinaryReader
   WindowsDriver)
 target_link_libraries(bpfhunt-worker PRIVATE

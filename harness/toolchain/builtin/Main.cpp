@@ -1,4 +1,4 @@
-// worker clang|llc|opt ARGUMENTS...
+// worker clang|llc|opt|llvm-objdump ARGUMENTS...
 
 #include "harness/toolchain/builtin/Tools.h"
 
@@ -16,6 +16,7 @@ using namespace bpfhunt;
   LLVMInitializeBPFTargetMC();
   LLVMInitializeBPFAsmPrinter();
   LLVMInitializeBPFAsmParser();
+  LLVMInitializeBPFDisassembler();
   llvm::PassRegistry &Registry = *llvm::PassRegistry::getPassRegistry();
   llvm::initializeCore(Registry);
   llvm::initializeCodeGen(Registry);
@@ -32,7 +33,11 @@ int main(int Count, const char **Words) {
   ArrayRef<const char *> Arguments(Words + 1, Count - 1);
   StringRef Name = Arguments.front();
   if (Name == "clang")
-    return runClang(Arguments);
+    return Count > 2 && StringRef(Arguments[1]) == "-cc1as"
+               ? runAssembler(Arguments)
+               : runClang(Arguments);
+  if (Name == "llvm-objdump")
+    return runObjdump(Arguments);
   if (Name == "llc")
     return runLlc(Arguments);
   return Name == "opt" ? runOpt(Arguments) : DeclinedExitCode;

@@ -18,6 +18,7 @@ SOURCES: dict[str, tuple[str, ...]] = {
     "BPFCodeGen": (),
     "BPFDesc": (),
     "BPFAsmParser": (),
+    "BPFDisassembler": (),
     "CodeGen": (
         "BranchFolding.cpp",
         "MachineBlockPlacement.cpp",

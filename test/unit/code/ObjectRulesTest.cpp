@@ -91,6 +91,40 @@ TEST_F(ObjectRules, CatchABranchIntoAWideLoad) {
               ElementsAre("branch into the middle of an instruction"));
 }
 
+TEST_F(ObjectRules, CatchIllegalInstructionsThatNeverRun) {
+  auto With = [&](Instruction I) {
+    patchSlot(slotOf("xor"), I);
+    return signatures();
+  };
+  EXPECT_THAT(With({Alu64 | End, 0, 0, 0, 16}), ElementsAre());
+  Input.Pipeline[0].Flags.push_back("-mcpu=v3");
+  EXPECT_THAT(signatures(),
+              testing::Contains("a byte swap is used on a CPU that lacks it"));
+  Input.Pipeline[0].Flags.pop_back();
+  EXPECT_THAT(With({Alu64 | 0xe0}),
+              ElementsAre("an instruction has no meaning"));
+  EXPECT_THAT(With({Alu64 | Add | FromReg, 0, 1, 0, 1}),
+              ElementsAre("an instruction sets a reserved field"));
+  EXPECT_THAT(
+      With({Ldx | Mem | Double, 0, 11, 8}),
+      ElementsAre("an instruction names a register that BPF does not have"));
+}
+
+TEST_F(ObjectRules, PassPaddingThatDoesNothing) {
+  Input = must(parseCase("// RUN: clang --target=bpfel -O2 -c %s\n"
+                         "void f(void) {}\n"
+                         "__attribute__((aligned(16))) void g(void) {}",
+                         Language::C));
+  Clean = must(
+      BpfObject::parse(must(judgeOn(22).compiler().compile(Input)).Product));
+  Bytes = Clean->bytes();
+  patchSlot(1, {Alu64 | Add, 0, 0, 0, 1});
+  EXPECT_THAT(signatures(),
+              ElementsAre("code is padded with what is no no-op"));
+  patchSlot(1, {Jmp | Jeq});
+  EXPECT_THAT(signatures(), ElementsAre());
+}
+
 TEST_F(ObjectRules, CatchAMissingExit) {
   patchSlot(slots().size() - 1, {Alu64 | Mov});
   EXPECT_THAT(signatures(), ElementsAre("function runs off its end"));

@@ -12,7 +12,7 @@ for release, wanted in ((bad, 1), (good, 0)):
 import lit.formats
 config.name = "exported"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".ll", ".c"]
+config.suffixes = [".ll", ".c", ".s"]
 config.substitutions.append(("%clang", "clang"))
 path = config.environment["PATH"]
 config.environment["PATH"] = "/usr/lib/llvm-{release}/bin:" + path

@@ -1,0 +1,28 @@
+// The rules of the oracle for the printer, the assembler and the disassembler.
+
+#ifndef BPFHUNT_HARNESS_ORACLES_ASSEMBLY_ASSEMBLYRULES_H
+#define BPFHUNT_HARNESS_ORACLES_ASSEMBLY_ASSEMBLYRULES_H
+
+#include "harness/artifacts/Artifacts.h"
+#include "harness/verdict/Verdict.h"
+
+namespace bpfhunt {
+
+/// What `-S` prints assembles to the object of `-c`.
+void checkPrinter(Artifacts &Made, OracleResult &Result);
+/// A case of assembly gives the bytes of the reference assembler, or a
+/// diagnostic where there are none.
+void checkAssembler(Artifacts &Made, OracleResult &Result);
+/// Each instruction is disassembled, and that text assembles back to it.
+void checkDisassembler(Artifacts &Made, OracleResult &Result);
+
+/// The artifacts of \p Text, assembled for the target of \p Like.
+Artifacts &assemble(Artifacts &Like, std::string Text,
+                    ArrayRef<std::string> Flags = {});
+
+/// Why \p Failed has no object, in one line.
+std::string complaintOf(Artifacts &Failed);
+
+} // namespace bpfhunt
+
+#endif
