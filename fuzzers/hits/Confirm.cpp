@@ -124,10 +124,14 @@ smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
   if (H.From) {
     Expected<Shrunk> Small = shrinkChoices(
         *H.From, Limit.Supported, H.Choices,
-        [&](const Case &C) { return Hold.findIn(C).has_value(); },
+        [&](Case C) {
+          C.askFor(H.Input.Oracles);
+          return Hold.findIn(C).has_value();
+        },
         [&] { return Hold.isOver(); });
     if (!Small)
       return Small.takeError();
+    Small->Result.Input.askFor(H.Input.Oracles);
     if (std::optional<Finding> F = Hold.findIn(Small->Result.Input))
       Forms.push_back({*F, Small->Result.Input.replaying(F->Input), H.From,
                        Small->Values, Small->Result.Depth, H.CpuSeconds});

@@ -59,10 +59,11 @@ static Verdict verdictOnSameProduct(Artifacts &After) {
   Verdict V{.Output = After.compilation().Process.Stderr,
             .Against = Comparison()};
   for (const Oracle &O : allOracles())
-    V.record(O.Name, O.Kinds,
-             V.Oracles.empty() ? OracleResult()
-                               : OracleResult::notApplicable(
-                                     "the baseline's output is the same"));
+    if (O.runsOn(After.Input))
+      V.record(O.Name, O.Kinds,
+               V.Oracles.empty() ? OracleResult()
+                                 : OracleResult::notApplicable(
+                                       "the baseline's output is the same"));
   V.record("baseline", AllKinds, {});
   return V;
 }
@@ -188,8 +189,10 @@ Expected<Verdict> BaselineJudge::judgeBoth(const Case &C,
                      Options.CpuSeconds);
   // Two releases always differ in their DWARF, which no loader reads.
   bool IsOtherRelease = toolchain().Release != Baseline->toolchain().Release;
-  if (isSameProduct(Before, After) ||
-      (IsOtherRelease && isSameProgram(Before, After)))
+  // The optional oracles judge other products too.
+  if (!asksForOptionalOracle(C) &&
+      (isSameProduct(Before, After) ||
+       (IsOtherRelease && isSameProgram(Before, After))))
     return verdictOnSameProduct(After);
 
   Verdict Then;

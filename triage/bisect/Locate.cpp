@@ -46,7 +46,7 @@ Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
   else if (F.Kind == FindingKind::Btf)
     Where.Pass = "BPF Assembly Printer";
   else if (Where.Pass.empty() && Where.In != Stage::FrontEnd &&
-           F.Kind != FindingKind::Hang)
+           F.Kind != FindingKind::Hang && F.Kind != FindingKind::Assembly)
     locateByBisection(Try, C, Where);
 
   for (const FlagChange &Change : flagsToTry(C))

@@ -104,7 +104,8 @@ Expected<std::string> blame(Judge &J, const Case &Given, const Finding &F) {
   bool IsAboutCode = F.Kind == WrongCode || F.Kind == Object;
   // The rule says it all, or experiments would take too long.
   if (C.Object || F.IsLoss || F.Kind == Hang || F.Kind == Memory ||
-      (IsAboutTypes && F.Cause.empty()) || (IsAboutCode && !F.Cause.empty()))
+      F.Kind == Assembly || (IsAboutTypes && F.Cause.empty()) ||
+      (IsAboutCode && !F.Cause.empty()))
     return F.cause();
 
   // What the failure does not need must have no say in its cause.
