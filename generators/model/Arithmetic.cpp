@@ -102,8 +102,8 @@ Computation computeBinary(Op Operator, const Type *T, Word Left, Word Right) {
     Overflowed = __builtin_sub_overflow(A, B, &Exact);
     return checked(T, Exact, Overflowed);
   case Op::Mul:
-    assert(T->width() <= 64 && "BPF has no 128-bit multiplication");
-    return checked(T, Left * Right, /*Overflowed=*/false);
+    Overflowed = __builtin_mul_overflow(A, B, &Exact);
+    return checked(T, Exact, Overflowed);
   case Op::Div:
   case Op::Rem:
     return divide(Operator, T, Left, Right);

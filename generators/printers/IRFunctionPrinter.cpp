@@ -13,7 +13,8 @@ ArrayRef<Feature> irProgramFeatures() {
       {"narrow-operations", 60}, {"odd-widths", 40},
       {"speculation", 60},       {"stack-variables", 10},
       {"dead-cycles", 8},        {"debug-values", 50},
-      {"poison-flags", 50},      {"extension-attributes", 40}};
+      {"poison-flags", 50},      {"extension-attributes", 40},
+      {"stack-saves", 4}};
   return Table;
 }
 
@@ -126,6 +127,8 @@ void IRFunctionPrinter::printStep(const Step &S) {
     value(S.Value);
     return noteParameter();
   case StepKind::Return:
+    if (SavedStack)
+      Body.callDeclared("llvm.stackrestore", "void", *SavedStack);
     if (S.Value)
       return Body.perform("ret " + value(S.Value).typed());
     return Body.perform(F.Result->is(TypeKind::Void) ? "ret void"
@@ -226,6 +229,8 @@ void IRFunctionPrinter::print(TypeTable &Types) {
   }
   survey();
   placeVariables();
+  if (Module.Style.take("stack-saves"))
+    SavedStack = Body.callDeclared("llvm.stacksave", Module.pointerType(), {});
   printGraph();
   if (Module.Style.take("dead-cycles"))
     printDeadCode();

@@ -80,6 +80,9 @@ private:
   std::set<unsigned> LabelsTaken;
   std::vector<const Variable *> Counters;
   std::map<const Variable *, Home> Homes;
+  /// The stack pointer, if it is saved at the start and restored at each
+  /// return.
+  std::optional<IRValue> SavedStack;
   unsigned Line = 0;
   unsigned Widenings = 0;
 };
