@@ -1,5 +1,7 @@
 #include "generators/Generator.h"
 
+#include "generators/assembly/AsmFamily.h"
+#include "generators/linkage/LinkageFamily.h"
 #include "generators/programs/ProgramFamilies.h"
 #include "generators/types/TypeFamilies.h"
 
@@ -9,9 +11,9 @@
 namespace bpfhunt {
 
 ArrayRef<const Family *> allFamilies() {
-  static const Family *const All[] = {&NestingFamily, &GotoFamily, &ExecFamily,
-                                      &CsmithFamily,  &MapsFamily, &TypesFamily,
-                                      &CoreFamily,    &IRFamily};
+  static const Family *const All[] = {
+      &NestingFamily, &GotoFamily, &ExecFamily, &CsmithFamily,  &MapsFamily,
+      &TypesFamily,   &CoreFamily, &IRFamily,   &LinkageFamily, &AsmFamily};
   return All;
 }
 

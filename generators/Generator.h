@@ -1,5 +1,6 @@
 // Choices in, a case out. Every choice sequence gives a valid case that
-// terminates and is free of undefined behaviour; zeros give the smallest.
+// terminates and is free of undefined behaviour; zeros give the smallest. Only
+// the feature "slips" of the family `asm` writes invalid text, on purpose.
 
 #ifndef BPFHUNT_GENERATORS_GENERATOR_H
 #define BPFHUNT_GENERATORS_GENERATOR_H

@@ -46,6 +46,7 @@ constexpr Feature ExecFeatures[] = {
     {"idioms", 25},
     {"common-subexpressions", 35},
     {"branch-hints", 10},
+    {"wide-arithmetic", 2, Capability::TwoWordResults},
     // Statements.
     {"path-marks", 45},
     {"early-return", 35},
@@ -60,6 +61,9 @@ constexpr Feature ExecFeatures[] = {
     {"goto", 12},
     {"local-calls", 25},
     {"wide-arguments", 30, Capability::RecordArguments},
+    {"stack-arguments", 12, Capability::StackArguments},
+    {"two-word-results", 30, Capability::TwoWordResults},
+    {"library-idioms", 5},
     {"indirect-calls", 30},
     {"extern-calls", 30},
     {"helper-calls", 40},

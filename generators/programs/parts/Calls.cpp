@@ -84,16 +84,19 @@ Stmt *writeExternCall(Author &A) {
     ++Helper;
   std::vector<const Type *> Parameters;
   std::vector<Expr *> Arguments;
-  A.Source.repeat("argument", 0, 2, RegisterArguments, [&] {
-    bool Pointer = A.Source.chance(30);
-    Parameters.push_back(Pointer ? A.Types.pointerTo(A.Types.voidType())
-                                 : chooseInteger(A));
-    Arguments.push_back(Pointer ? writeEscapingAddress(A)
-                                : writeExpression(A, 1));
-  });
+  bool UsesStack = !Helper && A.Features.take("stack-arguments");
+  A.Source.repeat("argument", 0, UsesStack ? 7 : 2,
+                  UsesStack ? MaxArguments : RegisterArguments, [&] {
+                    bool Pointer = A.Source.chance(30);
+                    Parameters.push_back(
+                        Pointer ? A.Types.pointerTo(A.Types.voidType())
+                                : chooseInteger(A));
+                    Arguments.push_back(Pointer ? writeEscapingAddress(A)
+                                                : writeExpression(A, 1));
+                  });
   Function *Callee = declareExtern(A, Result, Parameters);
   Callee->Helper = Helper;
-  if (A.Features.chance("fast-calls", 70))
+  if (A.Features.chance("fast-calls", UsesStack ? 0 : 70))
     Callee->Attributes = {"bpf_fastcall"};
   return writeUseOf(A, A.B.call(Callee, std::move(Arguments)));
 }

@@ -237,8 +237,20 @@ void declareParametersAndLocals(Author &A) {
   A.Source.repeat("parameter", 2, 3, 5, [&] {
     Parameters.push_back(A.Code.add(chooseParameter(A)));
   });
+  if (A.Features.take("stack-arguments"))
+    A.Source.repeat(
+        "parameter", 1, 4, MaxArguments - RegisterArguments - 2,
+        [&] { Parameters.push_back(A.Code.add(chooseParameter(A))); });
+  // An unused one would be pruned.
+  for (Variable *V :
+       ArrayRef(Parameters)
+           .take_front(Parameters.size() > RegisterArguments ? MaxArguments
+                                                             : 0))
+    if (V->Ty->isIntegral())
+      observe(A, A.B.variable(V));
   // A record or an __int128 takes up to two of the five registers.
-  bool HasRoom = Parameters.size() <= 3 && A.Features.on("local-calls");
+  bool HasRoom = (Parameters.size() <= 3 || A.Features.on("stack-arguments")) &&
+                 A.Features.on("local-calls");
   if (A.Features.chance("wide-arguments", HasRoom ? 50 : 0)) {
     const Type *T = chooseRecord(A, 16, A.Types.integer(128, true));
     Variable *Wide = A.Code.add(Variable{"", T, Variable::Storage::Parameter});

@@ -166,6 +166,14 @@ static Expr *writeFrozen(Author &A, unsigned Height) {
   return A.B.wrapper(Frozen.str(), writeExpression(A, Height));
 }
 
+/// A call of the compiler's runtime, from the release that makes such calls.
+static Expr *writeWideArithmetic(Author &A, unsigned Height) {
+  Op Operator = A.Source.pick({Op::Mul, Op::Div, Op::Rem, Op::Shl, Op::Shr});
+  Expr *Left = A.B.cast(writeExpression(A, Height),
+                        A.Types.integer(128, A.Source.chance(50)));
+  return A.B.binary(Operator, Left, writeExpression(A, Height));
+}
+
 static Expr *writeAgain(Author &A, unsigned Height) {
   if (A.Now.Reusable.empty())
     return writeArithmetic(A, Height);
@@ -191,6 +199,7 @@ constexpr Operation Operations[] = {
     {"idioms", 12, [](Author &A, unsigned) { return writeIdiom(A); }},
     {"common-subexpressions", 12, writeAgain},
     {"freeze", 12, writeFrozen},
+    {"wide-arithmetic", 4, writeWideArithmetic},
 };
 
 static Expr *writeTypedConstant(Author &A) {

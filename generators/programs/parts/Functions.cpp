@@ -12,9 +12,15 @@ constexpr size_t MaxObserved = 16;
 constexpr uint64_t LineLimit = 1 << 22;
 
 static const Type *chooseResult(Author &A) {
-  enum { Any, Wide, Void };
+  enum { Any, Wide, Void, TwoWords };
   const Type *T = chooseInteger(A);
-  switch (A.Source.weighted({5, 12, A.Features.weight("local-calls", 2)})) {
+  switch (A.Features.choose(
+      {{"", 5},
+       {"", 12},
+       {"", A.Features.weight("local-calls", 2)},
+       {"two-word-results", A.Features.weight("local-calls", 10)}})) {
+  case TwoWords:
+    return A.Types.integer(128, T->isSigned());
   case Any:
     return T;
   case Wide:
@@ -56,6 +62,13 @@ static Expr *writeResult(Author &A) {
                : B.binary(Op::Xor, Result,
                           B.binary(Op::Mul, Bits, B.constant(Wide, 2 * I + 1)));
   }
+  // The high word is no mere extension of the low one.
+  if (Result && A.Now.F->Result->isIntegral() && A.Now.F->Result->size() > 8)
+    return B.binary(Op::Xor,
+                    B.binary(Op::Shl,
+                             B.cast(Result, A.Types.integer(128, false)),
+                             B.literal(61)),
+                    writeExpression(A, 1));
   return Result ? Result : B.literal(0);
 }
 
@@ -99,7 +112,7 @@ void writeFunction(Author &A, const Policy &Rules) {
   bool TakesWords = llvm::none_of(F.Parameters, [](const Variable *V) {
     return V->Ty->isRecord() || V->Ty->size() > 8;
   });
-  if (F.Result->isIntegral() && TakesWords)
+  if (F.Result->isIntegral() && F.Result->size() <= 8 && TakesWords)
     writeInputs(A, F);
   llvm::erase_if(A.Now.Observed, [](Expr *E) { return !usesOnlyGlobals(E); });
   A.Callable.push_back({&F, A.Now.Observed});

@@ -109,7 +109,8 @@ Stmt *writeOverflowCheck(Author &A) {
   const Type *T = Place->Ty;
   observe(A, Place);
   // Checking a 64-bit product needs 128-bit multiplication.
-  size_t Which = A.Source.weighted({1, 1, T->size() < 8});
+  size_t Which = A.Features.choose(
+      {{"", 1}, {"", 1}, {T->size() < 8 ? "" : "wide-arithmetic", 1}});
   constexpr Op Operators[] = {Op::Add, Op::Sub, Op::Mul};
   constexpr const char *Names[] = {"add", "sub", "mul"};
   Expr *Left = A.B.cast(writeExpression(A, 0), T);

@@ -97,6 +97,10 @@ Stmt *writeWhileLoop(Author &A);
 Stmt *writeLoopExit(Author &A);
 Stmt *writeSwitch(Author &A);
 
+// LibraryIdioms.cpp
+
+Stmt *writeLibraryIdiom(Author &A);
+
 // Jumps.cpp
 
 void declareLabels(Author &A);

@@ -116,6 +116,7 @@ constexpr Form Statements[] = {
     {"barriers", 6, writeValueBarrier},
     {"inline-asm", 12, writeAsmInstruction},
     {"far-branch", 10, writeFarBranch, isOutermost},
+    {"library-idioms", 12, writeLibraryIdiom},
 };
 
 Stmt *writeStatement(Author &A) {

@@ -58,7 +58,9 @@ TEST_P(EachFamily, MakesAValidCaseOfAnyChoices) {
     std::vector<uint64_t> Values(Seed * 20);
     for (uint64_t &Value : Values)
       Value = Dice.magnitude(0, 30);
-    Case Input = generate(From, Choices::replay(Values)).Input;
+    auto [Input, Features, Depth] = generate(From, Choices::replay(Values));
+    if (llvm::is_contained(Features, "slips"))
+      continue;
     Verdict V = must(judgeOn(22).judge(Input, {.CpuSeconds = 1}));
     EXPECT_NE(V.outcome(), Outcome::Invalid) << V.Reason << "\n"
                                              << Input.text();
@@ -67,7 +69,8 @@ TEST_P(EachFamily, MakesAValidCaseOfAnyChoices) {
 
 INSTANTIATE_TEST_SUITE_P(Generators, EachFamily,
                          testing::Values("nesting", "goto", "exec", "maps",
-                                         "types", "core", "ir"));
+                                         "types", "core", "ir", "linkage",
+                                         "asm"));
 
 /// BPFHUNT_PROGRAMS sets how many programs the host has to agree on.
 TEST(Evaluator, AgreesWithTheHost) {
