@@ -54,7 +54,8 @@ Case startAtCodeGenerator(const Case &C, std::string Optimized) {
           .Source = std::move(Optimized),
           .Pipeline = {Last},
           .Calls = C.Calls,
-          .Inputs = C.Inputs};
+          .Inputs = C.Inputs,
+          .Oracles = C.Oracles};
 }
 
 } // namespace bpfhunt
