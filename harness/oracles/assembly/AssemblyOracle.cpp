@@ -1,7 +1,5 @@
 #include "harness/oracles/Oracle.h"
 #include "harness/oracles/assembly/AssemblyRules.h"
-#include "harness/readers/log/CrashLog.h"
-#include "harness/support/Text.h"
 
 namespace bpfhunt {
 
@@ -17,15 +15,6 @@ Artifacts &assemble(Artifacts &Like, std::string Text,
     Clang.Flags.push_back("-mcpu=v" + std::to_string(Cpu));
   llvm::append_range(Clang.Flags, Flags);
   return Like.variant({Language::Assembly, std::move(Text), {Clang}});
-}
-
-std::string complaintOf(Artifacts &Failed) {
-  CrashLog Log = readCrashLog(Failed.compilation().Process.Stderr);
-  for (StringRef Said : {Log.Check, Log.Error, Log.Fatal})
-    if (!Said.empty())
-      return oneLine(Said);
-  return Failed.compilation().succeeded() ? Failed.object().reason()
-                                          : "it crashes";
 }
 
 OracleResult judgeAssembly(Subject &S) {

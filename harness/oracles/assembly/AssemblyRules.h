@@ -3,8 +3,7 @@
 #ifndef BPFHUNT_HARNESS_ORACLES_ASSEMBLY_ASSEMBLYRULES_H
 #define BPFHUNT_HARNESS_ORACLES_ASSEMBLY_ASSEMBLYRULES_H
 
-#include "harness/artifacts/Artifacts.h"
-#include "harness/verdict/Verdict.h"
+#include "harness/oracles/compile/FurtherCompile.h"
 
 namespace bpfhunt {
 
@@ -19,9 +18,6 @@ void checkDisassembler(Artifacts &Made, OracleResult &Result);
 /// The artifacts of \p Text, assembled for the target of \p Like.
 Artifacts &assemble(Artifacts &Like, std::string Text,
                     ArrayRef<std::string> Flags = {});
-
-/// Why \p Failed has no object, in one line.
-std::string complaintOf(Artifacts &Failed);
 
 } // namespace bpfhunt
 

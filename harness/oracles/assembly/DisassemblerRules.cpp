@@ -111,6 +111,8 @@ static const BpfObject *assembleBack(Artifacts &Made, std::vector<Listed> &All,
     Artifacts &Again = assemble(Made, std::move(Text));
     if (Again.object())
       return &*Again.object();
+    if (skipIfStopped(Again, Result))
+      return nullptr;
     for (const Diagnostic &D :
          readDiagnostics(Again.compilation().Process.Stderr))
       if (D.IsError && D.Line && D.Line <= All.size()) {
@@ -138,6 +140,8 @@ void checkDisassembler(Artifacts &Made, OracleResult &Result) {
                     {{Tool::Objdump, {"-d", "-z", "--no-show-raw-insn"}}}});
   if (!Listing.missingTool().empty())
     return Result.skip({"the toolchain has no llvm-objdump"});
+  if (skipIfStopped(Listing, Result))
+    return;
   if (!Listing.compilation().succeeded())
     return Result.add({FindingKind::Assembly, "the disassembler fails",
                        complaintOf(Listing)});

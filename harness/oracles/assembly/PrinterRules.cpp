@@ -87,11 +87,21 @@ static std::vector<std::string> dwarfFlagsFor(Artifacts &Made) {
   return {};
 }
 
+/// It is not if the source asks for the time, or the compiler reads garbage.
+static bool isSteady(Artifacts &Made, ObjectDifference::Part In) {
+  Artifacts &Again = Made.perturbed();
+  return Again.object() &&
+         llvm::none_of(compareObjects(*Made.object(), "", *Again.object(), ""),
+                       [&](const ObjectDifference &D) { return D.In == In; });
+}
+
 void checkPrinter(Artifacts &Made, OracleResult &Result) {
   Artifacts &Direct = Made.besideVariants(),
             &Printed = Made.variant(stopAtAssembly(Made.Input));
   if (!Direct.object())
     return Result.skip({Direct.object().reason()});
+  if (skipIfStopped(Printed, Result))
+    return;
   if (!Printed.compilation().succeeded())
     return Result.add({FindingKind::Assembly, "the compile fails only with -S",
                        complaintOf(Printed)});
@@ -100,6 +110,8 @@ void checkPrinter(Artifacts &Made, OracleResult &Result) {
   Artifacts *Assembled =
       &assemble(Direct, Printed.compilation().Product, Flags);
   while (!Assembled->object()) {
+    if (skipIfStopped(*Assembled, Result))
+      return;
     std::optional<std::string> Respelt = reportRefusals(*Assembled, Result);
     if (!Respelt)
       return;
@@ -107,12 +119,12 @@ void checkPrinter(Artifacts &Made, OracleResult &Result) {
   }
   for (const ObjectDifference &D : compareObjects(
            *Direct.object(), "with -c", *Assembled->object(), "through -S"))
-    // BTF that changes from one compile to the next is another oracle's
-    // finding.
-    if (D.In != ObjectDifference::Part::Types ||
-        Made.perturbed().compilation().Product == Direct.compilation().Product)
+    if (isSteady(Direct, D.In))
       Result.add(
           {FindingKind::Assembly, "-S and -c differ in " + D.What, D.Detail});
+    else
+      Result.skip({.Reason = "the object changes from one compile to the next",
+                   .IsAccountedFor = true});
 }
 
 } // namespace bpfhunt

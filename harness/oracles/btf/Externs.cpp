@@ -120,8 +120,12 @@ void ExternChecker::checkUndefined(const ir::Program &Program) {
       continue;
     if (!Records.contains(D.Name))
       Report(D.LinkageName, "an extern function has no FUNC");
-    else if (needsOwnName(S, D.LinkageName))
-      Report(D.LinkageName, "a FUNC does not have its symbol's name");
+    else if (Unnamed.count(D.LinkageName) && needsOwnName(S, D.LinkageName))
+      S.Log.report(
+          FindingKind::Btf, "a FUNC does not have its symbol's name",
+          D.LinkageName +
+              ": an undefined symbol in the ELF file, whose FUNC is '" +
+              D.Name + "'");
   }
   // Machine IR may call anything, and a linker brings in other sources' calls.
   if (!isMachineLevel(S.Made.Input.Lang) && !S.Made.Input.Object)

@@ -2,6 +2,7 @@
 // the input gives a reason for.
 
 #include "harness/oracles/Oracle.h"
+#include "harness/oracles/compile/FurtherCompile.h"
 #include "harness/oracles/compile/Refusals.h"
 #include "harness/readers/log/Signatures.h"
 #include "harness/support/Text.h"
@@ -14,11 +15,6 @@ namespace bpfhunt {
 
 static Skip unsupported(StringRef Reason, std::string Detail = "") {
   return {Reason.str(), std::move(Detail), Outcome::Unsupported};
-}
-
-static bool killedFromOutside(const ProcessResult &P) {
-  return P.End == Ending::Signaled &&
-         llvm::is_contained({SIGKILL, SIGTERM, SIGINT, SIGHUP}, P.Code);
 }
 
 /// A fatal error ends in abort() or in a crash banner too, so a crash is a
@@ -68,7 +64,7 @@ static OracleResult judgeFailure(Subject &S) {
   if (StringRef(Log.Error + Log.Fatal).ends_with("Permission denied"))
     return Skip{"the case reaches outside its scratch folder",
                 oneLine(Log.Error + Log.Fatal), Outcome::Invalid};
-  if (killedFromOutside(P))
+  if (wasKilledFromOutside(P))
     return unsupported("the compiler was killed from outside");
   if (P.End == Ending::Stalled)
     return unsupported("the compiler waited for something and used no CPU");

@@ -2,8 +2,8 @@
 // one code generation, as they did apart.
 
 #include "harness/oracles/Oracle.h"
-#include "harness/oracles/assembly/AssemblyRules.h"
 #include "harness/oracles/calls/RunOptions.h"
+#include "harness/oracles/compile/FurtherCompile.h"
 #include "harness/oracles/link/Meaning.h"
 #include "harness/oracles/link/Units.h"
 #include "harness/oracles/object/ObjectRules.h"
@@ -92,6 +92,8 @@ Artifacts *LinkChecker::linkByLlvm() {
   Artifacts &Linked = linkModules({&Both.First, &Both.Second});
   if (Linked.btf())
     return &Linked;
+  if (skipIfStopped(Linked, Result))
+    return nullptr;
   std::string Complaint = complaintOf(Linked);
   if (!linkModules(&Both.First).btf() || !linkModules(&Both.Second).btf())
     Result.skip({"a unit does not compile by way of its bitcode", Complaint});

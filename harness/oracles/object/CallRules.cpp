@@ -36,6 +36,16 @@ static bool sourceExplains(const ir::Program &Source, StringRef Caller,
          });
 }
 
+/// A flag such as -pg asks for a call in every function, however plain.
+static bool flagsExplain(Artifacts &Made, StringRef Callee) {
+  if (Made.Input.Lang != Language::C)
+    return false;
+  Artifacts &Plain = Made.variant(Made.Input.withSource("void f(void) {}"));
+  const Symbol *Called =
+      Plain.object() ? Plain.object()->findSymbol(Callee) : nullptr;
+  return Called && Called->Undefined;
+}
+
 void checkIntroducedCalls(Artifacts &Made, OracleResult &Result) {
   for (const CodeFunction &F : Made.code().Functions)
     Made.code().forEachInstruction(F, [&](const Instruction &I, size_t Slot) {
@@ -50,7 +60,8 @@ void checkIntroducedCalls(Artifacts &Made, OracleResult &Result) {
                             .IsAccountedFor = Made.Input.lacksIr()});
       // A linker's object has the functions of other sources too.
       if ((Made.Input.Object && !Made.ir()->find(F.Name)) ||
-          sourceExplains(*Made.ir(), F.Name, Callee))
+          sourceExplains(*Made.ir(), F.Name, Callee) ||
+          flagsExplain(Made, Callee))
         return;
       std::string Rule =
           Callee == F.Name

@@ -2,6 +2,7 @@
 // debug info changes no instruction.
 
 #include "harness/oracles/Oracle.h"
+#include "harness/oracles/compile/FurtherCompile.h"
 #include "harness/readers/object/Difference.h"
 
 namespace bpfhunt {
@@ -18,11 +19,8 @@ static bool checkHeap(Artifacts &Made, OracleResult &Result) {
   Artifacts &Again = Made.perturbed();
   if (Again.compilation().Product == Made.compilation().Product)
     return true;
-  if (Again.compilation().Process.End == Ending::OutOfTime ||
-      Again.compilation().Process.End == Ending::OutOfMemory) {
-    Result.skip({"the compile passes a limit under another heap"});
+  if (skipIfStopped(Again, Result))
     return false;
-  }
   // A macro such as __TIME__ makes the source itself another each time.
   Case Dated = Made.Input;
   Dated.Pipeline[0].Flags.push_back("-Werror=date-time");

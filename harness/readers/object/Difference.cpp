@@ -35,7 +35,8 @@ struct Side {
   Side(const BpfObject &Object, StringRef Name);
 
   /// What the relocation at each offset of \p S refers to.
-  std::map<uint64_t, std::string> relocationsOf(const Section &S) const;
+  std::map<uint64_t, std::string> relocationsOf(const Section &S,
+                                                const Side &Other) const;
   std::string describe(const Symbol *S) const;
   std::string describeBytes(const Section &S, uint64_t Offset) const;
 
@@ -75,14 +76,21 @@ Side::Side(const BpfObject &Object, StringRef Name)
       Symbols[S.Name] = &S;
 }
 
-std::map<uint64_t, std::string> Side::relocationsOf(const Section &S) const {
+std::map<uint64_t, std::string> Side::relocationsOf(const Section &S,
+                                                    const Side &Other) const {
   std::map<uint64_t, std::string> All;
   for (const Relocation &R : S.Relocations) {
     const Symbol &Target = Object.symbols()[R.Symbol];
-    All[R.Offset] += formatv("type {0} against '{1}'", R.Type,
-                             Target.Type == STT_SECTION
-                                 ? Object.sections()[Target.SectionIndex].Name
-                                 : Target.Name);
+    const Section &Home = Object.sections()[Target.SectionIndex],
+                  *There = Other.Object.findSection(Home.Name);
+    // An assembler makes `.data.x` writable, even for a constant. That decides
+    // between these two types, which loaders treat alike.
+    bool FollowsFlags =
+        R.Type == R_BPF_64_NODYLD32 && There && There->Flags != Home.Flags;
+    All[R.Offset] +=
+        formatv("type {0} against '{1}'",
+                FollowsFlags ? uint32_t(R_BPF_64_ABS32) : R.Type,
+                Target.Type == STT_SECTION ? Home.Name : Target.Name);
   }
   return All;
 }
@@ -155,8 +163,8 @@ void Comparison::compareSymbols() {
 
 void Comparison::compareContents(Part In, const Section &OfA,
                                  const Section &OfB) {
-  auto RelocationsOfA = A.relocationsOf(OfA),
-       RelocationsOfB = B.relocationsOf(OfB);
+  auto RelocationsOfA = A.relocationsOf(OfA, B),
+       RelocationsOfB = B.relocationsOf(OfB, A);
   // A symbol's binding decides what is relocated against it, and by how much.
   if (SymbolsDiffer && RelocationsOfA != RelocationsOfB)
     return;
