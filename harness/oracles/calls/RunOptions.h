@@ -23,7 +23,9 @@ inline InterpreterOptions runOptionsFor(Artifacts &Made) {
 /// Whether the trap is only how a malformed object shows at run time.
 inline bool followsFromObject(const Execution &Run, const Verdict &SoFar) {
   bool IsInFlow =
-      Run.Stopped == Trap::BadJump || Run.Stopped == Trap::RanOffEnd;
+      llvm::is_contained({Trap::BadJump, Trap::RanOffEnd, Trap::BadInstruction,
+                          Trap::WrongCpu, Trap::DeepCalls},
+                         Run.Stopped);
   return llvm::any_of(SoFar.Findings, [&](const Finding &F) {
     return F.Kind == FindingKind::Object &&
            llvm::is_contained(F.Symbols, IsInFlow ? Run.Function : Run.Symbol);
