@@ -135,9 +135,10 @@ Error Run::prepareToolchain() {
 
 Expected<std::unique_ptr<CaseSource>> Run::createSource() const {
   if (Guided)
-    return GuidedSource::create(
-        Plan.Record, Request.Supported,
-        Corpus.empty() ? joinPath(Folder, "corpus") : Corpus, Cases);
+    return GuidedSource::create(Plan.Record, Request.Supported,
+                                Corpus.empty() ? joinPath(Folder, "corpus")
+                                               : Corpus,
+                                Cases, Plan.Oracles);
   std::unique_ptr<CaseSource> Seeded;
   if (Cases || Plan.Seconds)
     Seeded = std::make_unique<SeededSource>(Plan.Record, Request.Families,

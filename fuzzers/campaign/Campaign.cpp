@@ -105,15 +105,13 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
   if (!Next || !*Next)
     return Next ? Expected<bool>(false) : Next.takeError();
   const Candidate &C = **Next;
-  Case Asking = withOracles(C, Plan.Oracles);
-  // A source that judges does so without the baseline or further oracles.
-  bool IsJudged = C.Judged && Asking.Oracles == C.Made.Input.Oracles &&
-                  (!J.baseline() || C.Judged->Findings.empty());
-  Expected<Verdict> V = IsJudged
-                            ? *C.Judged
-                            : J.judge(Asking, {.CpuSeconds = SearchSeconds,
-                                               .TrustsCalls = C.From != nullptr,
-                                               .IsBrief = true});
+  // A source that judges does so without the baseline.
+  bool IsJudged = C.Judged && (!J.baseline() || C.Judged->Findings.empty());
+  Expected<Verdict> V = IsJudged ? *C.Judged
+                                 : J.judge(withOracles(C, Plan.Oracles),
+                                           {.CpuSeconds = SearchSeconds,
+                                            .TrustsCalls = C.From != nullptr,
+                                            .IsBrief = true});
   if (!V)
     return V.takeError();
   Yield Result{Spent.seconds(), V->outcome() != Outcome::Ok};

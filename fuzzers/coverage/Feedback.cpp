@@ -23,6 +23,11 @@ public:
       });
     return Result;
   }
+  Expected<Compilation> compilePerturbed(const Case &C,
+                                         const Limits &Limit) override {
+    ++Compiles;
+    return Inner->compilePerturbed(C, Limit);
+  }
   const Toolchain &toolchain() const override { return Inner->toolchain(); }
 
 private:

@@ -10,7 +10,8 @@ static constexpr double IRShare = 0.2;
 
 Expected<std::unique_ptr<GuidedSource>>
 GuidedSource::create(const RunRecord &Record, const Capabilities &Supported,
-                     StringRef Corpus, std::optional<uint64_t> Limit) {
+                     StringRef Corpus, std::optional<uint64_t> Limit,
+                     ArrayRef<std::string> Oracles) {
   auto Source = std::make_unique<GuidedSource>();
   Source->Supported = Supported;
   Source->Seeds =
@@ -45,6 +46,7 @@ GuidedSource::create(const RunRecord &Record, const Capabilities &Supported,
             Source->Scratch->path(),
             {"BPFHUNT_TOOLCHAIN=" + (T.Worker.empty() ? T.Clang : "builtin"),
              "BPFHUNT_GENERATORS=" + llvm::join(Record.Generators, ","),
+             "BPFHUNT_ORACLES=" + llvm::join(Oracles, ","),
              "BPFHUNT_KNOWN=", "TMPDIR=" + Source->Scratch->path()}},
         Share);
   }

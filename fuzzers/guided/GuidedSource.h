@@ -16,10 +16,11 @@ namespace bpfhunt {
 class GuidedSource : public CaseSource {
 public:
   /// \p Corpus is created if need be, and grows. Without a \p Limit on their
-  /// number, the cases never end.
+  /// number, the cases never end. Each gets the optional \p Oracles.
   static Expected<std::unique_ptr<GuidedSource>>
   create(const RunRecord &Record, const Capabilities &Supported,
-         StringRef Corpus, std::optional<uint64_t> Limit);
+         StringRef Corpus, std::optional<uint64_t> Limit,
+         ArrayRef<std::string> Oracles);
 
   Expected<std::optional<Candidate>> next(Tally &Count) override;
   void leave() override;

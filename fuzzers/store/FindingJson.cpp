@@ -19,6 +19,7 @@ json::Object keysOf(const Finding &F) {
                                 {"overflow", F.Site.OverflowsStack},
                                 {"patch", F.Mend.Fault},
                                 {"patch_in_data", F.Mend.IsInData},
+                                {"optional_oracle", F.OptionalOracle},
                                 {"loss", F.IsLoss},
                                 {"lost", F.IsLoss ? json::Array(llvm::map_range(
                                                         F.Places, jsonText))
@@ -69,6 +70,7 @@ bool fromJSON(const json::Value &Value, Finding &F, json::Path Where) {
         !Parts.map("overflow", F.Site.OverflowsStack) ||
         !Parts.map("patch", F.Mend.Fault) ||
         !Parts.map("patch_in_data", F.Mend.IsInData) ||
+        !Parts.mapOptional("optional_oracle", F.OptionalOracle) ||
         !Parts.mapOptional("loss", F.IsLoss) ||
         !Parts.mapOptional("lost", Lost))
       return false;

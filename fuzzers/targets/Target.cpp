@@ -1,4 +1,5 @@
 #include "fuzzers/targets/Target.h"
+#include "fuzzers/campaign/OracleShares.h"
 #include "fuzzers/corpus/Corpus.h"
 #include "fuzzers/coverage/Feedback.h"
 #include "fuzzers/guided/TargetReport.h"
@@ -35,6 +36,7 @@ private:
 
   std::unique_ptr<Feedback> Seen;
   std::unique_ptr<Judge> J;
+  std::vector<std::string> Oracles;
   std::set<std::string> Known;
   std::vector<bool> Told;
   double ToldSeconds = 0;
@@ -54,6 +56,8 @@ Target::Target() {
   Settings.Supported = Must(probeAll(T));
   Settings.Families = Must(
       selectFamilies(listIn("BPFHUNT_GENERATORS", ','), Settings.Supported));
+  Oracles = listIn("BPFHUNT_ORACLES", ',');
+  Must(checkOracleNames(Oracles));
   // Csmith's choices are only a seed, so no mutant is near its parent.
   if (Settings.Families.size() > 1)
     std::erase_if(Settings.Families,
@@ -115,9 +119,10 @@ int Target::test(StringRef Entry) {
   if (!C || Entry.empty())
     return Unwanted;
   Seen->clear();
-  Verdict V = Must(J->judge(C->Made.Input, {.CpuSeconds = SearchSeconds,
-                                            .TrustsCalls = C->From != nullptr,
-                                            .IsBrief = true}));
+  Case Asking = withOracles(*C, Oracles);
+  Verdict V = Must(J->judge(Asking, {.CpuSeconds = SearchSeconds,
+                                     .TrustsCalls = C->From != nullptr,
+                                     .IsBrief = true}));
   llvm::copy(Seen->code(), Counters);
   llvm::copy(Seen->output(), Counters + CodeCounters);
   // The mutants of a case that does not compile would not either.
@@ -126,7 +131,7 @@ int Target::test(StringRef Entry) {
   if (std::getenv(SupervisedVariable))
     tellCampaign(Entry, *C, std::move(V));
   else
-    stopIfNew(C->Made.Input, V);
+    stopIfNew(Asking, V);
   return Compiled ? 0 : Unwanted;
 }
 
