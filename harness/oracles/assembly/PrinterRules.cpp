@@ -1,5 +1,5 @@
 #include "harness/case/EarlyProducts.h"
-#include "harness/machines/assembler/Statement.h"
+#include "harness/machines/assembler/Layout.h"
 #include "harness/oracles/assembly/AssemblyRules.h"
 #include "harness/readers/log/Diagnostics.h"
 #include "harness/readers/log/Signatures.h"
@@ -25,6 +25,11 @@ struct Refused {
 static Refused describe(const TokenLine &Line) {
   Tokens Words = Line.Words;
   StringRef Second = Words.size() > 1 ? Words[1] : "";
+  if (std::optional<Layout> Alone =
+          llvm::expectedToOptional(layOut(Line.text())))
+    for (const Statement &S : Alone->Statements)
+      if (const Operand *Misfit = S.misfit(); Misfit && Misfit->Is.isAbsolute())
+        return {("a number that does not fit in " + Misfit->Into->Name).str()};
   if (std::optional<Statement> Known = matchInstruction(Words))
     return {Known->Shape->Group.str()};
   if (Words.size() == 3 && registerNumber(Words[0], 'r') && Second == "=" &&
