@@ -46,6 +46,7 @@ public:
   void baseline(std::string &Name);
   void known(std::vector<std::string> &Paths);
   void generators(std::vector<std::string> &Names);
+  void oracles(std::vector<std::string> &Names);
   /// dispatch() selects the kernel, before the subcommand runs.
   void kernel();
   void jobs(std::optional<uint64_t> &Count);

@@ -34,6 +34,7 @@ public:
              "Chooses the cases (default: random, or that of the run in DIR)");
     O.jobs(Jobs);
     O.generators(Generators);
+    O.oracles(Plan.Oracles);
     O.known(KnownPaths);
     O.flag("--guided", Guided,
            "Let libFuzzer choose the cases by coverage (default toolchain: "
@@ -129,9 +130,10 @@ Error Run::prepareToolchain() {
 
 Expected<std::unique_ptr<CaseSource>> Run::createSource() const {
   if (Guided)
-    return GuidedSource::create(
-        Plan.Record, Request.Supported,
-        Corpus.empty() ? joinPath(Folder, "corpus") : Corpus, Cases);
+    return GuidedSource::create(Plan.Record, Request.Supported,
+                                Corpus.empty() ? joinPath(Folder, "corpus")
+                                               : Corpus,
+                                Cases, Plan.Oracles);
   std::unique_ptr<CaseSource> Seeded;
   if (Cases || Plan.Seconds)
     Seeded = std::make_unique<SeededSource>(Plan.Record, Request.Families,

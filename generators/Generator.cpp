@@ -1,5 +1,7 @@
 #include "generators/Generator.h"
 
+#include "generators/assembly/AsmFamily.h"
+#include "generators/linkage/LinkageFamily.h"
 #include "generators/programs/ProgramFamilies.h"
 #include "generators/types/TypeFamilies.h"
 
@@ -10,8 +12,9 @@ namespace bpfhunt {
 
 ArrayRef<const Family *> allFamilies() {
   static const Family *const All[] = {
-      &NestingFamily, &GotoFamily, &ExecFamily, &CsmithFamily,  &MapsFamily,
-      &TypesFamily,   &CoreFamily, &IRFamily,   &ProgramsFamily};
+      &NestingFamily, &GotoFamily,  &ExecFamily,    &CsmithFamily,
+      &MapsFamily,    &TypesFamily, &CoreFamily,    &IRFamily,
+      &LinkageFamily, &AsmFamily,   &ProgramsFamily};
   return All;
 }
 

@@ -1,5 +1,6 @@
 #include "fuzzers/campaign/Campaign.h"
 
+#include "fuzzers/campaign/OracleShares.h"
 #include "harness/support/Json.h"
 #include "harness/toolchain/process/Interrupt.h"
 #include "triage/baseline/BaselineJudge.h"
@@ -106,11 +107,11 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
   const Candidate &C = **Next;
   // A source that judges does so without the baseline.
   bool IsJudged = C.Judged && (!J.baseline() || C.Judged->Findings.empty());
-  Expected<Verdict> V =
-      IsJudged ? *C.Judged
-               : J.judge(C.Made.Input, {.CpuSeconds = SearchSeconds,
-                                        .TrustsCalls = C.From != nullptr,
-                                        .IsBrief = true});
+  Expected<Verdict> V = IsJudged ? *C.Judged
+                                 : J.judge(withOracles(C, Plan.Oracles),
+                                           {.CpuSeconds = SearchSeconds,
+                                            .TrustsCalls = C.From != nullptr,
+                                            .IsBrief = true});
   if (!V)
     return V.takeError();
   Yield Result{Spent.seconds(), V->outcome() != Outcome::Ok};
@@ -124,10 +125,12 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
   for (Finding &F : V->Findings) {
     if (V->explanationOf(F))
       continue;
+    Case Shown = C.Made.Input.replaying(F.Input);
+    Shown.askFor(F.OptionalOracle);
     Expected<bool> Seen =
         Hits.report(J,
-                    {F, C.Made.Input.replaying(F.Input), C.From, C.Choices,
-                     C.Made.Depth, CpuSecondsBefore + totalCpuSeconds()},
+                    {F, std::move(Shown), C.From, C.Choices, C.Made.Depth,
+                     CpuSecondsBefore + totalCpuSeconds()},
                     Count);
     if (!Seen)
       return Seen.takeError();

@@ -99,6 +99,10 @@ FunctionTranslator::describeField(const llvm::CallBase &Call,
   const debug::DebugInfo &Info = Whole.Source.Info;
   const std::vector<ir::Step> &Steps = Whole.Source.Steps;
   const ir::Step &Last = Steps[Asked.LastStep];
+  // A static offset hides the start of a chain.
+  if (Asked.Kind == CoreKind::FieldOffset &&
+      Whole.Source.hasIntrinsic("llvm.preserve.static.offset"))
+    return std::nullopt;
   uint64_t Offset = 0;
   for (const ir::Step *At = &Last;; At = &Steps[*At->Parent]) {
     Offset += At->Bytes;
