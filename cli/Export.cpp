@@ -3,6 +3,7 @@
 #include "harness/support/Files.h"
 #include "reducers/reduce/Reduce.h"
 #include "triage/baseline/Origin.h"
+#include "triage/blame/Blame.h"
 #include "triage/export/BugReport.h"
 #include "triage/export/RegressionTest.h"
 #include "llvm/Support/FileSystem.h"
@@ -50,7 +51,12 @@ Error Export::saveBoth(Judge &J, const Case &C, Finding F) const {
   Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create(Own);
   if (!Matrix)
     return Matrix.takeError();
-  BugFacts Facts{J.toolchain(), C, F};
+  // Its signature says too little for a title.
+  Finding Blamed = F;
+  if (F.Kind == FindingKind::WrongCode)
+    if (Error E = blame(J, C, F).moveInto(Blamed.Cause))
+      return E;
+  BugFacts Facts{J.toolchain(), C, Blamed};
   Facts.Baseline = &Own.front();
   if (Error E = Matrix->judge(C, F).moveInto(Facts.Releases))
     return E;

@@ -75,7 +75,8 @@ std::string writeBugReport(const BugFacts &Facts) {
   Finding Titled = F;
   if (F.Kind == FindingKind::Crash && !F.Site.OverflowsStack)
     Titled.Site.Frames.clear();
-  std::string Title = Titled.signature();
+  std::string Title =
+      F.Kind == FindingKind::WrongCode ? F.cause() : Titled.signature();
   Out << "# [BPF] " << markdownText(Title) << "\n\n`" << File << "`:\n\n"
       << markdownBlock(Input.body(), Input.Lang == Language::C ? "c"
                                      : Input.Lang == Language::Assembly
@@ -88,6 +89,15 @@ std::string writeBugReport(const BugFacts &Facts) {
     Out << "\n" << markdownBlock(printCall(One));
   auto [Actual, Steps] = StringRef(F.Detail).split('\n');
   Out << "\n## Actual\n\n" << markdownText(Actual) << "\n";
+  if (!F.Input.empty())
+    Out << "\nThe input names the functions that are called and the values "
+           "that "
+           "matter. `arg1[8]:4` stands for the four bytes at offset 8 of what "
+           "the "
+           "first argument points to, `@g[0]:4` for bytes of the global `g`, "
+           "and "
+           "`h#1` for the result of the first call of `h`. The seed gives all "
+           "other values.\n";
   if (!Steps.empty())
     Out << "\n" << markdownBlock(Steps);
   if (isCompileFailure(F.Kind) && !Output.empty())

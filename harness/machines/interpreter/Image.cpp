@@ -110,9 +110,7 @@ static Segment::Role roleOf(const Section &S) {
 Image::Image(const BpfObject &Object) : LittleEndian(Object.isLittleEndian()) {
   Code Text(Object);
   for (auto [S, Slots] : llvm::zip(Object.sections(), Text.Sections)) {
-    addSegment({roleOf(S), S.Name, 0, S.Size, S.Data},
-               S.Name.starts_with(".addr_space.") ||
-                   S.Name.starts_with(".arena."));
+    addSegment({roleOf(S), S.Name, 0, S.Size, S.Data}, isArenaSection(S.Name));
     addCode(Slots, Segments.back().Base);
   }
   Functions = Text.Functions;

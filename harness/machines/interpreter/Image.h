@@ -23,6 +23,10 @@ inline uint64_t segmentBase(size_t Index) {
   return (FirstSegment + Index) << 32 | (0x80000000 + (Index % 4096 << 16));
 }
 
+inline bool isArenaSection(StringRef Name) {
+  return Name.starts_with(".addr_space.") || Name.starts_with(".arena.");
+}
+
 /// Gives addresses in the arena, with a gap after each.
 class ArenaLayout {
 public:

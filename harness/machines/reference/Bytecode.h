@@ -61,7 +61,7 @@ enum class Opcode : uint8_t {
   IsConstant,
   /// To = the root that has the name Texts[Extra]. C is its sort.
   Input,
-  /// The same, but it is A unless the input itself gives a value.
+  /// To = A in 64 bits, unless the input itself gives that root Width bits.
   Setting,
 
   Allocate,      ///< To = a new object of A bytes, aligned to Extra.

@@ -182,13 +182,12 @@ bool Executor::step(const Operation &Op) {
     return true;
   case Opcode::Setting: {
     uint64_t Place = Outside->Names.root(M.Texts[Op.Extra]);
-    uint64_t Number = Outside->assigned(Place)
-                          ? Outside->read(Place, 8, world::Sort::Integer)
-                          : uint64_t(A.Number);
-    result(Op) = {
-        .Number = Number & maskOf(Op.Width),
-        .Term = Now.Log.extract(
-            Now.Log.input(Place, 8, Number, world::Sort(Op.C)), 0, Op.Width)};
+    uint64_t Number =
+        Outside->assigned(Place)
+            ? Outside->read(Place, 8, world::Sort::Integer) & maskOf(Op.Width)
+            : uint64_t(A.Number);
+    result(Op) = {.Number = Number,
+                  .Term = Now.Log.input(Place, 8, Number, world::Sort(Op.C))};
     return true;
   }
   case Allocate:

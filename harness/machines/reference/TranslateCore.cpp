@@ -180,7 +180,7 @@ Slot FunctionTranslator::query(const llvm::CallBase &Call) {
   return resize(emit(Loader->IsOptional ? Opcode::Setting : Input,
                      Loader->width(), Own, -1, Slot(Loader->Expected),
                      Whole.text(Loader->Root)),
-                Loader->width(), Width);
+                Loader->IsOptional ? 64 : Loader->width(), Width);
 }
 
 /// The optimizer replaces a query or an offset by a load of a global with a

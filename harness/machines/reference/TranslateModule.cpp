@@ -379,7 +379,8 @@ void ModuleTranslator::addVariable(const llvm::GlobalVariable &Variable,
   G.IsConstant = Variable.isConstant();
   G.InArena = Variable.getAddressSpace() == ArenaSpace;
   G.Alignment = std::min<uint64_t>(Variable.getAlign().valueOrOne().value(), 8);
-  if (Variable.isThreadLocal() || Variable.getAddressSpace() > ArenaSpace)
+  if (Variable.isThreadLocal() || Variable.getAddressSpace() > ArenaSpace ||
+      (!G.InArena && isArenaSection(Variable.getSection())))
     G.Obstacle = "it uses a variable that a program cannot reach";
 
   // The optimizer may run a constructor, and no loader does.
@@ -452,6 +453,8 @@ void ModuleTranslator::addFunction(const llvm::Function &F, Global &G) {
       Found == Symbols.end() ? nullptr : &Compiled.symbols()[Found->second];
   if (S && S->Undefined)
     G.Obstacle = "it calls a function that may be defined twice";
+  if (F.hasPrivateLinkage())
+    G.Obstacle = "it calls a private function, which has no symbol";
   Body.IsEntry = S && !S->Undefined &&
                  (F.hasLocalLinkage() ? Used.contains(&F) || isInSharedData(F)
                                       : S->Binding != llvm::ELF::STB_LOCAL);

@@ -140,7 +140,8 @@ TEST_P(Planted, IsFoundAndReplays) {
 INSTANTIATE_TEST_SUITE_P(Effects, Planted, testing::ValuesIn(Faults),
                          [](const auto &Info) { return Info.param.Name; });
 
-/// On some input, each of these acts otherwise at -O2 than its IR run naively.
+/// On some input, each of these rightly acts otherwise at -O2 than its IR run
+/// naively.
 TEST(Effects, ReportsNothingThatTheSourceLeavesOpen) {
   for (StringRef Source : {
            "int f(int x) { return x + 1 > x; }",
@@ -167,6 +168,12 @@ TEST(Effects, ReportsNothingThatTheSourceLeavesOpen) {
            "}",
            "static int n; __attribute__((constructor)) static void c(void) { n "
            "= 7; } int f(void) { return n; }",
+           "struct s { int a[9000]; }; int f(struct s *p) { return "
+           "__builtin_preserve_field_info(p->a, 1); }",
+           "int f(char *p) { return p[__builtin_preserve_type_info(*(struct "
+           "xdp_md *)0, 0)]; }",
+           "int v __attribute__((section(\".addr_space.1\"))); void f(void) { "
+           "++v; }",
            "int f(int x) { return x == 5 && __builtin_constant_p(x); }",
            "int f(char *a, char *b) { return __builtin_memcmp(a, b, 2); }",
            "const volatile int c = 1; int f(void) { return *(const int *)&c; }",

@@ -88,7 +88,8 @@ TEST(Judge, RunningOffAFunctionIsNamedByThatFunction) {
   Verdict V =
       verdictOn(22, must(readFile(sourcePath("corpus/known/cxx-class.c"))));
   ASSERT_EQ(V.Findings.size(), 1U);
-  EXPECT_THAT(V.Findings[0].signature(), HasSubstr("libLLVM"));
+  EXPECT_THAT(V.Findings[0].signature(),
+              HasSubstr("BTFDebug::visitCompositeType"));
 }
 
 } // namespace bpfhunt
