@@ -42,6 +42,13 @@ IR = [
     'define void @by{n}() {{\n  call void asm sideeffect "goto +0", ""()\n'
     "  ret void\n}}",
 ]
+ASSEMBLY = [
+    "# {words}",
+    "/* {words} */",
+    '.section by{n},"a"\n.ascii "{words}"',
+    '.section by{n},"ax"\nr0 = {n}\nexit',
+    ".set by{n}, {n}",
+]
 
 
 def findings_of(files):
@@ -53,7 +60,7 @@ def findings_of(files):
 
 
 def with_bystanders(case):
-    forms = C if case.suffix == ".c" else IR
+    forms = {".c": C, ".s": ASSEMBLY}.get(case.suffix, IR)
     added = [
         form.format(n=n, words=" ".join(dice.sample(WORDS, 8)))
         for n, form in enumerate(dice.sample(forms, 5))
