@@ -59,6 +59,16 @@ Artifacts &Artifacts::perturbed() {
   return Other;
 }
 
+bool Artifacts::dependsOnTime() {
+  if (Input.Lang != Language::C)
+    return false;
+  Case Dated = Input;
+  llvm::erase(Dated.Pipeline[0].Flags, "-w");
+  llvm::append_values(Dated.Pipeline[0].Flags, "-Wno-everything",
+                      "-Werror=date-time");
+  return !variant(std::move(Dated)).frontEnd().succeeded();
+}
+
 double hangSecondsFor(const Case &C) {
   constexpr double BytesPerLimit = 50'000, MaxFactor = 60;
   return HangSeconds *

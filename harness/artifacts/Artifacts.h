@@ -89,6 +89,9 @@ public:
   /// it does if it tests for a release or a feature of BPF.
   bool dependsOnMacrosOfBuild();
 
+  /// Whether a macro such as __TIME__ makes the source another each time.
+  bool dependsOnTime();
+
   /// The artifacts of a changed case. They live as long as these.
   Artifacts &variant(Case Changed);
   /// Those of the same case, compiled where variants are. That is these, unless

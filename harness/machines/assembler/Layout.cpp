@@ -93,6 +93,8 @@ Value LayoutBuilder::lookUp(StringRef Name, const Position &At) {
     return At.Dot;
   if (auto Found = Out.Labels.find(Name); Found != Out.Labels.end())
     return Found->second;
+  if (IsComplete && (Out.SectionSizes.count(Name) || Name == ".text"))
+    return {Value::Base::Section, Name};
   if (isName(Name))
     return IsComplete ? Value{Value::Base::Extern, Name} : Value();
   size_t Step = Name.ends_with("f") ? 1 : -1;
@@ -181,7 +183,9 @@ bool LayoutBuilder::addFill(StringRef Directive, ArrayRef<Tokens> Operands) {
   if (Aligns)
     Size = -Out.SectionSizes[Section] % Size;
   char Byte = HasByte ? char(Numbers->back()) : 0;
-  return add({.Bytes = std::string(Size, Byte), .IsPadding = Aligns && !Byte});
+  return add({.Bytes = std::string(Size, Byte),
+              .IsPadding = Aligns && !Byte,
+              .NamesFill = HasByte});
 }
 
 bool LayoutBuilder::switchSection(ArrayRef<Tokens> Operands) {

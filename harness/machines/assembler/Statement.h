@@ -39,6 +39,9 @@ struct Statement {
   std::string Bytes;
   /// Whether it aligns what follows, with no value given to fill with.
   bool IsPadding = false;
+  /// Whether the source asks for zeros there. Some releases take that for
+  /// no-ops.
+  bool NamesFill = false;
 
   /// The first operand that its field cannot hold, if any.
   const Operand *misfit() const;

@@ -388,8 +388,8 @@ void FunctionTranslator::translate() {
     Out.Type = std::move(*Type);
   else
     refuse("it has a value that is too large");
-  if (Ir.hasFnAttribute(llvm::Attribute::Naked))
-    refuse("it is naked");
+  if (Ir.hasFnAttribute(llvm::Attribute::Naked) || Ir.hasPrologueData())
+    refuse("it is naked, or starts with code of its own");
   if (Whole.Source.Lost.Bodies.count(Out.Name))
     refuse("its IR is in a dialect that cannot be read");
   if (!Conclude(0))

@@ -66,9 +66,18 @@ static Operand::Sort sortOf(const Statement &S) {
   return S.Operands.empty() ? Operand::Sort::Number : hardestOperand(S)->Kind;
 }
 
+bool canAssemble(Artifacts &Made, const Form &Shape) {
+  std::string Plainest = Shape.print([](StringRef Placeholder) -> std::string {
+    if (Placeholder == "$off")
+      return "+ 1";
+    return (fieldNamed(Placeholder) ? "" : Placeholder.substr(1, 1)).str() +
+           "1";
+  });
+  return bool(assemble(Made, Plainest + "\n").object());
+}
+
 /// No release promises symbols or arithmetic in every field, so only plain
-/// numbers have to be taken. A release that refuses the plainest operands too
-/// lacks the instruction.
+/// numbers have to be taken.
 void AssemblerChecker::checkRefusal() {
   for (const Diagnostic &D : Diagnostics) {
     auto OnLine = [&](const Statement &S) { return S.Line == D.Line; };
@@ -77,14 +86,7 @@ void AssemblerChecker::checkRefusal() {
         !S->Shape || S->needsDiagnostic() ||
         sortOf(*S) != Operand::Sort::Number)
       continue;
-    std::string Plainest = S->Shape->print([](StringRef Placeholder)
-                                               -> std::string {
-      if (Placeholder == "$off")
-        return "+ 1";
-      return (fieldNamed(Placeholder) ? "" : Placeholder.substr(1, 1)).str() +
-             "1";
-    });
-    if (assemble(Made, Plainest + "\n").object())
+    if (canAssemble(Made, *S->Shape))
       report(*S,
              "the assembler refuses " + S->Shape->Group + " whose operands fit",
              "is refused: " + oneLine(D.Message));
@@ -150,7 +152,7 @@ bool AssemblerChecker::checkBytes(const Statement &S, const Section &Home,
   std::string Shown =
       llvm::toHex(Found.take_front(2 * SlotBytes), /*LowerCase=*/true);
   if (S.IsPadding && Home.isCode()) {
-    if (S.Place.Number % SlotBytes == 0 &&
+    if (S.Place.Number % SlotBytes == 0 && !(S.NamesFill && Found == S.Bytes) &&
         !llvm::all_of(decodeInstructions(Found, LittleEndian), isNoOp))
       report(S, FaultyPadding, "gives " + Shown, FaultyPadding.str());
     return true;

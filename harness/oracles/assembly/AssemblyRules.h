@@ -5,6 +5,8 @@
 
 #include "harness/oracles/compile/FurtherCompile.h"
 
+#include "harness/machines/assembler/Forms.h"
+
 namespace bpfhunt {
 
 /// What `-S` prints assembles to the object of `-c`.
@@ -18,6 +20,9 @@ void checkDisassembler(Artifacts &Made, OracleResult &Result);
 /// The artifacts of \p Text, assembled for the target of \p Like.
 Artifacts &assemble(Artifacts &Like, std::string Text,
                     ArrayRef<std::string> Flags = {});
+
+/// A release that refuses the plainest operands lacks the instruction.
+bool canAssemble(Artifacts &Made, const assembly::Form &Shape);
 
 } // namespace bpfhunt
 

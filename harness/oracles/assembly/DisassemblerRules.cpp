@@ -150,7 +150,15 @@ void checkDisassembler(Artifacts &Made, OracleResult &Result) {
       readListing(Listing.compilation().Product, Made, Result);
   std::erase_if(All, [&](const Listed &One) {
     bool IsUnknown = One.Text == "<unknown>";
-    if (IsUnknown)
+    // A source may give the bytes of an instruction that its release lacks.
+    Instruction I =
+        decodeInstruction(One.Bytes.data(), Made.object()->isLittleEndian());
+    if (IsUnknown &&
+        (!Made.ir() || Made.ir()->Uses.hasAny(ir::AsmPlacesCode)) &&
+        !canAssemble(Made, *assembly::formOf(I)))
+      Result.skip(
+          {"this release cannot assemble an instruction", One.Group.str()});
+    else if (IsUnknown)
       Result.add(findingOn(One, "the disassembler does not know ", ""));
     return IsUnknown;
   });

@@ -237,6 +237,8 @@ OracleResult judgeEffects(Subject &S) {
   // clang compiles IR without verifying it.
   if (!Result.Findings.empty() && !S.Made.frontEnd().succeeded())
     return Skip{"the IR is not valid"};
+  if (!Result.Findings.empty() && S.Made.dependsOnTime())
+    return Skip{"the source asks for the time of its compile"};
   return Result;
 }
 

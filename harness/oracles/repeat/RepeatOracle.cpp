@@ -21,11 +21,7 @@ static bool checkHeap(Artifacts &Made, OracleResult &Result) {
     return true;
   if (skipIfStopped(Again, Result))
     return false;
-  // A macro such as __TIME__ makes the source itself another each time.
-  Case Dated = Made.Input;
-  Dated.Pipeline[0].Flags.push_back("-Werror=date-time");
-  if (Made.Input.Lang == Language::C &&
-      !Made.variant(std::move(Dated)).frontEnd().succeeded()) {
+  if (Made.dependsOnTime()) {
     Result.skip({"the source asks for the time of its compile"});
     return false;
   }

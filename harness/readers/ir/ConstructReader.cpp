@@ -191,6 +191,7 @@ void readConstructs(const llvm::Function &F, Constructs &Into) {
       constructsOfSignature(F.getReturnType(), make_pointer_range(F.args()),
                             F.getAttributes(), F.getCallingConv()) |
       (F.isVarArg() ? +Variadic : 0) |
+      (F.hasPrefixData() || F.hasPrologueData() ? AsmCode | AsmPlacesCode : 0) |
       (F.hasStackProtectorFnAttr() ? +StackProtector : 0);
   to_integer(F.getFnAttribute("target-cpu").getValueAsString().substr(1),
              Into.Cpu);

@@ -65,6 +65,9 @@ def with_bystanders(case):
         form.format(n=n, words=" ".join(dice.sample(WORDS, 8)))
         for n, form in enumerate(dice.sample(forms, 5))
     ]
+    if case.suffix == ".c":
+        # A case that is linked from two parts must not define them twice.
+        added = ["#if !defined(PART) || PART == 1", *added, "#endif"]
     copy = Path(f"{case.parent.name}-{case.name}")
     copy.write_text(case.read_text() + "\n".join(added) + "\n")
     return copy
