@@ -99,10 +99,6 @@ FunctionTranslator::describeField(const llvm::CallBase &Call,
   const debug::DebugInfo &Info = Whole.Source.Info;
   const std::vector<ir::Step> &Steps = Whole.Source.Steps;
   const ir::Step &Last = Steps[Asked.LastStep];
-  // A static offset hides the start of a chain.
-  if (Asked.Kind == CoreKind::FieldOffset &&
-      Whole.Source.hasIntrinsic("llvm.preserve.static.offset"))
-    return std::nullopt;
   uint64_t Offset = 0;
   for (const ir::Step *At = &Last;; At = &Steps[*At->Parent]) {
     Offset += At->Bytes;
@@ -157,6 +153,9 @@ Slot FunctionTranslator::query(const llvm::CallBase &Call) {
   const ir::Request &Asked = Found->second;
   StringRef Name = Asked.Enumerator;
   if (btf::isAboutField(Asked.Kind)) {
+    // A static offset cuts the chain that leads to the field.
+    if (Source.hasIntrinsic("llvm.preserve.static.offset"))
+      return refuse("it has a CO-RE query that cannot be followed");
     if (const ir::Step &Last = Source.Steps[Asked.LastStep]; Last.IsMember)
       Name = Source.Info[Last.Into].Parts[Last.Index].Name;
   } else if (const debug::Type &T = Source.Info.stripped(Asked.Type);

@@ -1,6 +1,7 @@
-// supervise PROGRAM ARGUMENT...: runs a program, and kills all that descends from
-// it once it ends or this process does, even by SIGKILL. Nothing can act on its
-// own SIGKILL, so a second process does the work, and hears of the first's death.
+// supervise PROGRAM ARGUMENT...: runs a program, and kills all that descends
+// from it once it ends or this process does, even by SIGKILL. Nothing can act
+// on its own SIGKILL, so a second process does the work, and hears of the
+// first's death.
 
 #include <signal.h>
 #include <stdio.h>
@@ -11,7 +12,8 @@
 enum { CannotRun = 127, SignalBase = 128 };
 
 static int codeOf(int Status) {
-  return WIFEXITED(Status) ? WEXITSTATUS(Status) : SignalBase + WTERMSIG(Status);
+  return WIFEXITED(Status) ? WEXITSTATUS(Status)
+                           : SignalBase + WTERMSIG(Status);
 }
 
 /// The children of those that it kills become its own.
@@ -62,5 +64,6 @@ int main(int Count, char **Words) {
   if (!Second)
     return supervise(Words + 1, Parent);
   int Status;
-  return Second > 0 && waitpid(Second, &Status, 0) > 0 ? codeOf(Status) : CannotRun;
+  return Second > 0 && waitpid(Second, &Status, 0) > 0 ? codeOf(Status)
+                                                       : CannotRun;
 }
