@@ -2,7 +2,7 @@
 
 #include "harness/artifacts/HostReference.h"
 #include "harness/machines/interpreter/Interpreter.h"
-#include "harness/toolchain/Toolchain.h"
+#include "harness/toolchain/Compiler.h"
 
 #include <benchmark/benchmark.h>
 

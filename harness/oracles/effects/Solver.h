@@ -8,7 +8,7 @@
 #include "harness/oracles/effects/Invert.h"
 
 namespace z3 {
-class context;
+class context; // NOLINT(readability-identifier-naming): Z3's own name.
 } // namespace z3
 
 namespace bpfhunt::effects {
