@@ -5,6 +5,7 @@
 
 #include "harness/support/LLVM.h"
 
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -58,7 +59,30 @@ struct Patch {
   std::string Fault;
   /// Whether it changes a table, as opposed to an instruction.
   bool IsInData = false;
+  /// The object with the change made. It is not stored.
+  std::string Mended;
 };
+
+/// What experiments show that faulty code needs. Each part may be empty.
+struct Attribution {
+  /// The pass of the code generator without which the code is right.
+  std::string Pass;
+  /// What the source has to use: "computed goto".
+  std::string Construct;
+  /// What it has to be compiled with: "-O0, alu32".
+  std::string Flags;
+  /// What is wrong with an instruction, if only a wider search finds a patch.
+  std::string Fault;
+};
+
+/// An instruction of an object.
+struct CodeSpot {
+  uint32_t Section = 0;
+  /// In bytes.
+  uint64_t Offset = 0;
+};
+
+struct Expectation;
 
 struct Finding {
   FindingKind Kind = FindingKind::Crash;
@@ -72,6 +96,12 @@ struct Finding {
 
   FailureSite Site;
   Patch Mend;
+  /// Set with the cause, for wrong code and broken machine code.
+  std::optional<Attribution> Blamed;
+  /// The instruction at which it shows, and what the object should hold, for
+  /// the rules that know. Neither is stored, since they hold for one object.
+  std::optional<CodeSpot> At;
+  std::shared_ptr<const Expectation> Wanted;
 
   /// For wrong code that a search found, the INPUT line that shows it.
   std::string Input;
