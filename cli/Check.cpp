@@ -127,7 +127,7 @@ Expected<FileVerdict> Check::judgeFile(Judge &J, const InputFile &File) {
       Case Shown = C;
       Shown.askFor(F.OptionalOracle);
       if (NeedsCause)
-        if (Error E = blame(J, Shown, F).moveInto(F.Cause))
+        if (Error E = blameInParts(J, Shown, F, F.Blamed).moveInto(F.Cause))
           return E;
       if (NeedsCause && F.IsRegression)
         if (Error E = originOf(J, C).moveInto(F.Origin))

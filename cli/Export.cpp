@@ -2,10 +2,7 @@
 #include "cli/Subcommands.h"
 #include "harness/support/Files.h"
 #include "reducers/reduce/Reduce.h"
-#include "triage/baseline/Origin.h"
-#include "triage/blame/Blame.h"
 #include "triage/export/BugReport.h"
-#include "triage/export/RegressionTest.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace bpfhunt {
@@ -25,7 +22,7 @@ public:
 
 private:
   Error save(StringRef Name, StringRef Text) const;
-  Error saveBoth(Judge &J, const Case &C, Finding F) const;
+  Error saveBoth(Judge &J, const Case &C, const Finding &F) const;
 
   FailingFile Input;
   std::string Folder;
@@ -34,58 +31,59 @@ private:
 
 } // namespace
 
+/// A file that is there may have been edited, so it is moved to a free name.
+static Error setAside(const std::string &Path, StringRef Text) {
+  if (!llvm::sys::fs::exists(Path) ||
+      llvm::expectedToOptional(readFile(Path)) == Text)
+    return Error::success();
+  std::string Free;
+  for (unsigned N = 1; Free.empty() || llvm::sys::fs::exists(Free); ++N)
+    Free = formatv("{0}.~{1}~", Path, N);
+  if (Error E = moveFile(Path, Free))
+    return E;
+  llvm::errs() << Path << ": the earlier file differs, and is kept as " << Free
+               << "\n";
+  return Error::success();
+}
+
 Error Export::save(StringRef Name, StringRef Text) const {
   std::string Path = joinPath(Folder, Name);
   if (llvm::sys::fs::equivalent(Path, Input.Path))
     return makeError("'" + Path + "' is the input; give another -o");
+  if (Error E = setAside(Path, Text))
+    return E;
   llvm::outs() << Path << "\n";
   return replaceFile(Path, Text);
 }
 
-Error Export::saveBoth(Judge &J, const Case &C, Finding F) const {
-  std::vector<Toolchain> Own{J.toolchain()};
-  if (J.baseline())
-    Own.insert(Own.begin(), J.baseline()->toolchain());
-  if (Error E = originOf(J, C).moveInto(F.Origin))
-    return E;
-  Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create(Own);
-  if (!Matrix)
-    return Matrix.takeError();
-  // Its signature says too little for a title.
-  Finding Blamed = F;
-  if (F.Kind == FindingKind::WrongCode)
-    if (Error E = blame(J, C, F).moveInto(Blamed.Cause))
-      return E;
-  BugFacts Facts{J.toolchain(), C, Blamed};
-  Facts.Baseline = &Own.front();
-  if (Error E = Matrix->judge(C, F).moveInto(Facts.Releases))
-    return E;
-  if (Error E = locate(F.IsLoss ? J : J.alone(), C, F).moveInto(Facts.Where))
-    return E;
-  Expected<Verdict> Stock = J.judgeStock(C, {.Only = F.Kind});
-  if (!Stock)
-    return Stock.takeError();
-  Facts.Output = Stock->Output;
-  if (Error E = save("report.md", writeBugReport(Facts)))
-    return E;
-
-  Expected<RegressionTest> Test = writeRegressionTest(J.alone(), *Matrix, C, F);
-  if (!Test)
-    return Test.takeError();
-  if (Error E = save(("test" + extensionOf(Test->Lang)).str(), Test->Text))
-    return E;
-  std::vector<ReleaseVerdict> Tested = Facts.Releases;
-  std::erase_if(Tested, [&](const ReleaseVerdict &V) {
-    return V.On.RealClang != J.toolchain().RealClang;
-  });
+static void printStanding(const BugFacts &Facts) {
+  const ReleaseVerdict *Own = nullptr;
+  for (const ReleaseVerdict &V : Facts.Releases)
+    if (V.On.RealClang == Facts.On.RealClang)
+      Own = &V;
+  const RegressionTest &Test = Facts.Test;
   llvm::outs() << "The test fails on "
-               << (Tested.empty() ? J.toolchain().Version
-                                  : Tested.back().label())
-               << (Test->DrawnFrom.empty()
+               << (Own ? Own->label() : Facts.On.Version)
+               << (Test.Passing.empty()
                        ? "; no installed release passes it"
-                       : "; the defect does not show on " +
-                             listReleases(Test->DrawnFrom, Standing::Good))
-               << ".\n";
+                       : "; it passes on " +
+                             listReleases(Test.Passing, Standing::Good))
+               << ".\nIt belongs in " << Test.Folder << ".\n";
+  if (Test.OnlyForbids)
+    llvm::outs() << "It only rules out today's fault. Add checks of the right "
+                    "output once that is fixed.\n";
+}
+
+Error Export::saveBoth(Judge &J, const Case &C, const Finding &F) const {
+  Expected<BugFacts> Facts = gatherFacts(J, C, F);
+  if (!Facts)
+    return Facts.takeError();
+  if (Error E = save("report.md", writeBugReport(*Facts)))
+    return E;
+  if (Error E = save(("test" + extensionOf(Facts->Test.Lang)).str(),
+                     Facts->Test.Text))
+    return E;
+  printStanding(*Facts);
   return Error::success();
 }
 

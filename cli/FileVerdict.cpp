@@ -2,6 +2,7 @@
 
 #include "harness/support/Json.h"
 #include "harness/support/Text.h"
+#include "triage/Title.h"
 
 namespace bpfhunt {
 
@@ -139,6 +140,7 @@ void FileVerdict::printText(bool WithCauses, raw_ostream &Out) const {
   for (const auto &[Index, F] : llvm::enumerate(V.Findings)) {
     Out << File << ": " << nameOf(F.Kind) << ": " << F.signature() << "\n  "
         << F.Detail << "\n";
+    Out << "  title: " << titleOf(F) << "\n";
     if (HasSeveralWays)
       Out << "  run: " << printPipeline(Ways[Index].Input.Pipeline) << "\n";
     if (Ways[Index].State)
@@ -176,6 +178,7 @@ void FileVerdict::printJson(bool WithCauses, raw_ostream &Stream) const {
         Out.object([&] {
           Out.attribute("kind", nameOf(F.Kind));
           Out.attribute("signature", jsonText(F.signature()));
+          Out.attribute("title", jsonText(titleOf(F)));
           Out.attribute("detail", jsonText(F.Detail));
           if (!F.Input.empty())
             Out.attribute("input", F.Input);

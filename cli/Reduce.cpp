@@ -148,7 +148,8 @@ Error Reduce::keepOthers(Judge &J, const Reduced &Main,
   if (Others.empty())
     return Error::success();
   std::vector<Finding> Kept{Main.Shown};
-  if (Error E = blame(J, Main.Best, Main.Shown).moveInto(Kept[0].Cause))
+  if (Error E = blameInParts(J, Main.Best, Main.Shown, Kept[0].Blamed)
+                    .moveInto(Kept[0].Cause))
     return E;
   if (Error E = originOf(J, Main.Best).moveInto(Kept[0].Origin))
     return E;

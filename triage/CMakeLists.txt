@@ -1,1 +1,1 @@
-bpfhunt_library(bpfhunt-triage LINKS bpfhunt-reducers)
+bpfhunt_library(bpfhunt-triage LINKS bpfhunt-reducers LLVMFileCheck)

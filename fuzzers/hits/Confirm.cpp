@@ -201,7 +201,8 @@ Expected<ReducedHit> reduceHit(Judge &J, const Hit &H,
     if (!*Record)
       continue;
     StoredFinding &F = **Record;
-    if (Error E = blame(J, Form.Input, Form.What).moveInto(F.What.Cause))
+    if (Error E = blameInParts(J, Form.Input, Form.What, F.What.Blamed)
+                      .moveInto(F.What.Cause))
       return E;
     if (F.What.IsRegression)
       if (Error E = originOf(J, Form.Input).moveInto(F.What.Origin))

@@ -6,6 +6,7 @@
 #include "harness/readers/input/FileContent.h"
 #include "harness/readers/listing/Listing.h"
 #include "harness/support/Stopwatch.h"
+#include "triage/blame/Marks.h"
 
 namespace bpfhunt {
 
@@ -13,10 +14,15 @@ static constexpr size_t MaxListingBytes = 256 << 10;
 /// About what it takes to start a compiler of each release.
 static constexpr double MatrixStartSeconds = 1;
 
-static std::string listingOf(const BpfObject &Object, FindingKind Kind) {
-  std::string Text = Kind == FindingKind::Btf ? "" : listCode(Object);
-  if (Kind == FindingKind::Btf || Kind == FindingKind::Core)
-    Text += (Text.empty() ? "" : "\n") + listBtf(Object);
+static Expected<std::string> listingOf(Artifacts &Made, const Finding &F) {
+  std::string Text;
+  if (!Made.object())
+    return Text;
+  if (F.Kind != FindingKind::Btf)
+    if (Error E = listMarkedCode(Made, F).moveInto(Text))
+      return E;
+  if (F.Kind == FindingKind::Btf || F.Kind == FindingKind::Core)
+    Text += (Text.empty() ? "" : "\n") + listBtf(*Made.object());
   if (Text.size() > MaxListingBytes)
     Text = Text.substr(0, Text.rfind('\n', MaxListingBytes)) + "\n[...]\n";
   return Text;
@@ -38,8 +44,8 @@ Error exhibitObjects(Store &Findings, const Toolchain &T) {
       continue;
     if (F.Shown.Listing.empty()) {
       Artifacts Made(*C, **Compile);
-      F.Shown.Listing =
-          Made.object() ? listingOf(*Made.object(), F.What.Kind) : "";
+      if (Error E = listingOf(Made, F.What).moveInto(F.Shown.Listing))
+        return E;
       if (Error E = Made.takeError())
         return E;
       if (Error E = Findings.replace(F))

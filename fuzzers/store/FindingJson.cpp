@@ -4,6 +4,23 @@ namespace bpfhunt {
 
 namespace json = llvm::json;
 
+static json::Value keysOf(const std::optional<Attribution> &By) {
+  if (!By)
+    return nullptr;
+  return json::Object{{"pass", jsonText(By->Pass)},
+                      {"construct", jsonText(By->Construct)},
+                      {"flags", jsonText(By->Flags)},
+                      {"fault", jsonText(By->Fault)}};
+}
+
+static bool fromJSON(const json::Value &Value, Attribution &By,
+                     json::Path Where) {
+  json::ObjectMapper Keys(Value, Where);
+  return Keys && Keys.map("pass", By.Pass) &&
+         Keys.map("construct", By.Construct) && Keys.map("flags", By.Flags) &&
+         Keys.map("fault", By.Fault);
+}
+
 json::Object keysOf(const Finding &F) {
   return json::Object{
       {"kind", nameOf(F.Kind)},
@@ -19,6 +36,7 @@ json::Object keysOf(const Finding &F) {
                                 {"overflow", F.Site.OverflowsStack},
                                 {"patch", F.Mend.Fault},
                                 {"patch_in_data", F.Mend.IsInData},
+                                {"blamed", keysOf(F.Blamed)},
                                 {"optional_oracle", F.OptionalOracle},
                                 {"loss", F.IsLoss},
                                 {"lost", F.IsLoss ? json::Array(llvm::map_range(
@@ -72,7 +90,7 @@ bool fromJSON(const json::Value &Value, Finding &F, json::Path Where) {
         !Parts.map("patch_in_data", F.Mend.IsInData) ||
         !Parts.mapOptional("optional_oracle", F.OptionalOracle) ||
         !Parts.mapOptional("loss", F.IsLoss) ||
-        !Parts.mapOptional("lost", Lost))
+        !Parts.map("blamed", F.Blamed) || !Parts.mapOptional("lost", Lost))
       return false;
     F.Places = {Lost.begin(), Lost.end()};
   }

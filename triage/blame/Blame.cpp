@@ -6,6 +6,7 @@
 #include "triage/bisect/Rejection.h"
 #include "triage/blame/Needs.h"
 #include "triage/blame/Passes.h"
+#include "triage/blame/Triggers.h"
 
 namespace bpfhunt {
 
@@ -37,6 +38,13 @@ static std::string blameOverflow(Experiment &Try, const Case &C) {
                    : DeepNesting.str();
 }
 
+/// The oracle for CO-RE knows the cause of some of its findings.
+static bool mayHaveTrigger(const Case &C, const Finding &F) {
+  return !C.Object && !F.IsLoss &&
+         (F.Kind < FindingKind::Fatal ||
+          (F.Kind == FindingKind::Core && F.Cause.empty()));
+}
+
 Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F) {
   Experiment Try(J.alone(), F);
   std::string Cause = mayOverflow(C, F) ? blameOverflow(Try, C) : "";
@@ -45,19 +53,29 @@ Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F) {
 
 /// Machine code that one pass breaks fails in a later one, and in which is a
 /// matter of chance.
-static std::string blameFailure(Experiment &Try, const Case &C) {
+static std::string blameFailure(Experiment &Try, const Case &C,
+                                std::optional<Attribution> &By) {
+  std::string Construct;
   if (std::optional<Case> Lowered = codeGeneratorInput(Try, C))
-    if (std::string Construct = neededConstruct(Try, C, *Lowered);
-        !Construct.empty())
+    if (Construct = neededConstruct(Try, C, *Lowered); !Construct.empty())
       if (std::string Pass = guiltyCodeGeneratorPass(Try, *Lowered);
-          isBpfPass(Pass))
+          isBpfPass(Pass)) {
+        By = {Pass, Construct};
         return "broken machine code from " + Pass + ": " + Construct;
+      }
   Verdict V = Try.judge(C.options().VerifiesMachineCode
                             ? C
                             : withOption(C, "-verify-machineinstrs"));
   const Finding *Complaint = V.find(FindingKind::Verifier);
   std::string Flags = neededFlags(Try, C, std::nullopt, FlagScope::Switches);
-  std::string Cause = (Complaint ? *Complaint : Try.Failure).cause();
+  Finding Firmest = Complaint ? *Complaint : Try.Failure;
+  // An opcode only stands in for the piece of instruction selection at fault,
+  // and a construct that is needed tells that better.
+  bool NamesConstruct = !Firmest.Site.Opcode.empty() && !Construct.empty();
+  if (NamesConstruct)
+    Firmest.Site.Opcode.clear();
+  std::string Cause =
+      NamesConstruct ? Firmest.signature() + ": " + Construct : Firmest.cause();
   return Flags.empty() ? Cause
                        : StringRef(Cause).rtrim('.').str() + "; needs " + Flags;
 }
@@ -65,7 +83,7 @@ static std::string blameFailure(Experiment &Try, const Case &C) {
 /// For wrong code or a malformed object. Two reductions of one defect differ in
 /// most of their instructions and flags, and in which of LLVM's common passes
 /// exposes it, so the firmest piece of evidence stands for the rest.
-static std::string blameCode(Experiment &Try, const Case &C) {
+static std::string blameCode(Experiment &Try, const Case &C, Attribution &By) {
   const Finding &F = Try.Failure;
   std::string Pass = F.Mend.IsInData ? "" : guiltyCodeGeneratorPass(Try, C);
   std::optional<Case> Lowered = codeGeneratorInput(Try, C);
@@ -73,7 +91,7 @@ static std::string blameCode(Experiment &Try, const Case &C) {
   std::string What = isBpfPass(Pass) ? "" : F.Mend.Fault;
   bool IsPatched = !What.empty();
   if (!IsPatched && Lowered)
-    What = neededConstruct(Try, C, *Lowered);
+    What = By.Construct = neededConstruct(Try, C, *Lowered);
   if (!What.empty() && !isBpfPass(Pass))
     Pass.clear();
 
@@ -86,20 +104,33 @@ static std::string blameCode(Experiment &Try, const Case &C) {
   if (Pass.empty() && What.empty() && F.Kind == FindingKind::WrongCode) {
     Verdict V = Try.judge(C, /*TriesAnyPatch=*/true);
     const Finding *Again = counterpartOf(F, V);
-    What = Again && !Again->Mend.Fault.empty() ? Again->Mend.Fault : F.Rule;
+    By.Fault = Again ? Again->Mend.Fault : "";
+    What = By.Fault.empty() ? F.Rule : By.Fault;
   }
+  By.Pass = Pass;
+  By.Flags = Flags;
   return (F.Kind == FindingKind::WrongCode ? "wrong code" : F.Rule) + " from " +
          (Pass.empty() ? "lowering" : Pass) +
          (What.empty() ? "" : ": " + What) +
          (Flags.empty() ? "" : "; needs " + Flags);
 }
 
-Expected<std::string> blame(Judge &J, const Case &Given, const Finding &F) {
+Expected<std::string> blame(Judge &J, const Case &C, const Finding &F) {
+  std::optional<Attribution> Unasked;
+  return blameInParts(J, C, F, Unasked);
+}
+
+Expected<std::string> blameInParts(Judge &J, const Case &Given,
+                                   const Finding &F,
+                                   std::optional<Attribution> &By) {
   using enum FindingKind;
   Case C = Given.replaying(F.Input);
   if (F.Kind == Load)
     return blameRejection(J, C, F);
   Experiment Whole(J, F);
+  if (std::string Cause = mayHaveTrigger(C, F) ? blameTrigger(Whole, C) : "";
+      !Cause.empty())
+    return Whole.conclude(Cause);
   if (std::string Cause = mayOverflow(C, F) ? blameOverflow(Whole, C) : "";
       !Cause.empty())
     return Whole.conclude(Cause);
@@ -124,12 +155,14 @@ Expected<std::string> blame(Judge &J, const Case &Given, const Finding &F) {
   if (!V)
     return V.takeError();
   const Finding *Again = counterpartOf(F, *V);
-  if (const Finding *Relocation = Again ? V->explanationOf(*Again) : nullptr)
+  // A verdict leaves out wrong code that it has the faulty relocation for.
+  if (const Finding *Relocation = V->explanationOf(Again ? *Again : F))
     return Relocation->cause();
   Experiment Try(J.alone(), Again && !isCompileFailure(F.Kind) ? *Again : F);
+
   return Try.conclude(IsAboutTypes  ? Try.Failure.cause()
-                      : IsAboutCode ? blameCode(Try, *Slice)
-                                    : blameFailure(Try, *Slice));
+                      : IsAboutCode ? blameCode(Try, *Slice, By.emplace())
+                                    : blameFailure(Try, *Slice, By));
 }
 
 } // namespace bpfhunt

@@ -15,6 +15,10 @@ constexpr StringRef DeepNesting = "stack overflow on deeply nested input";
 /// many times. It is sharpest on a reduced case.
 Expected<std::string> blame(Judge &J, const Case &C, const Finding &F);
 
+/// The same. For faulty code, \p By gets what the line is printed from.
+Expected<std::string> blameInParts(Judge &J, const Case &C, const Finding &F,
+                                   std::optional<Attribution> &By);
+
 /// The cause as far as reduction does not change it, for a failure to compile.
 Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F);
 

@@ -41,11 +41,13 @@ static std::string withoutAsmIn(StringRef Opcode, StringRef Line, Tokens All) {
 }
 
 /// A placeholder's name ends in its value and its access string: ":4$0:1".
+/// That of a type id has neither.
 static std::string withoutRelocation(StringRef Line, Tokens All) {
   for (StringRef Name : All)
     if (All.size() > 3 && All[2] == "load" && Name.starts_with("@\"llvm."))
-      return formatv("{0} = add {1} 0, {2}", All[0], All[3],
-                     Name.rsplit('$').first.rsplit(':').second);
+      return formatv(
+          "{0} = add {1} 0, {2}", All[0], All[3],
+          Name.contains(':') ? Name.rsplit('$').first.rsplit(':').second : "0");
   return Line.str();
 }
 
@@ -105,6 +107,12 @@ static std::optional<Case> without(const Case &Lowered, Removal Remove) {
                  : std::nullopt;
 }
 
+std::optional<Case> withoutConstants(const Case &Lowered) {
+  return without(Lowered, [](StringRef Line, Tokens) {
+    return withToken(Line, "constant", "global");
+  });
+}
+
 std::string neededConstruct(Experiment &Try, const Case &C,
                             const Case &Lowered) {
   auto CuresBy = [&](Removal Remove) {
@@ -147,9 +155,8 @@ std::string neededConstruct(Experiment &Try, const Case &C,
     return "computed goto";
   if (HasSwitch && Try.isCured(withOption(Lowered, "-max-jump-table-size=1")))
     return "jump table";
-  if (CuresBy([](StringRef Line, Tokens) {
-        return withToken(Line, "constant", "global");
-      }))
+  if (std::optional<Case> Plain = withoutConstants(Lowered);
+      Plain && Try.isCured(*Plain))
     return "constant data";
   return "";
 }

@@ -17,6 +17,9 @@ std::optional<Case> codeGeneratorInput(Experiment &Try, const Case &C);
 std::string neededConstruct(Experiment &Try, const Case &C,
                             const Case &Lowered);
 
+/// \p Lowered with its constants made variables, if it has any.
+std::optional<Case> withoutConstants(const Case &Lowered);
+
 /// Which flags are tried. Each takes in those before it.
 enum class FlagScope {
   Switches,     ///< The backend's own, such as -bpf-expand-memcpy-in-order.

@@ -1,122 +1,160 @@
 #include "triage/export/BugReport.h"
+
 #include "harness/support/Markdown.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Build.h"
+#include "triage/Title.h"
+#include "triage/export/Expected.h"
 
 namespace bpfhunt {
 
-StringRef expectationOf(const Finding &F) {
-  if (F.IsLoss && F.Kind != FindingKind::Fatal && F.Kind != FindingKind::Load)
-    return "The object keeps what the earlier compiler emits.";
-  if (F.OptionalOracle == "repeat")
-    return "The same source gives the same object under any layout of the "
-           "heap, and the same code with and without debug info.";
-  if (F.OptionalOracle == "link")
-    return "The file can be linked with another, and means the same "
-           "afterwards.";
+static StringRef fenceOf(Language Lang) {
+  return Lang == Language::C          ? "c"
+         : Lang == Language::Assembly ? "asm"
+                                      : "llvm";
+}
+
+/// The stack says the rest of a crash's detail, and without offsets.
+static std::string actualOf(const Finding &F) {
+  std::string InPass =
+      F.Site.Pass.empty() ? "" : " in the pass '" + F.Site.Pass + "'";
   switch (F.Kind) {
   case FindingKind::Crash:
+    return (F.Site.OverflowsStack ? "The compiler's stack overflows"
+                                  : "The compiler crashes") +
+           InPass + ".";
   case FindingKind::Hang:
+    return formatv("The compiler is still running{0} after {1:f0} seconds.",
+                   InPass, HangSeconds);
   case FindingKind::Memory:
-    return "The file compiles, or is refused with a diagnostic.";
-  case FindingKind::Fatal:
-    return "The file compiles.";
-  case FindingKind::Verifier:
-    return "The machine verifier accepts the code.";
-  case FindingKind::Object:
-    return "Every instruction is legal, every jump lands in its function, each "
-           "function ends in an exit or "
-           "a jump, and the object needs no symbol that the source does not "
-           "ask for.";
-  case FindingKind::Btf:
-    return "BTF says what the debug info says, by the kernel's rules.";
-  case FindingKind::Core:
-    return "Each relocation stands for an access in the source, and agrees "
-           "with its instruction.";
-  case FindingKind::WrongCode:
-    return F.Input.empty()
-               ? "Each call returns what the source says."
-               : "The code returns, calls and stores what the source says.";
-  case FindingKind::Load:
-    return "The kernel loads the program.";
-  case FindingKind::Assembly:
-    return "The printer, the assembler and the disassembler agree with the "
-           "object.";
+    return "The compiler runs out of memory" + InPass + ".";
+  default:
+    return "";
   }
-  llvm_unreachable("every kind is handled");
 }
 
-static std::string commandOf(const Case &C, StringRef File) {
-  std::string Line;
-  for (const Command &Stage : C.Pipeline)
-    Line += formatv("{0} {1} {2} -o {3}", nameOf(Stage.Program),
-                    joinWords(Stage.Flags), Line.empty() ? File : "-",
-                    &Stage == &C.Pipeline.back() ? "test.o" : "- | ");
-  return Line;
+static void printActual(const BugFacts &Facts, raw_ostream &Out) {
+  const Finding &F = Facts.What;
+  Out << "## Actual\n\n";
+  if (std::string Sentence = actualOf(F); !Sentence.empty())
+    Out << markdownText(Sentence) << "\n";
+  else if (F.Kind == FindingKind::WrongCode)
+    Out << "When the object is run in a BPF interpreter:\n\n"
+        << markdownBlock(F.Detail);
+  else
+    Out << markdownBlock(F.Detail);
+  if (!F.Input.empty())
+    Out << "\nThe input names the functions that are called and the values "
+           "that matter. `arg1[8]:4` stands for the four bytes at offset 8 of "
+           "what the first argument points to, `@g[0]:4` for bytes of the "
+           "global `g`, and `h#1` for the result of the first call of `h`. The "
+           "seed gives all other values.\n";
+  if (F.Kind == FindingKind::WrongCode &&
+      llvm::any_of(Facts.Input.Calls, [](const Call &C) {
+        return llvm::any_of(C.Arguments, [](const Argument &A) {
+          return A.Kind != Argument::Form::Integer;
+        });
+      }))
+    Out << "\nAn argument that is given in hexadecimal bytes is a pointer to "
+           "those bytes.\n";
+  if (F.Kind == FindingKind::Core && !F.At && !Facts.Input.Relocate.empty())
+    Out << "\nThe target's types are those of the same file, compiled with "
+        << markdownText(joinWords(Facts.Input.Relocate)) << ".\n";
+  if (!Facts.Steps.Excerpt.empty())
+    Out << "\n"
+        << Facts.Steps.Caption << "\n\n"
+        << markdownBlock(Facts.Steps.Excerpt);
 }
 
-static void printReleases(ArrayRef<ReleaseVerdict> Row, raw_ostream &Out) {
+static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
+  const Finding &F = Facts.What;
+  Whereabouts Where = Facts.Where;
+  // A pass of the optimizer then only shapes what llc gets wrong.
+  if (Facts.Test.NeedsOnlyLlc && Where.In == Stage::Optimizer &&
+      F.Kind != FindingKind::Load)
+    Where = {.Flags = Where.Flags};
+  if (F.Blamed && Where.In == Stage::CodeGenerator &&
+      (!F.Blamed->Pass.empty() || !isCompileFailure(F.Kind)))
+    Where.Pass = F.Blamed->Pass;
+  StringRef Stage = nameOf(Where.In);
+  if (!F.Encoding.empty())
+    Stage = "disassembler";
+  else if (Facts.Input.Lang == Language::Assembly)
+    Stage = "assembler";
+  else if (F.Kind == FindingKind::Assembly)
+    Stage = "assembly printer or parser";
+  Out << "## Where\n\n- Stage: " << Stage << "\n";
+  if (!Where.Pass.empty())
+    Out << "- Pass: " << markdownText(Where.Pass) << "\n";
+  else if (F.Blamed && Where.In == Stage::CodeGenerator)
+    Out << "- Pass: one that cannot be skipped, such as instruction selection "
+           "(by `-opt-bisect-limit`)\n";
+  if (!F.Origin.empty())
+    Out << "- First pass whose output has changed: " << markdownText(F.Origin)
+        << "\n";
+  if (F.Blamed && !F.Blamed->Construct.empty())
+    Out << "- It does not show without: " << F.Blamed->Construct << "\n";
+  if (!Where.Flags.empty())
+    Out << "- Flags that matter: "
+        << markdownText(llvm::join(Where.Flags, ", ")) << "\n";
+}
+
+static void printFirstBad(ArrayRef<ReleaseVerdict> Row, raw_ostream &Out) {
+  const ReleaseVerdict *First = llvm::find_if(
+      Row, [](const ReleaseVerdict &V) { return V.Kind == Standing::Bad; });
+  if (First == Row.end())
+    return;
+  Out << "- First bad release: " << First->label();
+  if (First == Row.begin())
+    Out << " or earlier; no older one was tried";
+  else if (First[-1].Kind != Standing::Good &&
+           First[-1].Kind != Standing::Declined)
+    Out << "; " << First[-1].label() << " cannot be tested with this input";
+  Out << "\n";
+}
+
+static void printReleases(const BugFacts &Facts, raw_ostream &Out) {
+  Out << "## Releases\n\n";
+  if (Facts.What.IsRegression)
+    Out << "This is a regression from "
+        << markdownText(nameOfBuild(*Facts.Baseline)) << ".\n\n";
+  printFirstBad(Facts.Releases, Out);
+  std::vector<ReleaseVerdict> Plain;
+  std::map<std::string, std::vector<ReleaseVerdict>> Otherwise;
+  for (auto [V, Title] : llvm::zip(Facts.Releases, Facts.Instead))
+    (Title.empty() ? Plain : Otherwise[Title]).push_back(V);
   static constexpr std::pair<Standing, StringRef> Headings[] = {
       {Standing::Bad, "Affected"},
       {Standing::Good, "Not affected"},
       {Standing::Declined, "Refused with a diagnostic"},
       {Standing::Other, "Hidden by another failure"}};
   for (auto [Kind, Heading] : Headings)
-    if (std::string List = listReleases(Row, Kind); !List.empty())
+    if (std::string List = listReleases(Plain, Kind); !List.empty())
       Out << "- " << Heading << ": " << List << "\n";
+  for (auto &[Title, Row] : Otherwise) {
+    for (ReleaseVerdict &V : Row)
+      V.Kind = Standing::Other;
+    Out << "- Fails in another way on " << listReleases(Row, Standing::Other)
+        << ": " << markdownText(Title) << "\n";
+  }
 }
 
 std::string writeBugReport(const BugFacts &Facts) {
-  constexpr size_t MaxOutputBytes = 4000;
-  const auto &[On, Input, F, Where, Releases, Output, Baseline] = Facts;
-  std::string Text, File = ("test" + extensionOf(Input.Lang)).str();
+  std::string Text;
   llvm::raw_string_ostream Out(Text);
-  // Offsets mean nothing to a reader with another build.
-  Finding Titled = F;
-  if (F.Kind == FindingKind::Crash && !F.Site.OverflowsStack)
-    Titled.Site.Frames.clear();
-  std::string Title =
-      F.Kind == FindingKind::WrongCode ? F.cause() : Titled.signature();
-  Out << "# [BPF] " << markdownText(Title) << "\n\n`" << File << "`:\n\n"
-      << markdownBlock(Input.body(), Input.Lang == Language::C ? "c"
-                                     : Input.Lang == Language::Assembly
-                                         ? "asm"
-                                         : "llvm")
-      << "\nWith " << markdownText(On.Version) << ":\n\n"
-      << markdownBlock(commandOf(Input, File), "sh") << "\n## Expected\n\n"
-      << expectationOf(F) << "\n";
-  for (const Call &One : Input.Calls)
-    Out << "\n" << markdownBlock(printCall(One));
-  auto [Actual, Steps] = StringRef(F.Detail).split('\n');
-  Out << "\n## Actual\n\n" << markdownText(Actual) << "\n";
-  if (!F.Input.empty())
-    Out << "\nThe input names the functions that are called and the values "
-           "that "
-           "matter. `arg1[8]:4` stands for the four bytes at offset 8 of what "
-           "the "
-           "first argument points to, `@g[0]:4` for bytes of the global `g`, "
-           "and "
-           "`h#1` for the result of the first call of `h`. The seed gives all "
-           "other values.\n";
-  if (!Steps.empty())
-    Out << "\n" << markdownBlock(Steps);
-  if (isCompileFailure(F.Kind) && !Output.empty())
-    Out << "\n" << markdownBlock(StringRef(Output).take_front(MaxOutputBytes));
-  Out << "\n## Where\n\n- Stage: " << nameOf(Where.In) << "\n";
-  if (!Where.Pass.empty())
-    Out << "- Pass: " << markdownText(Where.Pass) << "\n";
-  if (!F.Origin.empty())
-    Out << "- First pass whose output has changed: " << markdownText(F.Origin)
-        << "\n";
-  if (!Where.Flags.empty())
-    Out << "- Flags that matter: "
-        << markdownText(llvm::join(Where.Flags, ", ")) << "\n";
-  Out << "\n## Releases\n\n";
-  if (F.IsRegression)
-    Out << "This is a regression from " << markdownText(nameOfBuild(*Baseline))
-        << ".\n\n";
-  printReleases(Releases, Out);
-  Out << "\nThis was found by a fuzzer, bpfhunt.\n";
+  Out << "# [BPF] " << markdownText(titleOf(Facts.What)) << "\n\n";
+  for (const auto &[Name, Source] : Facts.Steps.Files)
+    Out << "`" << Name << "`:\n\n"
+        << markdownBlock(Source, fenceOf(Facts.Input.Lang)) << "\n";
+  Out << "With " << markdownText(Facts.On.Version) << ":\n\n"
+      << markdownBlock(llvm::join(Facts.Steps.Commands, "\n"), "sh")
+      << "\n## Expected\n\n"
+      << markdownText(describeExpectation(Facts.Input, Facts.What)) << "\n\n";
+  for (auto *Print : {printActual, printWhere, printReleases}) {
+    Print(Facts, Out);
+    Out << "\n";
+  }
+  Out << "This was found by a fuzzer, bpfhunt.\n";
   return Text;
 }
 

@@ -1,5 +1,8 @@
 #include "triage/export/Checks.h"
+
 #include "harness/support/Text.h"
+#include "triage/export/Patterns.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
@@ -7,131 +10,184 @@ namespace bpfhunt {
 
 using Lines = std::vector<std::string>;
 
-/// With white space as FileCheck sees it.
-static Lines linesOf(StringRef Assembly) {
+/// Bounds on the lines that are compared, and on those that a test asks for.
+static constexpr size_t MaxLines = 2000, MaxChecks = 8;
+static constexpr StringRef Label = "CHECK-LABEL: ", Plain = "CHECK: ";
+
+static std::string replaceAll(const llvm::Regex &Old, StringRef New,
+                              std::string Text) {
+  while (Old.match(Text))
+    Text = Old.sub(New, Text);
+  return Text;
+}
+
+static std::string checkForAssembly(StringRef Line, bool KeepsRegisters) {
+  Line = Line.split(" #").first;
+  if (Line.ends_with(":"))
+    return Line.starts_with(".") || Line.starts_with("LBB") ||
+                   Line.starts_with("#") || Line.contains('$')
+               ? ""
+               : (Label + literalPattern(Line)).str();
+  return !Line.empty() && (llvm::isLower(Line[0]) || Line[0] == '*')
+             ? Plain.str() + instructionPattern(Line, KeepsRegisters)
+             : "";
+}
+
+/// Empty for a line that is no evidence. Addresses and the ids of types are
+/// left open.
+static std::string checkFor(View V, StringRef Line, bool KeepsRegisters) {
+  static const llvm::Regex Reference("type_id=[1-9][0-9]*"), Id("\\[[0-9]+\\]");
+  switch (V) {
+  case View::Types:
+    if (Line.starts_with("["))
+      Line = Line.split(' ').second;
+    return Plain.str() +
+           replaceAll(Reference, "type_id=[[#]]", literalPattern(Line));
+  case View::Symbols:
+    return Line.contains(" g ") || Line.contains(" w ")
+               ? (Plain + "{{ }}" + literalPattern(Line.rsplit(' ').second) +
+                  "{{$}}")
+                     .str()
+               : "";
+  case View::Disassembly:
+    if (Line.ends_with(">:"))
+      return (Label + literalPattern(Line.split(' ').second)).str();
+    if (Line.empty() || !llvm::isHexDigit(Line[0]) || !Line.contains(": ") ||
+        Line.contains("file format") || Line.starts_with("Disassembly"))
+      return "";
+    Line = Line.split(": ").second;
+    return Plain.str() +
+           replaceAll(Id, "[[[#]]]", instructionPattern(Line, KeepsRegisters));
+  default:
+    return checkForAssembly(Line, KeepsRegisters);
+  }
+}
+
+static Lines checksFor(View V, StringRef Output, bool KeepsRegisters) {
   Lines All;
-  for (StringRef Line : splitLines(Assembly)) {
+  for (StringRef Line : splitLines(Output)) {
     SmallVector<StringRef> Words;
     llvm::SplitString(Line, Words);
-    All.push_back(llvm::join(Words, " "));
+    if (std::string Check = checkFor(V, llvm::join(Words, " "), KeepsRegisters);
+        !Check.empty() && All.size() < MaxLines)
+      All.push_back(std::move(Check));
   }
   return All;
 }
 
-/// The lines in which a defect of this kind would show.
-static Lines evidenceIn(StringRef Assembly, FindingKind Kind) {
-  bool WantsTypes = Kind == FindingKind::Btf || Kind == FindingKind::Core;
-  Lines Kept;
-  StringRef Section;
-  bool InRecords = false;
-  Lines All = linesOf(Assembly);
-  for (StringRef Line : All) {
-    if (Line.consume_front(".section ") || Line == ".text") {
-      Section = Line.split(',').first;
-      InRecords = false;
-      continue;
-    }
-    InRecords |= containsAny(Line, {"# BTF_KIND", Kind == FindingKind::Core
-                                                      ? "# FieldReloc"
-                                                      : "# FuncInfo"});
-    // The names of labels and the lines of the source are no evidence.
-    bool IsCode = !Line.empty() && (llvm::isLower(Line[0]) || Line[0] == '*') &&
-                  !Line.contains(':') && !Section.starts_with(".debug");
-    if (Section.starts_with(".BTF")
-            ? WantsTypes && InRecords && Line.starts_with(".") &&
-                  !containsAny(Line, {".L", "/"}) && Line != ".byte 0"
-            : (IsCode && Kind != FindingKind::Btf) ||
-                  (Section == ".jumptables" && Line.starts_with(".quad")))
-      Kept.push_back(Line.str());
-  }
-  return Kept;
-}
-
-std::string literalPattern(StringRef Text) {
-  return containsAny(Text, {"{{", "[["})
-             ? "{{" + llvm::Regex::escape(Text) + "}}"
-             : Text.str();
-}
-
-/// Where FileCheck would find each of \p Patterns, as far as it would.
-static std::vector<size_t> match(const Lines &Patterns, const Lines &Output) {
-  std::vector<size_t> Places;
-  auto At = Output.begin();
-  for (const std::string &Pattern : Patterns) {
-    if ((At = std::find(At, Output.end(), Pattern)) == Output.end())
-      break;
-    Places.push_back(At++ - Output.begin());
-  }
-  return Places;
-}
-
-/// The longest common subsequence.
-static Lines common(const Lines &A, const Lines &B) {
+/// Which lines of \p A are in its longest common subsequence with \p B.
+static std::vector<bool> sharedWith(const Lines &A, const Lines &B) {
   std::vector Length(A.size() + 1, std::vector<unsigned>(B.size() + 1));
   for (size_t I = A.size(); I--;)
     for (size_t J = B.size(); J--;)
       Length[I][J] = A[I] == B[J]
                          ? Length[I + 1][J + 1] + 1
                          : std::max(Length[I + 1][J], Length[I][J + 1]);
-  Lines Both;
+  std::vector<bool> Shared(A.size());
   for (size_t I = 0, J = 0; I < A.size() && J < B.size();)
     if (A[I] == B[J])
-      Both.push_back(A[I++]), ++J;
+      Shared[I++] = true, ++J;
     else
       ++(Length[I + 1][J] >= Length[I][J + 1] ? I : J);
-  return Both;
+  return Shared;
 }
 
-static Lines asChecks(const Lines &Patterns) {
-  Lines Checks;
-  for (StringRef Pattern : Patterns)
-    Checks.push_back("CHECK: " + literalPattern(Pattern));
-  return Checks;
+static bool isLabel(StringRef Check) { return Check.starts_with(Label); }
+
+/// The \p Chosen lines of \p All, each under its label.
+static Lines select(const Lines &All, const std::vector<bool> &Chosen) {
+  Lines Kept;
+  StringRef Pending;
+  for (auto [Check, IsChosen] : llvm::zip(All, Chosen))
+    if (isLabel(Check)) {
+      Pending = Check;
+    } else if (IsChosen) {
+      if (!Pending.empty())
+        Kept.push_back(std::exchange(Pending, "").str());
+      Kept.push_back(Check);
+    }
+  return Kept;
 }
 
-/// Where the bad output has all that is wanted, it must have something more.
-static Lines forbidExtra(FindingKind Kind, const Lines &Wanted,
-                         ArrayRef<std::string> Good, StringRef Bad) {
-  auto Gap = [&](const Lines &Output, size_t Before) {
-    std::vector<size_t> Places = match(Wanted, Output);
-    Places.push_back(Output.size());
-    return Lines(Output.begin() + (Before ? Places[Before - 1] + 1 : 0),
-                 Output.begin() + Places[Before]);
-  };
-  Lines Evidence = evidenceIn(Bad, Kind), Output = linesOf(Bad);
-  for (size_t Before = 0; Before <= Wanted.size(); ++Before)
-    for (const std::string &Extra : Gap(Output, Before))
-      if (llvm::is_contained(Evidence, Extra) &&
-          llvm::none_of(Good, [&](StringRef Assembly) {
-            return StringRef(llvm::join(Gap(linesOf(Assembly), Before), "\n"))
-                .contains(Extra);
-          })) {
-        Lines Checks = asChecks(Wanted);
-        Checks.insert(Checks.begin() + Before,
-                      "CHECK-NOT: " + literalPattern(Extra));
-        return Checks;
-      }
-  return {};
+/// The lines that only the right output has, with as few around them as it
+/// takes to fail on \p Bad.
+static Lines askForMissing(const Lines &Wanted, const Lines &Found,
+                           StringRef Bad) {
+  std::vector<bool> Chosen = sharedWith(Wanted, Found);
+  Chosen.flip();
+  for (size_t I = 0, Count = 0; I < Chosen.size(); ++I)
+    Chosen[I] = Chosen[I] && ++Count <= MaxChecks;
+  for (;;) {
+    if (Lines Checks = select(Wanted, Chosen);
+        Checks.empty() || !satisfies(Checks, Bad))
+      return Checks;
+    std::vector<bool> Wider = Chosen;
+    for (size_t I = 0; I + 1 < Chosen.size(); ++I)
+      if (Chosen[I] || Chosen[I + 1])
+        Wider[I] = Wider[I + 1] = true;
+    if (Wider == Chosen)
+      return {};
+    Chosen = std::move(Wider);
+  }
 }
 
-Lines checksTelling(FindingKind Kind, ArrayRef<std::string> Good,
-                    StringRef Bad) {
-  constexpr size_t MaxLines = 2000;
-  for (; !Good.empty(); Good = Good.drop_back()) {
-    Lines Wanted = evidenceIn(Good.front(), Kind);
-    Wanted.resize(std::min(Wanted.size(), MaxLines));
-    for (StringRef Other : Good.drop_front())
-      Wanted = common(Wanted, evidenceIn(Other, Kind));
-    if (match(Wanted, linesOf(Bad)).size() < Wanted.size())
-      return asChecks(Wanted);
-    if (Lines Checks = forbidExtra(Kind, Wanted, Good, Bad); !Checks.empty())
+/// Where the wrong output has all that is wanted, it must have something more.
+static Lines forbidExtra(const Lines &Wanted, const Lines &Found,
+                         function_ref<bool(const Lines &)> Tells) {
+  std::vector<bool> Shared = sharedWith(Found, Wanted);
+  for (size_t Extra = 0; Extra < Found.size(); ++Extra) {
+    if (Shared[Extra] || isLabel(Found[Extra]))
+      continue;
+    Lines Marked = Found;
+    Marked[Extra].replace(0, Plain.size(), "CHECK-NOT: ");
+    // It stands between the nearest lines that are right.
+    std::vector<bool> Chosen(Found.size());
+    Chosen[Extra] = true;
+    for (int Step : {-1, 1})
+      for (size_t At = Extra; At < Found.size(); At += Step)
+        if (Shared[At]) {
+          Chosen[At] = true;
+          break;
+        }
+    if (Lines Checks = select(Marked, Chosen); Tells(Checks))
       return Checks;
   }
   return {};
 }
 
-Lines checksFor(FindingKind Kind, StringRef Assembly) {
-  return asChecks(evidenceIn(Assembly, Kind));
+static Lines tell(View V, ArrayRef<std::string> Good, StringRef Bad,
+                  bool KeepsRegisters) {
+  Lines Wanted = checksFor(V, Good.front(), KeepsRegisters),
+        Found = checksFor(V, Bad, KeepsRegisters);
+  for (StringRef Other : Good.drop_front()) {
+    std::vector<bool> Shared =
+        sharedWith(Wanted, checksFor(V, Other, KeepsRegisters));
+    Lines Both;
+    for (auto [Check, IsShared] : llvm::zip(Wanted, Shared))
+      if (IsShared)
+        Both.push_back(Check);
+    Wanted = std::move(Both);
+  }
+  auto Tells = [&](const Lines &Checks) {
+    return !satisfies(Checks, Bad) && llvm::all_of(Good, [&](StringRef Output) {
+      return satisfies(Checks, Output);
+    });
+  };
+  Lines Checks = askForMissing(Wanted, Found, Bad);
+  return Tells(Checks) ? Checks : forbidExtra(Wanted, Found, Tells);
+}
+
+std::optional<Draft> tellApart(View V, ArrayRef<std::string> Good,
+                               StringRef Bad) {
+  for (; !Good.empty(); Good = Good.drop_back())
+    for (bool KeepsRegisters : {false, true})
+      if (Lines Checks = tell(V, Good, Bad, KeepsRegisters); !Checks.empty())
+        return Draft{V, Checks};
+  return std::nullopt;
+}
+
+Draft forbidAll(View V, StringRef Bad) {
+  return {V, checksFor(V, Bad, /*KeepsRegisters=*/true), /*OnlyForbids=*/true};
 }
 
 } // namespace bpfhunt

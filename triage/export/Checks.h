@@ -1,24 +1,20 @@
-// Writes FileCheck lines from what compilers print: what every good release
-// agrees on, and a bad one lacks.
+// Checks that tell right output from wrong: what every right output agrees on,
+// and the wrong one lacks.
 
 #ifndef BPFHUNT_TRIAGE_EXPORT_CHECKS_H
 #define BPFHUNT_TRIAGE_EXPORT_CHECKS_H
 
-#include "harness/verdict/Verdict.h"
+#include "triage/export/View.h"
 
 namespace bpfhunt {
 
-/// CHECK lines that the first of the \p Good assemblies passes, as many of the
-/// others as can be, and \p Bad fails. Empty if the part of the assembly that
-/// a defect of this kind is in does not tell them apart.
-std::vector<std::string>
-checksTelling(FindingKind Kind, ArrayRef<std::string> Good, StringRef Bad);
+/// A test that the first of the \p Good outputs passes, as many of the others
+/// as can be, and \p Bad fails. Nothing if no line tells them apart.
+std::optional<Draft> tellApart(View V, ArrayRef<std::string> Good,
+                               StringRef Bad);
 
-/// CHECK lines for that part of one assembly.
-std::vector<std::string> checksFor(FindingKind Kind, StringRef Assembly);
-
-/// \p Text as a pattern that matches just itself.
-std::string literalPattern(StringRef Text);
+/// A test that fails on the very lines of \p Bad, for want of anything better.
+Draft forbidAll(View V, StringRef Bad);
 
 } // namespace bpfhunt
 

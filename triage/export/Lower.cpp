@@ -39,7 +39,7 @@ static std::string portable(StringRef Source) {
       I.Text.clear();
     else if (Text.contains("!DIFile("))
       // BTF quotes the source's lines if it finds the file.
-      I.Text = I.Name + R"( = !DIFile(filename: "test.c", directory: "/none"))";
+      I.Text = I.Name + R"( = !DIFile(filename: "test.c", directory: "/"))";
   }
   return Module.print();
 }
@@ -52,6 +52,8 @@ Expected<std::vector<Case>> lowerCase(Compiler &Compile, const Case &C) {
     std::optional<Case> Start = stopAfter(C, Last);
     if (!Start)
       continue;
+    if (!isCc1(Start->Pipeline[0]))
+      Start->Pipeline[0].Flags.push_back("-fno-discard-value-names");
     Expected<Compilation> IR = Compile.compile(*Start);
     if (!IR)
       return IR.takeError();
@@ -60,14 +62,38 @@ Expected<std::vector<Case>> lowerCase(Compiler &Compile, const Case &C) {
     Case Form{Language::IR, portable(IR->Product), {llcFor(C)}, C.Calls};
     Form.Inputs = C.Inputs;
     Form.Oracles = C.Oracles;
+    Form.MustLoad = C.MustLoad;
     if (Last == Stage::FrontEnd)
       Form.Pipeline.insert(
           Form.Pipeline.begin(),
-          {Tool::Opt,
-           {tripleOf(C), "-passes=default<O" + C.options().Level + ">"}});
+          {Tool::Opt, {tripleOf(C), "-O" + C.options().Level}});
+    Forms.push_back(Form);
+    // Unlike clang, llc makes position-independent code unless it is told not
+    // to.
+    addLlvmOption(Form.Pipeline.back(), "-relocation-model=static");
     Forms.push_back(std::move(Form));
   }
   return Forms;
+}
+
+Case withoutDriver(Case C) {
+  std::vector<std::string> Flags{"-cc1", "-triple",
+                                 C.options().IsBigEndian ? "bpfeb" : "bpfel"};
+  for (FlagGroup Group : groupFlags(C.Pipeline[0].Flags)) {
+    Flag F(Group);
+    if (F.Sets == Setting::Cpu)
+      llvm::append_values(Flags, "-target-cpu", F.Value.str());
+    else if (F.Sets == Setting::DebugInfo)
+      Flags.push_back(F.Name == "gline-tables-only"
+                          ? "-debug-info-kind=line-tables-only"
+                          : "-debug-info-kind=limited");
+    else if (F.Sets != Setting::Target && F.Sets != Setting::Product)
+      llvm::copy_if(Group, std::back_inserter(Flags),
+                    [](StringRef Word) { return Word != "-Xclang"; });
+  }
+  Flags.push_back("-emit-obj");
+  C.Pipeline[0].Flags = std::move(Flags);
+  return C;
 }
 
 } // namespace bpfhunt

@@ -1,4 +1,4 @@
-// A test for LLVM's own suite.
+// Writes a test for llvm-project that fails until a defect is fixed.
 
 #ifndef BPFHUNT_TRIAGE_EXPORT_REGRESSIONTEST_H
 #define BPFHUNT_TRIAGE_EXPORT_REGRESSIONTEST_H
@@ -10,13 +10,22 @@ namespace bpfhunt {
 struct RegressionTest {
   Language Lang;
   std::string Text;
-  /// The good releases that its checks were drawn from. Without any, it can
-  /// only say what must not happen.
-  std::vector<ReleaseVerdict> DrawnFrom;
+  /// Where it goes in llvm-project.
+  StringRef Folder;
+  /// The releases that it was seen to pass on. One that compares two compiles
+  /// is taken to pass where the defect does not show.
+  std::vector<ReleaseVerdict> Passing;
+  /// Whether it rules out today's fault, and does not say what is right.
+  bool OnlyForbids = false;
+  /// Whether the code generator alone shows the defect.
+  bool NeedsOnlyLlc = false;
 };
 
-/// A test that fails on the toolchain of \p Bad, where \p C shows \p F.
-Expected<RegressionTest> writeRegressionTest(Judge &Bad, ReleaseMatrix &Matrix,
+/// A test that fails on the toolchain of \p Bad, where \p C shows \p F. \p Row
+/// has the standing of each release of \p Matrix.
+Expected<RegressionTest> writeRegressionTest(Judge &Bad,
+                                             const ReleaseMatrix &Matrix,
+                                             ArrayRef<ReleaseVerdict> Row,
                                              const Case &C, const Finding &F);
 
 } // namespace bpfhunt

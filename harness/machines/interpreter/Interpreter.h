@@ -62,6 +62,8 @@ struct Execution {
   /// The function in which it trapped, and the symbol that it could not use.
   StringRef Function;
   std::string Symbol;
+  /// The section and the slot of the instruction at which it trapped or left.
+  std::optional<std::pair<uint32_t, size_t>> Last;
   /// The functions that ran.
   std::vector<StringRef> Entered;
   /// What r0 holds, cut to the return type if that is known.

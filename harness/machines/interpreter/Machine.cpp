@@ -16,6 +16,7 @@ bool Machine::trap(Trap Why, const Twine &What) {
     return false;
   }
   size_t Slot = Pc - (Operations[Pc - 1].StartsInstruction || Pc < 2 ? 1 : 2);
+  Outcome.Last = {Function->SectionIndex, Slot};
   Outcome.Detail = ("`" + Operations[Slot].print() + "` at " +
                     Function->place(Slot) + " " + What)
                        .str();
@@ -228,8 +229,10 @@ Execution Machine::run(const CodeFunction &Entry,
     else
       Register = A.Value;
   }
-  if (invoke(Entry))
+  if (invoke(Entry)) {
     Outcome.Result = Type ? R[0] & Type->Result.mask() : R[0];
+    Outcome.Last = {Function->SectionIndex, Pc - 1};
+  }
   Outcome.Observed = Trace.result();
   Outcome.Buffers = Mem.arguments();
   return Outcome;

@@ -44,6 +44,23 @@ static StringRef causeOf(const btf::Violation &V, const TypeSubject &S) {
   return IsHuge ? TypeComparer::TooLarge : "";
 }
 
+/// What is known of the record that should stand in place of \p Id.
+static WantedTypes wellFormed(const btf::Btf &Emitted, btf::TypeId Id) {
+  const btf::Type &T = Emitted[Id];
+  WantedTypes Right{{{T.Kind, T.Name.str()}}, Id, /*IsReached=*/true};
+  if (T.Kind == btf::TypeKind::Function)
+    Right.Chain.push_back({btf::TypeKind::Prototype});
+  if (!T.isRecord())
+    return Right;
+  auto &Members = Right.Chain[0].Parts.emplace();
+  std::multimap<uint64_t, StringRef> ByOffset;
+  for (const btf::Entry &E : T.Entries)
+    ByOffset.emplace(E.Value, E.Name);
+  for (auto [Offset, Name] : ByOffset)
+    Members.push_back({Name.str(), Offset});
+  return Right;
+}
+
 static void reportViolations(const TypeSubject &S, bool HasDebugInfo) {
   // Clang's debug info is sound, so in C a stray record is the backend's work,
   // unless it hangs below a difference that cut a comparison short.
@@ -53,8 +70,12 @@ static void reportViolations(const TypeSubject &S, bool HasDebugInfo) {
                        HasDebugInfo && !S.Log.reports();
   std::vector<btf::Violation> Violations = checkWellFormed(S.Emitted, S.Object);
   for (const btf::Violation &V : Violations)
-    if (isNews(S, V, CanTellSource))
-      S.Log.report(FindingKind::Btf, V.Rule, V.Detail, causeOf(V, S));
+    if (isNews(S, V, CanTellSource)) {
+      Finding &F =
+          S.Log.report(FindingKind::Btf, V.Rule, V.Detail, causeOf(V, S));
+      if (V.Record)
+        want(F, wellFormed(S.Emitted, V.Record));
+    }
   if (Violations.empty())
     if (std::optional<StringRef> Name = btf::refusedByLibbpf(S.Object))
       S.Log.report(FindingKind::Btf, "libbpf refuses " + *Name,

@@ -48,20 +48,25 @@ void TypeComparer::compareTags(const Twine &Where, btf::TypeId Holder,
       for (StringRef Text : Part->DeclTags)
         Expected.emplace_back(Index, Text);
 
-  auto Report = [&](TypeFindings::Tag Tag, StringRef Fault, StringRef Only) {
+  auto Report = [&](TypeFindings::Tag Tag, StringRef Fault,
+                    StringRef Only) -> Finding & {
     bool IsPart = Tag.first != btf::WholeRecord;
     StringRef Part =
         Emitted[Holder].isRecord() ? "a member of " : "a parameter of ";
-    Log.report(FindingKind::Btf,
-               "a declaration tag on " + (IsPart ? Part : "") + What + Fault,
-               Where + ": tag '" + Tag.second + "' with component " +
-                   Twine(int32_t(Tag.first)) + " is only in " + Only);
+    return Log.report(FindingKind::Btf,
+                      "a declaration tag on " + (IsPart ? Part : "") + What +
+                          Fault,
+                      Where + ": tag '" + Tag.second + "' with component " +
+                          Twine(int32_t(Tag.first)) + " is only in " + Only);
   };
   ArrayRef<TypeFindings::Tag> Found = Log.tagsOn(Holder);
   SmallVector<StringRef> Lost;
   for (TypeFindings::Tag Tag : Expected)
     if (!llvm::is_contained(Found, Tag)) {
-      Report(Tag, " is lost", Source);
+      want(Report(Tag, " is lost", Source),
+           WantedTypes{{{.Kind = TypeKind::DeclTag,
+                         .Name = Tag.second.str(),
+                         .Component = int32_t(Tag.first)}}});
       Lost.push_back(Tag.second);
     }
   // A tag on the wrong part has been reported as lost.
@@ -161,7 +166,7 @@ void TypeComparer::compareMember(const Pair &P, const debug::Part &Member,
       *Member.Value <= UINT32_MAX)
     return compareNumber(P, "an offset beside a bitfield is cut to 24 bits",
                          *Member.Value, Entry.Value, "bits from the start",
-                         Member.Name);
+                         Member.Name, /*Fits=*/false);
   compareNumber(P, "a member has another offset", *Member.Value, Entry.Value,
                 "bits from the start", Member.Name);
   if (*Member.Value == Entry.Value)
@@ -182,7 +187,7 @@ void TypeComparer::compareRecord(const Pair &P) {
     return compareNumber(P,
                          From.HasOtherMembers &&
                                  Members.size() < To.Entries.size()
-                             ? "a method or static member is listed as data"
+                             ? ListedAsData
                              : "a record has another number of members",
                          Members.size(), To.Entries.size(), "data members");
   for (auto [Member, Entry] : llvm::zip(Members, To.Entries))
@@ -236,7 +241,7 @@ void TypeComparer::compareEnum(const Pair &P) {
              "'" + Entry.Name + "'");
     else if (Enumerator.Bits)
       differ(P, "an enumerator is cut to 64 bits", "over 64 bits",
-             "0x" + Twine::utohexstr(Entry.Value), Entry.Name);
+             "0x" + Twine::utohexstr(Entry.Value), Entry.Name, /*Fits=*/false);
     else if (Enumerator.Value &&
              !holdsValue(To, Entry.Value, *Enumerator.Value, Log.EnumsHaveSign))
       Differ(To.Kind == TypeKind::Enum && To.Size > 4

@@ -105,15 +105,17 @@ void ExternChecker::checkSections(const debug::DebugInfo &Info) {
 
 void ExternChecker::checkUndefined(const ir::Program &Program) {
   auto Report = [&](StringRef Name, const Twine &Signature,
+                    TypeKind Kind = TypeKind::Function,
                     bool InFrontEnd = false) {
     auto Found = Unnamed.find(Name);
     if (Found == Unnamed.end())
       return;
-    S.Log
-        .report(FindingKind::Btf,
-                Signature + (Found->second ? "" : " if only data uses it"),
-                Name + ": an undefined symbol in the ELF file, nothing in BTF")
-        .InFrontEnd = InFrontEnd;
+    Finding &F = S.Log.report(
+        FindingKind::Btf,
+        Signature + (Found->second ? "" : " if only data uses it"),
+        Name + ": an undefined symbol in the ELF file, nothing in BTF");
+    F.InFrontEnd = InFrontEnd;
+    want(F, WantedTypes{{{Kind, Name.str()}}});
   };
   for (const Declaration &D : Program.Info.Functions) {
     if (D.IsDefinition || Program.Info[D.Type].Kind != debug::Form::Prototype)
@@ -121,11 +123,12 @@ void ExternChecker::checkUndefined(const ir::Program &Program) {
     if (!Records.contains(D.Name))
       Report(D.LinkageName, "an extern function has no FUNC");
     else if (Unnamed.count(D.LinkageName) && needsOwnName(S, D.LinkageName))
-      S.Log.report(
-          FindingKind::Btf, "a FUNC does not have its symbol's name",
-          D.LinkageName +
-              ": an undefined symbol in the ELF file, whose FUNC is '" +
-              D.Name + "'");
+      want(S.Log.report(
+               FindingKind::Btf, "a FUNC does not have its symbol's name",
+               D.LinkageName +
+                   ": an undefined symbol in the ELF file, whose FUNC is '" +
+                   D.Name + "'"),
+           WantedTypes{{{TypeKind::Function, D.LinkageName.str()}}});
   }
   // Machine IR may call anything, and a linker brings in other sources' calls.
   if (!isMachineLevel(S.Made.Input.Lang) && !S.Made.Input.Object)
@@ -136,7 +139,8 @@ void ExternChecker::checkUndefined(const ir::Program &Program) {
   for (const Declaration &D : Program.Info.Variables)
     if (!D.IsDefinition &&
         Program.Info.stripped(D.Type).Kind < debug::Form::Complex)
-      Report(D.LinkageName, "an extern variable has no VAR");
+      Report(D.LinkageName, "an extern variable has no VAR",
+             TypeKind::Variable);
   for (StringRef Name : Program.Undescribed) {
     if (S.Made.Input.Lang != Language::C || !Unnamed.count(Name))
       continue;
@@ -145,7 +149,7 @@ void ExternChecker::checkUndefined(const ir::Program &Program) {
           .skip({"the front end gives no syntax tree"});
     else if (*Declared)
       Report(Name, "clang gives an extern no debug info, and so no BTF",
-             /*InFrontEnd=*/true);
+             TypeKind::Missing, /*InFrontEnd=*/true);
   }
 }
 

@@ -42,13 +42,16 @@ void checkFunctionNames(const TypeSubject &S) {
     if (S.Made.Input.Lang == Language::Assembly ||
         (S.Made.ir() && S.Made.ir()->Uses.AsmWords.count(Sym.Name)))
       continue;
+    WantedTypes Right{{{btf::TypeKind::Function, Sym.Name.str()}}};
     if (Other && Other->SectionIndex == Sym.SectionIndex &&
         Other->Value == Sym.Value)
-      S.Log.report(FindingKind::Btf, "an alias of a function has no FUNC",
-                   Detail);
+      want(S.Log.report(FindingKind::Btf, "an alias of a function has no FUNC",
+                        Detail),
+           Right);
     else if (needsOwnName(S, Sym.Name))
-      S.Log.report(FindingKind::Btf, "a FUNC does not have its symbol's name",
-                   Detail);
+      want(S.Log.report(FindingKind::Btf,
+                        "a FUNC does not have its symbol's name", Detail),
+           Right);
   }
 }
 

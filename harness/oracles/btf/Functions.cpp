@@ -17,11 +17,18 @@ static bool compareParameterNames(const TypeSubject &S, StringRef Source,
   for (auto [Parameter, Entry] : llvm::zip(From.Parts, To.Entries)) {
     if (Parameter.Name.empty() || Parameter.Name == Entry.Name || !Entry.Type)
       continue;
-    S.Log.report(FindingKind::Btf,
-                 AllNameless ? "a function's parameters have no names"
-                             : "a parameter has another name",
-                 formatv("{0}: parameter '{1}' in {2}, '{3}' in BTF", Function,
-                         Parameter.Name, Source, Entry.Name));
+    Finding &F =
+        S.Log.report(FindingKind::Btf,
+                     AllNameless ? "a function's parameters have no names"
+                                 : "a parameter has another name",
+                     formatv("{0}: parameter '{1}' in {2}, '{3}' in BTF",
+                             Function, Parameter.Name, Source, Entry.Name));
+    WantedRecord Right{TypeKind::Prototype};
+    Right.Parts.emplace();
+    for (const debug::Part &Each : From.Parts)
+      Right.Parts->push_back({Each.Name.str()});
+    want(F, WantedTypes{.Chain = {{TypeKind::Function, Function.str()}, Right},
+                        .IsReached = true});
     return !AllNameless;
   }
   return true;
@@ -46,10 +53,15 @@ void compareFunction(const TypeSubject &S, TypeComparer &Reference,
                          D.IsExternal ? "global" : "static", Reference.Source,
                          Function.Extra));
   if (From.Kind == debug::Form::Typedef) {
-    S.Log.report(
+    Finding &F = S.Log.report(
         FindingKind::Btf, "a function declared by a typedef has no prototype",
         formatv("{0}: the typedef '{1}' in {2}, read as if it were a prototype",
                 D.Name, From.Name, Reference.Source));
+    debug::TypeId Prototype = Reference.Wanted.strip(D.Type);
+    want(F, WantedTypes{{{TypeKind::Function, Function.Name.str()},
+                         Reference.recordFor(Prototype),
+                         Reference.recordFor(Reference.Wanted[Prototype].Base)},
+                        Function.Target});
     S.Log.blame(Id);
     if (To.Kind == TypeKind::Prototype)
       S.Log.blame(Function.Target);

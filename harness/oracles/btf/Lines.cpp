@@ -70,13 +70,14 @@ void checkLines(const TypeSubject &S) {
         llvm::reverse(Rows), [](const LineRow &A, const LineRow &B) {
           return !overflows(A) && overflows(B);
         });
-    S.Log.report(FindingKind::Btf, faultOf(Record, Row),
-                 formatv("{0}: {1}:{2}:{3} in DWARF, {4}:{5}:{6} in BTF",
-                         Record.At.print(), llvm::sys::path::filename(Row.File),
-                         Row.Line, Row.Column,
-                         llvm::sys::path::filename(Record.File), Record.Line,
-                         Record.Column),
-                 S.causeInCodeRecords());
+    Finding &F = S.Log.report(
+        FindingKind::Btf, faultOf(Record, Row),
+        formatv("{0}: {1}:{2}:{3} in DWARF, {4}:{5}:{6} in BTF",
+                Record.At.print(), llvm::sys::path::filename(Row.File),
+                Row.Line, Row.Column, llvm::sys::path::filename(Record.File),
+                Record.Line, Record.Column),
+        S.causeInCodeRecords());
+    want(F, WantedLine{Row.Line, Row.Column});
   }
 }
 

@@ -54,6 +54,10 @@ static bool isSkipped(Form Kind) {
                             Kind);
 }
 
+TypeKind TypeComparer::kindFor(Form Kind) {
+  return translationOf(Kind).Becomes;
+}
+
 void TypeComparer::enqueue(const Pair &P) {
   if (Seen.insert({P.From, P.To, P.Need.key()}).second)
     Pairs.push_back(P);
@@ -124,7 +128,7 @@ StringRef TypeComparer::causeOnPath(const Pair &P) {
 
 void TypeComparer::differ(const Pair &P, const Twine &Signature,
                           const Twine &InSource, const Twine &InBtf,
-                          StringRef Part) {
+                          StringRef Part, bool Fits) {
   if (Differences)
     return void(++*Differences);
   std::string Path = pathOf(P) + (Part.empty() ? "" : ".") + Part.str();
@@ -133,16 +137,22 @@ void TypeComparer::differ(const Pair &P, const Twine &Signature,
                               InBtf + " in BTF",
                           causeOnPath(P));
   F.Places.insert(Path);
+  if (F.Wanted)
+    return;
+  WantedTypes Right = wantedAt(P);
+  Right.Fits = Fits;
+  want(F, std::move(Right));
 }
 
 void TypeComparer::compareNumber(const Pair &P, const Twine &Signature,
                                  uint64_t InSource, uint64_t InBtf,
-                                 StringRef Unit, StringRef Part) {
+                                 StringRef Unit, StringRef Part, bool Fits) {
   if (InSource == InBtf)
     return;
   bool Overflows = InSource > (Unit == "bytes" ? MaxBytes : UINT32_MAX);
   differ(P, Overflows ? Twine(TooLarge) : Twine(Signature),
-         Twine(InSource) + " " + Unit, Twine(InBtf), Part);
+         Twine(InSource) + " " + Unit, Twine(InBtf), Part,
+         Fits && InSource <= UINT32_MAX);
   if (!Differences)
     Log.blame(P.To);
 }
@@ -198,7 +208,8 @@ void TypeComparer::compareScalar(const Pair &P) {
   // An integer of odd width takes whole bytes.
   if (llvm::divideCeil(To.intBits(), 8) != To.Size || To.intOffset())
     differ(P, "an integer's bits do not fill its size",
-           Twine(To.Size) + " bytes", Twine(To.intBits()) + " bits");
+           Twine(To.Size) + " bytes", Twine(To.intBits()) + " bits", {},
+           /*Fits=*/To.Size <= 16);
 }
 
 void TypeComparer::compareDerived(const Pair &P) {

@@ -43,12 +43,17 @@ public:
   /// The complete records and enums called \p Name.
   ArrayRef<debug::TypeId> typesNamed(StringRef Name);
 
+  /// The record that BTF should have for \p Id.
+  WantedRecord recordFor(debug::TypeId Id) const;
+
   /// LLVM holds sizes in bits, so they overflow beyond this.
   static constexpr uint64_t MaxBytes = UINT32_MAX / 8;
   /// The signature of every number that BTF's 32-bit fields cut.
   static constexpr StringRef TooLarge =
       "a size, offset or count is cut to 32 bits";
 
+  static constexpr StringRef ListedAsData =
+      "a method or static member is listed as data";
   static constexpr StringRef Replaced =
       "a record is replaced by another of the same name";
 
@@ -63,15 +68,20 @@ private:
     StringRef Label;
   };
 
+  /// Missing where BTF has no kind for the form.
+  static btf::TypeKind kindFor(debug::Form Kind);
+  WantedTypes wantedAt(const Pair &P) const;
+
   void enqueue(const Pair &P);
   void drain();
   std::string pathOf(const Pair &P) const;
   /// What is to blame for a difference at \p P, if the way there tells.
   StringRef causeOnPath(const Pair &P);
   void differ(const Pair &P, const Twine &Signature, const Twine &InSource,
-              const Twine &InBtf, StringRef Part = {});
+              const Twine &InBtf, StringRef Part = {}, bool Fits = true);
   void compareNumber(const Pair &P, const Twine &Signature, uint64_t InSource,
-                     uint64_t InBtf, StringRef Unit, StringRef Part = {});
+                     uint64_t InBtf, StringRef Unit, StringRef Part = {},
+                     bool Fits = true);
 
   void comparePair(const Pair &P);
   void reportKind(const Pair &P);

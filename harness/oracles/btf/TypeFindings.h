@@ -4,6 +4,7 @@
 #ifndef BPFHUNT_HARNESS_ORACLES_BTF_TYPEFINDINGS_H
 #define BPFHUNT_HARNESS_ORACLES_BTF_TYPEFINDINGS_H
 
+#include "harness/oracles/Expectation.h"
 #include "harness/readers/btf/Btf.h"
 #include "harness/verdict/Verdict.h"
 

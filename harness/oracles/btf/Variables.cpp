@@ -28,9 +28,13 @@ static void checkPlace(const TypeSubject &S, const EmittedVariable &Var,
                        const Symbol &Sym) {
   auto Report = [&](StringRef Signature, const Twine &InElf,
                     const Twine &InBtf) {
-    S.Log.report(FindingKind::Btf, Signature,
-                 Sym.Name + ": " + InElf + " in the ELF file, " + InBtf +
-                     " in BTF");
+    Finding &F = S.Log.report(FindingKind::Btf, Signature,
+                              Sym.Name + ": " + InElf + " in the ELF file, " +
+                                  InBtf + " in BTF");
+    if (Signature == TypeComparer::TooLarge)
+      want(F, WantedTypes{.Chain = {{TypeKind::Variable, Sym.Name.str()}},
+                          .Found = Var.Id,
+                          .Fits = false});
     S.Log.blame(Var.Id);
   };
   // The compiler cannot know what assembly defines.
@@ -101,11 +105,14 @@ static void compareVariable(const TypeSubject &S, TypeComparer &Reference,
     if (S.Emitted.sizeOf(Type).value_or(0) <= Sym.Size && Whole > Sym.Size)
       return;
     if (Whole > Sym.Size)
-      S.Log.report(
-          FindingKind::Btf,
-          "a variable that the optimizer shrank keeps its whole type",
-          formatv("{0}: {1} bytes in the ELF file, a type of {2} in BTF",
-                  Sym.Name, Sym.Size, *Whole));
+      want(S.Log.report(
+               FindingKind::Btf,
+               "a variable that the optimizer shrank keeps its whole type",
+               formatv("{0}: {1} bytes in the ELF file, a type of {2} in BTF",
+                       Sym.Name, Sym.Size, *Whole)),
+           WantedTypes{
+               {{TypeKind::Variable, Sym.Name.str()}, {.Size = Sym.Size}},
+               Type});
   }
   // Legacy definitions, in "maps", have no types in them.
   // An extern's section is known only to BTF.
@@ -163,9 +170,10 @@ void checkVariables(const TypeSubject &S, TypeComparer &Reference) {
       compareVariable(S, Reference, D, *Sym, Found->second);
     else if (Sym->Name == D.symbolName() || D.At.first)
       if (!needsNoVar(S, Reference.Wanted, D, *Sym))
-        S.Log.report(FindingKind::Btf, "a variable has no VAR",
-                     Sym->Name + ": a variable in " + Reference.Source +
-                         ", nothing in BTF");
+        want(S.Log.report(FindingKind::Btf, "a variable has no VAR",
+                          Sym->Name + ": a variable in " + Reference.Source +
+                              ", nothing in BTF"),
+             WantedTypes{{{TypeKind::Variable, Sym->Name.str()}}});
   }
   Reference.reportMapTypes();
   if (S.View)

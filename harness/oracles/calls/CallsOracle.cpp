@@ -2,6 +2,7 @@
 // after one run. Any other has to survive every innocent explanation before it
 // is a finding.
 
+#include "harness/oracles/Expectation.h"
 #include "harness/oracles/Oracle.h"
 #include "harness/oracles/calls/PatchSearch.h"
 #include "harness/oracles/calls/RunOptions.h"
@@ -67,11 +68,22 @@ void CallChecker::refuse(Outcome As, StringRef Reason, const Call &C,
 void CallChecker::report(const Call &C, const Execution &Run, StringRef Rule,
                          const Twine &What) {
   Failing.push_back(C);
-  Result.add({.Kind = FindingKind::WrongCode,
-              .Rule = Rule.str(),
-              .Detail = (printCall({C.Function, C.Arguments}) + What).str(),
-              .Symbols = {Run.Entered.begin(), Run.Entered.end()},
-              .Places = {printCall({C.Function, C.Arguments})}});
+  Finding F{.Kind = FindingKind::WrongCode,
+            .Rule = Rule.str(),
+            .Detail = (printCall({C.Function, C.Arguments}) + What).str(),
+            .Symbols = {Run.Entered.begin(), Run.Entered.end()},
+            .Places = {printCall({C.Function, C.Arguments})}};
+  if (Run.Last)
+    F.At = {Run.Last->first, Run.Last->second * SlotBytes};
+  if (Run.Stopped == Trap::ClobberedRegister)
+    want(F, Demand::RegistersAreWritten);
+  else if (Run.Stopped == Trap::UnwrittenStack)
+    want(F, Demand::StackIsWritten);
+  else if (Run.Stopped != Trap::None)
+    want(F, Demand::NoSuchInstruction);
+  else if (Run.Last && C.Result && Run.Result != *C.Result)
+    want(F, WantedResult{*C.Result & typeOf(C).Result.mask(), Run.Result});
+  Result.add(std::move(F));
 }
 
 void CallChecker::reportResult(const Call &C, const Execution &Run,

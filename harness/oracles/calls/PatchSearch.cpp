@@ -43,6 +43,9 @@ public:
   std::string mendAny(const Field &F) const;
   bool isRight(std::string Bytes) const;
 
+  /// The last object that was found to be right.
+  mutable std::string Mended;
+
 private:
   size_t fileOffset(uint32_t SectionIndex) const {
     return Object.sections()[SectionIndex].Data.data() - Object.bytes().data();
@@ -160,7 +163,10 @@ bool PatchSearch::isSmall(size_t MaxSlots) const {
 
 bool PatchSearch::isRight(std::string Bytes) const {
   auto Changed = llvm::expectedToOptional(BpfObject::parse(std::move(Bytes)));
-  return Changed && IsRight(**Changed);
+  if (!Changed || !IsRight(**Changed))
+    return false;
+  Mended = (*Changed)->bytes();
+  return true;
 }
 
 /// Tries each instruction of the sort alone, then all of them.
@@ -228,14 +234,14 @@ Patch findPatch(const BpfObject &Object, bool TriesAny, ObjectTest IsRight) {
     return {};
   if (Try.mendsJumpTables())
     return {"a jump-table entry that skips the start of its block",
-            /*IsInData=*/true};
+            /*IsInData=*/true, Try.Mended};
   for (const Mend &M : Mends)
     if (Try.mendsInstructions(M))
-      return {M.Fault.str()};
+      return {M.Fault.str(), /*IsInData=*/false, Try.Mended};
   if (TriesAny && Try.isSmall(SlotsForAny))
     for (const Field &F : Fields)
       if (std::string Fault = Try.mendAny(F); !Fault.empty())
-        return {Fault};
+        return {Fault, /*IsInData=*/false, Try.Mended};
   return {};
 }
 

@@ -26,6 +26,10 @@ struct CoreSite {
   /// does not show.
   bool IsAtomic = false;
 
+  /// What is known of the relocation that should stand here. A rule corrects it
+  /// before it reports.
+  WantedRelocation Right;
+
   /// Whether the BTF oracle found fault with a type on the path.
   bool crossesBlamedType(const TypeSubject &S) const;
   /// Reports it, and says where it is and what it refers to.
@@ -54,6 +58,9 @@ StringRef shapeOfChain(const ir::Program &Program, uint32_t LastStep);
 /// Whether that chain only indexes, and stops at a row. It never gets to a type
 /// that could be its root.
 bool endsBeforeRecord(const ir::Program &Program, uint32_t LastStep);
+
+constexpr StringRef ArbitraryRoot =
+    "an access that ends at a row gets an arbitrary root";
 
 /// A shape completes it.
 constexpr StringRef StrayString =

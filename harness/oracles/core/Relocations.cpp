@@ -35,14 +35,23 @@ static void breaksCode(Finding &F, const TypeSubject &S,
     F.Symbols.push_back(Holder->Name.str());
 }
 
+static void wantAt(Finding &F, const btf::CodePlace &At,
+                   WantedRelocation Right) {
+  if (!F.Wanted)
+    F.At = {At.Section, At.Offset};
+  want(F, std::move(Right));
+}
+
 Finding &CoreSite::report(const TypeSubject &S, const Twine &Signature,
                           const Twine &Fault, const Twine &Cause) {
   Faulty = true;
-  return S.Log.report(FindingKind::Core, Signature,
-                      Record.At.print() + ": " + nameOf(Record.Kind) + " of " +
-                          Path.print(S.Emitted) + " (" + Record.Access +
-                          "): " + Fault,
-                      Cause);
+  Finding &F = S.Log.report(FindingKind::Core, Signature,
+                            Record.At.print() + ": " + nameOf(Record.Kind) +
+                                " of " + Path.print(S.Emitted) + " (" +
+                                Record.Access + "): " + Fault,
+                            Cause);
+  wantAt(F, Record.At, Right);
+  return F;
 }
 
 void CoreSite::reportValue(const TypeSubject &S, const Twine &Signature,
@@ -153,6 +162,8 @@ static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
   // Whatever the root is, the answer about it is worked out in one place.
   if (Path.Steps.size() == 1 && Kind != CoreKind::FieldOffset)
     Site.Suspect = {};
+  Site.Right.Value = *Wanted;
+  Site.Right.NeedsImmediate = !llvm::isInt<16>(*Wanted);
   std::string Fault = formatv("{0} by BTF, {1} in the instruction",
                               int64_t(*Wanted), Found.Value);
   if (Found.Bits == 16 && !llvm::isInt<16>(*Wanted))
@@ -186,6 +197,8 @@ static void checkInstructions(const TypeSubject &S,
     } else if (Found->Bits == 16 &&
                (R.Kind == CoreKind::EnumeratorValue || btf::isTypeId(R.Kind))) {
       // On the target it may be any number at all.
+      Site.Right.Value = Found->Value;
+      Site.Right.NeedsImmediate = true;
       Site.reportValue(
           S, "an enumerator or type id is folded into a load or store",
           "it is in a 16-bit offset, not in a 64-bit immediate");
@@ -233,6 +246,9 @@ static std::string causeOfStray(SourceView &Ir) {
 
 static std::optional<CoreSite> follow(const TypeSubject &S,
                                       const btf::CoreRecord &R) {
+  WantedRelocation Right{.Kind = R.Kind, .Root = S.Emitted[R.Root].Name.str()};
+  if (const Symbol *Holder = S.Symbols.functionAt(R.At.key()))
+    Right.Function = Holder->Name;
   auto Report = [&](const std::string &Fault, const std::string &Cause = {}) {
     Finding &F = S.Log.report(FindingKind::Core, "a relocation " + Fault,
                               R.At.print() + ": " + nameOf(R.Kind) + " of " +
@@ -240,6 +256,7 @@ static std::optional<CoreSite> follow(const TypeSubject &S,
                                   ") " + Fault,
                               Cause);
     breaksCode(F, S, R.At);
+    wantAt(F, R.At, Right);
     return std::nullopt;
   };
   // The rules for .BTF.ext speak for a record that names no section.
@@ -253,15 +270,20 @@ static std::optional<CoreSite> follow(const TypeSubject &S,
     SourceView *Ir = Strays ? S.source(FindingKind::Core) : nullptr;
     return Report(toString(Path.takeError()), Ir ? causeOfStray(*Ir) : "");
   }
-  CoreSite Site{R, std::move(*Path)};
+  CoreSite Site{.Record = R, .Path = std::move(*Path), .Right = Right};
+  Site.Right.Access = R.Access;
+  if (Site.Path.Last)
+    Site.Right.Member = Site.Path.Last->Name;
   // A loader finds the root by its kind and name, which a qualifier hides.
   TypeKind Root = S.Emitted[R.Root].Kind;
-  if (Root == TypeKind::Const || Root == TypeKind::Volatile)
+  if (Root == TypeKind::Const || Root == TypeKind::Volatile) {
+    Site.Right.Root = S.Emitted[S.Emitted[R.Root].Target].Name;
     Site.report(S,
                 "the root of a " +
                     Twine(btf::isTypeId(R.Kind) ? "type id" : "relocation") +
                     " is a qualifier",
                 "expected " + S.Emitted.describe(S.Emitted[R.Root].Target));
+  }
   return Site;
 }
 

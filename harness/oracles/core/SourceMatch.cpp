@@ -171,7 +171,18 @@ static bool involvesAtomic(const ir::Program &Program, const Request &R) {
   return At.has_value();
 }
 
+/// The access string of the steps that \p M stands for.
+static std::string accessOf(const ir::Program &Program, const Match &M) {
+  std::string Access;
+  for (uint32_t At = M.Asked->LastStep; At != M.FirstStep;
+       At = *Program.Steps[At].Parent)
+    Access.insert(0, ":" + std::to_string(Program.Steps[At].Index));
+  const Step &First = Program.Steps[M.FirstStep];
+  return (First.IsMember ? "0:" : "") + std::to_string(First.Index) + Access;
+}
+
 static void reportNamesake(const TypeSubject &S, CoreSite &Site) {
+  Site.Right.HasNamesake = true;
   Site.report(S, "a relocation names another type of the same name",
               "this function asks about a different type of that name");
 }
@@ -191,6 +202,13 @@ void SourceMatcher::reportUnmatched(CoreSite &Site,
     Site.Faulty = true;
     if (Site.crossesBlamedType(S))
       return;
+    Site.Right.Value = Nearest->Bytes;
+    Site.Right.Access = accessOf(Program, *Nearest);
+    btf::CoreRecord Mended = Site.Record;
+    Mended.Access = Site.Right.Access;
+    if (auto Path = llvm::expectedToOptional(followAccess(S.Emitted, Mended));
+        !Path || Path->byteOffset() != Nearest->Bytes)
+      Site.Right.Access.clear();
     return Site.reportValue(
         S, StrayString + shapeOfChain(Program, Nearest->Asked->LastStep),
         "offset " + Twine(int64_t(Nearest->Bytes)) + " in the IR, " +
@@ -235,6 +253,7 @@ void SourceMatcher::checkRootName(CoreSite &Site, const Match &Best,
         return !First.IsMember ||
                (First.Parent && !Program.Steps[*First.Parent].IsMember);
       });
+  Site.Right.Root = Named->Name;
   Site.report(S,
               Twine("a relocation's root is nameless though it has a typedef") +
                   (IsIndexed ? ", after an index" : ""),
@@ -279,7 +298,7 @@ void SourceMatcher::check(CoreSite &Site) {
   for (const Request *R : *Requests) {
     if (Site.Path.Steps.size() == 1 && btf::isAboutField(R->Kind) &&
         endsBeforeRecord(Program, R->LastStep))
-      Site.Suspect = "an access that ends at a row gets an arbitrary root";
+      Site.Suspect = ArbitraryRoot;
     if (R->Kind != Site.Record.Kind)
       continue;
     std::optional<Match> M =

@@ -1,6 +1,7 @@
 // Runs each function as IR and as the object, on inputs that it searches for,
 // and compares all that the world can see of the two.
 
+#include "harness/oracles/Expectation.h"
 #include "harness/oracles/Oracle.h"
 #include "harness/oracles/calls/PatchSearch.h"
 #include "harness/oracles/calls/RunOptions.h"
@@ -117,6 +118,10 @@ void EffectsChecker::report(SearchResult &Found) {
             .Symbols = {D.Ending.Entered.begin(), D.Ending.Entered.end()},
             .Places = {In.Functions.back()}};
   F.Detail = "on the input `" + F.Input + "`, " + D.What + describePlace(D);
+  if (D.At.Function)
+    F.At = {D.At.Function->SectionIndex, D.At.Slot * SlotBytes};
+  if (D.Ending.Stopped != Trap::None)
+    want(F, Demand::NoSuchInstruction);
   // Only one pass inserts the casts.
   if (D.Ending.Stopped == Trap::UncastArena)
     F.Cause = F.Rule;

@@ -1,6 +1,7 @@
 // Two units mean the same after libbpf's linker, and after LLVM's linker and
 // one code generation, as they did apart.
 
+#include "harness/oracles/Expectation.h"
 #include "harness/oracles/Oracle.h"
 #include "harness/oracles/calls/RunOptions.h"
 #include "harness/oracles/compile/FurtherCompile.h"
@@ -58,6 +59,8 @@ bool LinkChecker::checkSharedSymbols() {
            "two units cannot be linked, since the symbol of a " + Sort +
                " is global",
            "the compiler defines " + S.Name + " in both");
+    Result.Findings.back().Symbols.push_back(S.Name.str());
+    want(Result.Findings.back(), Demand::SymbolIsLocal);
   }
   return true;
 }
@@ -187,10 +190,14 @@ OracleResult LinkChecker::check() {
        {std::pair(OfLibbpf, ByLibbpf), {OfLlvm, ByLlvm}}) {
     if (!Linked)
       continue;
+    size_t Earlier = Result.Findings.size();
     for (Artifacts *Unit : {&Both.First, &Both.Second})
       compareDefinitions(*Unit, *Linked, Linker, Result);
     if (Both.Suffix)
       compareResults(*Linked, Linker);
+    if (Linked == OfLibbpf)
+      for (Finding &F : llvm::drop_begin(Result.Findings, Earlier))
+        want(F, Demand::SameAfterObjectLinker);
   }
   if (!Both.Suffix && OfLibbpf && OfLlvm)
     compareLinkers(*OfLibbpf, *OfLlvm);

@@ -46,10 +46,15 @@ void checkBranches(const BpfObject &Object, const Code &Text,
       int64_t Target = Slot + 1 + *Distance;
       StringRef Miss = missOf(Text, F, Target);
       if (!Miss.empty())
-        Report(F, {FindingKind::Object, ("branch " + Miss).str(),
-                   formatv("`{0}` at {1} goes to {2}, but {3} has {4} slots",
-                           I.print(), F.place(Slot), F.place(Target), F.Name,
-                           F.End - F.Begin)});
+        Report(F,
+               showingAt(
+                   F, Slot,
+                   Target == int64_t(F.End) ? Demand::EndsInExit
+                                            : Demand::NoSuchInstruction,
+                   {FindingKind::Object, ("branch " + Miss).str(),
+                    formatv("`{0}` at {1} goes to {2}, but {3} has {4} slots",
+                            I.print(), F.place(Slot), F.place(Target), F.Name,
+                            F.End - F.Begin)}));
     });
 }
 
@@ -81,15 +86,18 @@ void checkFunctionEnds(const BpfObject &Object, const Code &Text,
     if (Fault.empty())
       continue;
     std::string Detail = (F.Name + " is empty").str();
+    size_t Last = F.Begin;
     Text.forEachInstruction(F, [&](const Instruction &I, size_t Slot) {
+      Last = Slot;
       if (Slot + (I.isWide() ? 2 : 1) >= F.End)
         Detail = formatv("the last instruction of {0} is `{1}`, at {2}", F.Name,
                          I.print(), F.place(Slot));
     });
     // What came before the end does not matter, so there is nothing to blame.
     bool IsExplained = Fault != "function runs off its end";
-    Report(F, {FindingKind::Object, Fault.str(), Detail,
-               IsExplained ? Fault.str() : ""});
+    Report(F, showingAt(F, Last, Demand::EndsInExit,
+                        {FindingKind::Object, Fault.str(), Detail,
+                         IsExplained ? Fault.str() : ""}));
   }
 }
 

@@ -67,7 +67,8 @@ void checkIntroducedCalls(Artifacts &Made, OracleResult &Result) {
           Callee == F.Name
               ? "the compiler makes a library routine call itself"
               : ("the compiler makes up a call of " + Callee).str();
-      Result.add(
+      Result.add(showingAt(
+          F, Slot, Demand::NoSuchInstruction,
           {.Kind = FindingKind::Object,
            .Rule = Rule,
            .Detail = formatv(
@@ -75,7 +76,7 @@ void checkIntroducedCalls(Artifacts &Made, OracleResult &Result) {
                Callee, F.place(Slot)),
            .Cause = Rule,
            .Symbols = {F.Name.str(), Callee.str()},
-           .Places = {F.Name.str()}});
+           .Places = {F.Name.str()}}));
     });
 }
 

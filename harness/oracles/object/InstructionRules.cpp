@@ -42,10 +42,11 @@ void checkInstructions(Artifacts &Made, FlowReporter Report) {
                     .str();
       StringRef Bytes = Made.object()->sections()[F.SectionIndex].Data.substr(
           Slot * SlotBytes, SlotBytes);
-      Report(F,
-             {FindingKind::Object, Fault,
-              formatv("`{0}` at {1}, encoded as {2}", I.print(), F.place(Slot),
-                      llvm::toHex(Bytes, /*LowerCase=*/true))});
+      Report(F, showingAt(F, Slot, Demand::NoSuchInstruction,
+                          {FindingKind::Object, Fault,
+                           formatv("`{0}` at {1}, encoded as {2}", I.print(),
+                                   F.place(Slot),
+                                   llvm::toHex(Bytes, /*LowerCase=*/true))}));
     });
 }
 
@@ -83,8 +84,9 @@ void checkPadding(Artifacts &Made, OracleResult &Result) {
                 llvm::toHex(Gap.take_front(SlotBytes), /*LowerCase=*/true));
     if (Made.ir() && Made.ir()->Uses.hasAny(ir::AsmPlacesCode))
       return Result.skip({"inline assembly places code by hand", Detail});
-    return Result.add({FindingKind::Object, FaultyPadding.str(), Detail,
-                       FaultyPadding.str()});
+    return Result.add(showingAt(F, F.Begin, Demand::NoOpsBefore,
+                                {FindingKind::Object, FaultyPadding.str(),
+                                 Detail, FaultyPadding.str()}));
   }
 }
 

@@ -69,9 +69,12 @@ void checkStrayJumps(const BpfObject &Object, const Code &Text,
     for (size_t Slot : Suspects)
       if (!Reached.contains(Slot))
         Report(F,
-               {FindingKind::Object, "stray jump after gotox",
-                formatv("`{0}` at {1} follows a gotox, and nothing leads to it",
-                        Slots[Slot].print(), F.place(Slot))});
+               showingAt(
+                   F, Slot, Demand::NoSuchInstruction,
+                   {FindingKind::Object, "stray jump after gotox",
+                    formatv(
+                        "`{0}` at {1} follows a gotox, and nothing leads to it",
+                        Slots[Slot].print(), F.place(Slot))}));
   }
 }
 

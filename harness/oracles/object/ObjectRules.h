@@ -4,9 +4,18 @@
 #define BPFHUNT_HARNESS_ORACLES_OBJECT_OBJECTRULES_H
 
 #include "harness/artifacts/Artifacts.h"
+#include "harness/oracles/Expectation.h"
 #include "harness/verdict/Verdict.h"
 
 namespace bpfhunt {
+
+/// \p Broken, as it shows at \p Slot of \p F.
+inline Finding showingAt(const CodeFunction &F, size_t Slot, Demand What,
+                         Finding Broken) {
+  Broken.At = {F.SectionIndex, Slot * SlotBytes};
+  want(Broken, What);
+  return Broken;
+}
 
 /// Takes what a rule finds wrong with the control flow of a function.
 using FlowReporter = function_ref<void(const CodeFunction &, Finding)>;

@@ -35,6 +35,7 @@ void checkSymbols(Artifacts &Made, OracleResult &Result) {
                       "the compiler made up the symbol {0}, and refers to "
                       "it, but does not define it",
                       Sym.Name),
+                  .Wanted = expect(Demand::SymbolIsDefined),
                   .Symbols = {Sym.Name.str()}});
   }
 }

@@ -45,6 +45,17 @@ static std::string causeOf(const ir::Program &Local, const ir::Program &Target,
   return {};
 }
 
+/// The relocation of the last member that is reached without one.
+static WantedRelocation lostRelocation(const ir::Program &Local,
+                                       const CoreSummary &Summary) {
+  WantedRelocation Right;
+  for (auto [I, Step] : llvm::enumerate(Local.Steps))
+    if (Step.IsMember &&
+        (I >= Summary.Relocated.size() || !Summary.Relocated[I]))
+      Right.Member = Local.Info[Step.Into].Parts[Step.Index].Name;
+  return Right;
+}
+
 static Skip incomparable(const Twine &Why) {
   return {.Reason = Why.str(), .IsAccountedFor = true};
 }
@@ -163,12 +174,14 @@ OracleResult judgeRelocated(Subject &S) {
     return Result;
   }
   std::string Cause = Audit.Rules.causeInCodeRecords().str();
-  return Finding{FindingKind::Core,
-                 "a relocated program differs from one compiled for the target",
-                 Difference,
-                 Cause.empty()
-                     ? causeOf(*Local.ir(), *Target.ir(), Audit.Relocations)
-                     : Cause};
+  Finding F{FindingKind::Core,
+            "a relocated program differs from one compiled for the target",
+            Difference,
+            Cause.empty()
+                ? causeOf(*Local.ir(), *Target.ir(), Audit.Relocations)
+                : Cause};
+  want(F, lostRelocation(*Local.ir(), Audit.Relocations));
+  return F;
 }
 
 } // namespace bpfhunt

@@ -1,6 +1,7 @@
 // The same input gives the same bytes under another layout of the heap, and
 // debug info changes no instruction.
 
+#include "harness/oracles/Expectation.h"
 #include "harness/oracles/Oracle.h"
 #include "harness/oracles/compile/FurtherCompile.h"
 #include "harness/readers/object/Difference.h"
@@ -14,7 +15,11 @@ static bool checkHeap(Artifacts &Made, OracleResult &Result) {
   auto Report = [&](FindingKind Kind, const Twine &What, std::string Detail) {
     std::string Rule =
         (What + " depends on the layout of the compiler's heap").str();
-    Result.add({Kind, Rule, std::move(Detail), Rule});
+    Result.add({.Kind = Kind,
+                .Rule = Rule,
+                .Detail = std::move(Detail),
+                .Cause = Rule,
+                .Wanted = expect(Demand::SameUnderAnyHeap)});
   };
   Artifacts &Again = Made.perturbed();
   if (Again.compilation().Product == Made.compilation().Product)
@@ -70,8 +75,10 @@ static void checkDebugInfo(Artifacts &Made, OracleResult &Result) {
   for (const ObjectDifference &D :
        compareObjects(*With.object(), "with -g", *Without.object(), "without"))
     if (D.In == Part::Code && !usesCore(With))
-      Result.add(
-          {FindingKind::Object, "debug info changes the code", D.Detail});
+      Result.add({.Kind = FindingKind::Object,
+                  .Rule = "debug info changes the code",
+                  .Detail = D.Detail,
+                  .Wanted = expect(Demand::SameWithoutDebugInfo)});
 }
 
 OracleResult judgeRepeated(Subject &S) {

@@ -5,7 +5,6 @@
 #include "llvm-c/Disassembler.h"
 #include "llvm/ADT/StringExtras.h"
 
-#include <map>
 #include <mutex>
 
 extern "C" {
@@ -48,13 +47,10 @@ public:
 private:
   LLVMDisasmContextRef Context;
 };
-
-/// By section and offset.
-using Remarks = std::map<std::pair<uint32_t, uint64_t>, std::string>;
 } // namespace
 
-static Remarks remarksOn(const BpfObject &Object) {
-  Remarks All;
+static CodeRemarks remarksOn(const BpfObject &Object) {
+  CodeRemarks All;
   for (auto [Index, S] : llvm::enumerate(Object.sections()))
     for (const Relocation &R : S.Relocations) {
       const Symbol &Target = Object.symbols()[R.Symbol];
@@ -71,11 +67,17 @@ static Remarks remarksOn(const BpfObject &Object) {
   return All;
 }
 
-std::string listCode(const BpfObject &Object) {
+std::string printInstruction(StringRef Bytes, bool LittleEndian) {
+  return Disassembler(LittleEndian).print(Bytes);
+}
+
+std::string listCode(const BpfObject &Object, const CodeRemarks &Marks) {
   std::string Listing;
   llvm::raw_string_ostream Out(Listing);
   Disassembler Syntax(Object.isLittleEndian());
-  Remarks Notes = remarksOn(Object);
+  CodeRemarks Notes = remarksOn(Object);
+  for (const auto &[Place, Mark] : Marks)
+    Notes[Place] += "  " + FaultMark.str() + Mark;
   Code Text(Object);
   for (const CodeFunction &F : Text.Functions) {
     const Section &Home = Object.sections()[F.SectionIndex];

@@ -1,0 +1,74 @@
+#include "triage/export/BugFacts.h"
+
+#include "triage/Title.h"
+#include "triage/baseline/LoadComparison.h"
+#include "triage/baseline/Origin.h"
+#include "triage/blame/Blame.h"
+#include "triage/export/Form.h"
+
+namespace bpfhunt {
+
+/// One defect may be a crash on one release and wrong output on the next. What
+/// the faulty compiler shows too is another defect, and is left out.
+static Error findOtherFaces(const ReleaseMatrix &Matrix, const Verdict &Own,
+                            BugFacts &Facts) {
+  for (auto [J, Release] : llvm::zip(Matrix.judges(), Facts.Releases)) {
+    std::string &Title = Facts.Instead.emplace_back();
+    if ((Release.Kind != Standing::Good && Release.Kind != Standing::Other) ||
+        Release.Note.empty())
+      continue;
+    Expected<Verdict> V = J->judge(standingAlone(Facts.Input, Facts.What),
+                                   {.CpuSeconds = trialSecondsFor(Facts.What)});
+    if (!V)
+      return V.takeError();
+    for (const Finding &Other : llvm::reverse(V->Findings))
+      if (!Own.find(Other.signature()))
+        Title = titleOf(Other);
+    if (Title.empty() && Release.Kind == Standing::Good)
+      Release.Note.clear();
+  }
+  return Error::success();
+}
+
+Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F) {
+  BugFacts Facts{
+      .On = J.toolchain(), .Input = Given.withSource(Given.body()), .What = F};
+  Case &C = Facts.Input;
+  Finding &What = Facts.What;
+  // The detail has to count lines as the reader's file does.
+  Expected<Verdict> Own = J.judge(C, {.CpuSeconds = trialSecondsFor(F)});
+  if (!Own)
+    return Own.takeError();
+  if (const Finding *Again = Own->find(F.signature()))
+    What = *Again;
+  else
+    C = Given;
+
+  std::vector<Toolchain> Builds{Facts.On};
+  if (J.baseline())
+    Builds.insert(Builds.begin(),
+                  Facts.Baseline.emplace(J.baseline()->toolchain()));
+  Expected<ReleaseMatrix> Matrix = ReleaseMatrix::create(Builds);
+  if (!Matrix)
+    return Matrix.takeError();
+  if (Error E = originOf(J, C).moveInto(What.Origin))
+    return E;
+  if (Error E =
+          Matrix->judge(C, What, trialSecondsFor(F)).moveInto(Facts.Releases))
+    return E;
+  if (Error E = findOtherFaces(*Matrix, *Own, Facts))
+    return E;
+  if (Error E = writeRegressionTest(J.alone(), *Matrix, Facts.Releases, C, What)
+                    .moveInto(Facts.Test))
+    return E;
+  if (Error E = reproducerOf(J.alone(), C, What).moveInto(Facts.Steps))
+    return E;
+  if (Error E = locate(F.IsLoss ? J : J.alone(), C, What).moveInto(Facts.Where))
+    return E;
+  if (Error E =
+          blameInParts(J, C, Finding(What), What.Blamed).moveInto(What.Cause))
+    return E;
+  return Facts;
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,34 @@
+// Makes the experiments that an export rests on.
+
+#ifndef BPFHUNT_TRIAGE_EXPORT_BUGFACTS_H
+#define BPFHUNT_TRIAGE_EXPORT_BUGFACTS_H
+
+#include "triage/bisect/Locate.h"
+#include "triage/export/RegressionTest.h"
+#include "triage/export/Reproducer.h"
+
+namespace bpfhunt {
+
+struct BugFacts {
+  Toolchain On;
+  /// It is set for a regression.
+  std::optional<Toolchain> Baseline;
+  /// Without directive lines, as a reader gets it.
+  Case Input;
+  /// With its cause.
+  Finding What;
+  Whereabouts Where;
+  std::vector<ReleaseVerdict> Releases;
+  /// For each release, the title of the finding that it has in place of this
+  /// one; empty if it has none.
+  std::vector<std::string> Instead;
+  Reproducer Steps;
+  RegressionTest Test;
+};
+
+/// \p C shows \p F to \p J.
+Expected<BugFacts> gatherFacts(Judge &J, const Case &C, const Finding &F);
+
+} // namespace bpfhunt
+
+#endif

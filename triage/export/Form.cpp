@@ -1,0 +1,129 @@
+#include "triage/export/Form.h"
+
+#include "harness/case/FlagGroups.h"
+#include "harness/oracles/Expectation.h"
+#include "harness/readers/object/Difference.h"
+#include "triage/Identity.h"
+#include "triage/baseline/LoadComparison.h"
+#include "triage/bisect/Releases.h"
+#include "triage/export/ComparingTest.h"
+#include "triage/export/Lower.h"
+#include "triage/export/Tidy.h"
+
+namespace bpfhunt {
+
+double trialSecondsFor(const Finding &F) {
+  constexpr double SecondsOfKnownHang = 2;
+  return F.Kind == FindingKind::Hang ? SecondsOfKnownHang : HangSeconds;
+}
+
+namespace {
+class FormChooser {
+public:
+  FormChooser(Judge &Bad, const Case &C, const Finding &F)
+      : Bad(Bad), C(C), F(F) {}
+
+  Expected<TestForm> choose();
+
+private:
+  /// The oracles for these take only C.
+  bool needsTwin() const {
+    return demands(F, Demand::SameWithoutDebugInfo) ||
+           demands(F, Demand::SymbolIsLocal) ||
+           (F.Kind == FindingKind::Core && !C.Relocate.empty() && !F.At);
+  }
+  /// Nothing if either has no object.
+  Expected<std::optional<bool>> haveSameCode(const Case &A, const Case &B);
+  Expected<std::optional<Finding>> shownIn(const Case &Form);
+
+  Judge &Bad;
+  const Case &C;
+  const Finding &F;
+};
+} // namespace
+
+Expected<std::optional<bool>> FormChooser::haveSameCode(const Case &A,
+                                                        const Case &B) {
+  Artifacts One(A, Bad.compiler());
+  Artifacts &Other = One.variant(B);
+  std::optional<bool> Same;
+  if (One.btf() && Other.btf())
+    Same = One.btf()->Relocations.size() == Other.btf()->Relocations.size() &&
+           llvm::none_of(compareObjects(*One.object(), "", *Other.object(), ""),
+                         [](const ObjectDifference &D) {
+                           return D.In == ObjectDifference::Part::Code;
+                         });
+  if (Error E = One.takeError())
+    return E;
+  return Same;
+}
+
+Expected<std::optional<Finding>> FormChooser::shownIn(const Case &Form) {
+  auto If = [&](bool Shows) { return Shows ? std::optional(F) : std::nullopt; };
+  if (needsTwin()) {
+    bool Differs = demands(F, Demand::SameWithoutDebugInfo);
+    Expected<std::optional<bool>> Same =
+        haveSameCode(Form, Differs ? withoutDebugInfo(Form) : C);
+    if (!Same)
+      return Same.takeError();
+    return If(*Same == !Differs);
+  }
+  if (F.IsLoss) {
+    Expected<ReleaseVerdict> V = judgeRelease(Bad, Form, F);
+    if (!V)
+      return V.takeError();
+    return If(V->Kind == Standing::Bad);
+  }
+  Expected<Verdict> V = Bad.judge(
+      standingAlone(Form, F),
+      {.CpuSeconds = trialSecondsFor(F), .Only = F.Kind, .TrustsCalls = true});
+  if (!V)
+    return V.takeError();
+  const Finding *Again = counterpartOf(F, *V);
+  return Again ? std::optional(*Again) : std::nullopt;
+}
+
+Expected<TestForm> FormChooser::choose() {
+  Case Whole = demands(F, Demand::SameWithoutDebugInfo) ? withDebugInfo(C) : C;
+  std::vector<Case> Forms;
+  if (C.Lang == Language::C && !F.InFrontEnd)
+    if (Error E = lowerCase(Bad.compiler(), Whole).moveInto(Forms))
+      return E;
+  // The optimizer makes relocations, so a test of them has to run it.
+  if (F.Kind == FindingKind::Core)
+    std::erase_if(Forms,
+                  [](const Case &Form) { return Form.Pipeline.size() == 1; });
+  if (C.Lang == Language::C && C.Pipeline.size() == 1 && !isCc1(C.Pipeline[0]))
+    Forms.push_back(withoutDriver(Whole));
+  Forms.push_back(Whole);
+
+  for (const Case &Form : Forms) {
+    std::optional<Finding> Shown;
+    if (Error E = shownIn(Form).moveInto(Shown))
+      return E;
+    if (!Shown)
+      continue;
+    if (Form.Lang != Language::IR)
+      return TestForm{Form, *Shown, !needsTwin()};
+    Error Trouble = Error::success();
+    Case Tidied = tidy(Form, [&](const Case &Less) {
+      std::optional<Finding> Again;
+      if (!Trouble)
+        Trouble = shownIn(Less).moveInto(Again);
+      if (!Again || Again->signature() != Shown->signature())
+        return false;
+      Shown = Again;
+      return true;
+    });
+    if (Trouble)
+      return Trouble;
+    return TestForm{Tidied, *Shown, !needsTwin()};
+  }
+  return TestForm{Whole, F};
+}
+
+Expected<TestForm> chooseForm(Judge &Bad, const Case &C, const Finding &F) {
+  return FormChooser(Bad, C, F).choose();
+}
+
+} // namespace bpfhunt

@@ -1,0 +1,70 @@
+#include "triage/export/LinkTest.h"
+
+#include "harness/oracles/Expectation.h"
+#include "harness/oracles/link/Units.h"
+#include "triage/export/Checks.h"
+#include "triage/export/Drafts.h"
+#include "triage/export/Lower.h"
+#include "triage/export/Tidy.h"
+
+namespace bpfhunt {
+
+static View viewOf(const Finding &F) {
+  return F.Kind == FindingKind::Btf      ? View::Types
+         : F.Kind == FindingKind::Object ? View::Symbols
+                                         : View::Disassembly;
+}
+
+Expected<TestParts> testOfLinking(Judge &Bad, const Viewer &Views,
+                                  const Case &C, const Finding &F) {
+  bool LinksObjects = demands(F, Demand::SameAfterObjectLinker);
+  Artifacts Made(C, Bad.compiler());
+  Units Both = unitsOf(Made);
+  Artifacts &Linked = LinksObjects ? linkObjects(Both.First, Both.Second)
+                                   : linkModules({&Both.First, &Both.Second});
+  if (Error E = Made.takeError())
+    return E;
+
+  View V = viewOf(F);
+  Case Test;
+  std::string Parts, Apart, Together;
+  for (auto [Name, Unit] :
+       {std::pair("first.ll", &Both.First), {"second.ll", &Both.Second}}) {
+    std::vector<Case> Forms;
+    if (Error E = lowerCase(Bad.compiler(), Unit->Input).moveInto(Forms))
+      return E;
+    if (Forms.empty())
+      return makeError("a unit cannot be turned into IR");
+    Test = tidyHints(Forms.front());
+    Parts += formatv("{0};--- {1}\n{2}", Parts.empty() ? "" : "\n", Name,
+                     spaced(Test.Source));
+    Expected<std::string> Own = Views.outputOf(Bad, Unit->Input, V);
+    if (!Own)
+      return Own.takeError();
+    Apart += *Own;
+  }
+  if (Error E = Views.outputOf(Bad, Linked.Input, V).moveInto(Together))
+    return E;
+  Draft D = tellApart(V, Apart, Together)
+                .value_or(draftsForFailure(Test, Parts, F).back());
+
+  TestParts Result{{"split-file %s %t"}, Test.withSource(Parts), D.Checks};
+  if (!LinksObjects) {
+    llvm::append_range(
+        Result.Commands,
+        runLinesOf(Test, D.Reads, "llvm-link %t/first.ll %t/second.ll"));
+    return Result;
+  }
+  Result.Requires = "bpftool";
+  llvm::append_values(
+      Result.Commands, litCommandOf(Test, "%t/first.o", "%t/first.ll"),
+      litCommandOf(Test, "%t/second.o", "%t/second.ll"),
+      "bpftool gen object %t/both.o %t/first.o %t/second.o",
+      (D.Reads == View::Types
+           ? "bpftool btf dump file"
+           : "llvm-objdump " + joinWords(objdumpFlagsFor(D.Reads))) +
+          " %t/both.o | FileCheck %s");
+  return Result;
+}
+
+} // namespace bpfhunt
