@@ -80,7 +80,7 @@ Error Export::saveBoth(Judge &J, const Case &C, const Finding &F) const {
     return Facts.takeError();
   if (Error E = save("report.md", writeBugReport(*Facts)))
     return E;
-  if (Error E = save(("test" + extensionOf(Facts->Test.Lang)).str(),
+  if (Error E = save(("test" + extensionOf(Facts->Test.Input.Lang)).str(),
                      Facts->Test.Text))
     return E;
   printStanding(*Facts);

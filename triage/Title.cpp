@@ -1,5 +1,6 @@
 #include "triage/Title.h"
 
+#include "harness/oracles/object/ObjectRules.h"
 #include "harness/support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -28,16 +29,14 @@ static std::string functionsOf(const FailureSite &Site) {
 }
 
 /// Whether the cause says more than the signature does.
-static bool hasOwnCause(const Finding &F) {
-  return F.cause() != F.signature();
-}
+static bool hasOwnCause(const Finding &F) { return F.cause() != F.signature(); }
 
 static std::string titleOfStop(const Finding &F, StringRef Noun) {
   std::string Functions = functionsOf(F.Site);
   if (Functions.empty())
-    return Noun.str() +
-           (F.Site.Pass.empty() ? " outside any pass"
-                                : part(" in the pass '", F.Site.Pass, "'"));
+    return Noun.str() + (F.Site.Pass.empty()
+                             ? " of the compiler"
+                             : part(" in the pass '", F.Site.Pass, "'"));
   return (Noun + " in " + Functions).str();
 }
 
@@ -64,7 +63,7 @@ static std::string titleOfWrongCode(const Finding &F) {
     return Who + " miscompiles " + By.Construct +
            part(": ", Fault.empty() ? symptomOf(F) : Fault) + Flags;
   if (!Fault.empty())
-    return Who + " emits " + Fault + Flags;
+    return "Wrong code" + part(" from ", By.Pass) + ": " + Fault + Flags;
   if (!symptomOf(F).empty())
     return Who + " emits wrong code: " + F.Rule + Flags;
   return Who + " changes the value that " +
@@ -80,6 +79,8 @@ static std::string titleOfObject(const Finding &F) {
 
 static std::string titleOfKind(const Finding &F) {
   using enum FindingKind;
+  if (F.Rule == FaultyPadding)
+    return "Code is aligned with padding that is not made of no-ops";
   if (isCompileFailure(F.Kind) && F.Blamed && !F.Blamed->Pass.empty())
     return F.Blamed->Pass + " leaves broken machine code" +
            part(" for ", F.Blamed->Construct);

@@ -67,11 +67,14 @@ static CodeRemarks marksOf(const BpfObject &Object, const Code &Text,
   else
     for (auto [At, Bytes] : patchedInstructions(Object, F.Mend))
       mark(Marks, At,
-           "the result is right with `" +
-               printInstruction(Bytes, Object.isLittleEndian()) + "`");
+           "changing this to `" +
+               printInstruction(Bytes, Object.isLittleEndian()) +
+               "` gives the right result");
   if (!Marks.empty() || !F.At)
     return Marks;
-  if (F.Kind != FindingKind::WrongCode)
+  if (demands(F, Demand::NoOpsBefore))
+    mark(Marks, *F.At, "the padding comes before this");
+  else if (F.Kind != FindingKind::WrongCode)
     mark(Marks, *F.At, F.Rule);
   else if (std::optional<CodeSpot> Writer = findResultWriter(Text, *F.At))
     mark(Marks, *Writer, "gives the wrong result");

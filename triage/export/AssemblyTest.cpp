@@ -129,10 +129,31 @@ static TestParts testOfDiagnostic(Case C, const Statement &S) {
   return {{Command}, C.withSource(llvm::join(Lines, "\n") + "\n"), {}, Folder};
 }
 
-TestParts testOfAssembly(Artifacts &Made, const Finding &F) {
+static std::string expectationOf(const Statement &S, Artifacts &Made) {
+  std::string Line = "`" + oneLine(S.Text) + "`";
+  if (llvm::any_of(S.Operands, [](const Operand &O) {
+        return O.Kind == Operand::Sort::LateConstant;
+      }))
+    Line += ", whose operand is a constant that is known only after layout,";
+  if (const Operand *Misfit = S.misfit())
+    return Line + " should be an error, since the operand does not fit in " +
+           Misfit->Into->Name.str() + ".";
+  if (S.needsDiagnostic())
+    return Line + " should be an error, since the instruction has room for "
+                  "only one of the registers.";
+  if (S.IsPadding)
+    return Line + " should pad code with no-ops.";
+  std::optional<Value> Symbol = symbolFor(S, Made);
+  std::string Bytes = encode(S, Symbol, !Made.Options.IsBigEndian).value_or("");
+  return Line + " should assemble to " +
+         hexOf(StringRef(Bytes).take_front(RowBytes), "", " ") +
+         (Symbol ? ", with a relocation." : ", with no relocation.");
+}
+
+static TestParts testOfStatements(Artifacts &Made, const Layout &All,
+                                  ArrayRef<const Statement *> OnLine) {
   const Case &C = Made.Input;
-  if (!F.Encoding.empty())
-    return testOfDisassembler(C, F.Encoding);
+
   auto Dumping = [&](const std::string &Flags,
                      std::vector<std::string> Checks) {
     return TestParts{{assemblerFor(C) + " -filetype=obj %s | llvm-objdump " +
@@ -141,11 +162,7 @@ TestParts testOfAssembly(Artifacts &Made, const Finding &F) {
                      std::move(Checks),
                      Folder};
   };
-  Layout All = llvm::expectedToOptional(layOut(C.Source)).value_or(Layout());
-  std::vector<const Statement *> OnLine;
-  for (const Statement &S : All.Statements)
-    if (S.Line == F.Line)
-      OnLine.push_back(&S);
+
   if (OnLine.empty()) {
     std::vector<std::string> Checks{"CHECK: Sections:"};
     for (auto [Name, Size] : All.SectionSizes)
@@ -181,6 +198,21 @@ TestParts testOfAssembly(Artifacts &Made, const Finding &F) {
     return Dumping("-drz", Checks);
   llvm::append_range(Checks, checksOnData(First.Place, End, All, Made));
   return Dumping("-r -s -j " + joinWords(First.Place.Name.str()), Checks);
+}
+
+TestParts testOfAssembly(Artifacts &Made, const Finding &F) {
+  if (!F.Encoding.empty())
+    return testOfDisassembler(Made.Input, F.Encoding);
+  Layout All =
+      llvm::expectedToOptional(layOut(Made.Input.Source)).value_or(Layout());
+  std::vector<const Statement *> OnLine;
+  for (const Statement &S : All.Statements)
+    if (S.Line == F.Line)
+      OnLine.push_back(&S);
+  TestParts Parts = testOfStatements(Made, All, OnLine);
+  if (OnLine.size() == 1)
+    Parts.Expectation = expectationOf(*OnLine.front(), Made);
+  return Parts;
 }
 
 } // namespace bpfhunt

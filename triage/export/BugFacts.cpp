@@ -30,9 +30,34 @@ static Error findOtherFaces(const ReleaseMatrix &Matrix, const Verdict &Own,
   return Error::success();
 }
 
+static Case asReadersFile(const Case &C) {
+  std::string Body = C.body();
+  size_t Start = Body.rfind('\n', Body.find_first_not_of(" \t\n")) + 1;
+  Case Plain = C.withSource(Body.substr(Start));
+  Plain.FileName = ("test" + extensionOf(C.Lang)).str();
+  return Plain;
+}
+
+/// If llc alone shows the defect, a pass of the optimizer only shapes its
+/// input.
+static Error locateBeyondOptimizer(Judge &J, BugFacts &Facts) {
+  const Case &Lowered = Facts.Test.Input;
+  const Finding &F = Facts.What;
+  if (Facts.Input.Pipeline[0].Program == Tool::Llc ||
+      Lowered.Pipeline[0].Program != Tool::Llc || F.Kind == FindingKind::Btf ||
+      F.IsLoss || F.Kind == FindingKind::Hang || !F.OptionalOracle.empty() ||
+      !F.Site.Pass.empty())
+    return Error::success();
+  Expected<Whereabouts> Where = locate(J, Lowered, F);
+  if (!Where)
+    return Where.takeError();
+  Facts.Where.In = Stage::CodeGenerator;
+  Facts.Where.Pass = Where->Pass;
+  return Error::success();
+}
+
 Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F) {
-  BugFacts Facts{
-      .On = J.toolchain(), .Input = Given.withSource(Given.body()), .What = F};
+  BugFacts Facts{.On = J.toolchain(), .Input = asReadersFile(Given), .What = F};
   Case &C = Facts.Input;
   Finding &What = Facts.What;
   // The detail has to count lines as the reader's file does.
@@ -58,15 +83,17 @@ Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F) {
     return E;
   if (Error E = findOtherFaces(*Matrix, *Own, Facts))
     return E;
+  if (Error E = locate(F.IsLoss ? J : J.alone(), C, What).moveInto(Facts.Where))
+    return E;
+  if (Error E =
+          blameInParts(J, C, Finding(What), What.Blamed).moveInto(What.Cause))
+    return E;
   if (Error E = writeRegressionTest(J.alone(), *Matrix, Facts.Releases, C, What)
                     .moveInto(Facts.Test))
     return E;
   if (Error E = reproducerOf(J.alone(), C, What).moveInto(Facts.Steps))
     return E;
-  if (Error E = locate(F.IsLoss ? J : J.alone(), C, What).moveInto(Facts.Where))
-    return E;
-  if (Error E =
-          blameInParts(J, C, Finding(What), What.Blamed).moveInto(What.Cause))
+  if (Error E = locateBeyondOptimizer(J.alone(), Facts))
     return E;
   return Facts;
 }

@@ -14,6 +14,24 @@ static StringRef fenceOf(Language Lang) {
                                       : "llvm";
 }
 
+/// \p Text stays text, and what it has between backticks is shown as code.
+static std::string withCode(StringRef Text) {
+  std::string Line = oneLine(Text, 1000), Result;
+  if (llvm::count(Line, '`') % 2 || StringRef(Line).contains("``"))
+    return markdownText(Line);
+  SmallVector<StringRef> Pieces;
+  StringRef(Line).split(Pieces, '`');
+  for (auto [Index, Piece] : llvm::enumerate(Pieces)) {
+    StringRef Before = Piece.take_while(llvm::isSpace),
+              After =
+                  Piece.substr(std::max(Piece.rtrim().size(), Before.size()));
+    Result += Index % 2
+                  ? "`" + Piece.str() + "`"
+                  : Before.str() + markdownText(Piece.trim()) + After.str();
+  }
+  return Result;
+}
+
 /// The stack says the rest of a crash's detail, and without offsets.
 static std::string actualOf(const Finding &F) {
   std::string InPass =
@@ -26,6 +44,8 @@ static std::string actualOf(const Finding &F) {
   case FindingKind::Hang:
     return formatv("The compiler is still running{0} after {1:f0} seconds.",
                    InPass, HangSeconds);
+  case FindingKind::Fatal:
+    return "The compile fails.";
   case FindingKind::Memory:
     return "The compiler runs out of memory" + InPass + ".";
   default:
@@ -69,12 +89,9 @@ static void printActual(const BugFacts &Facts, raw_ostream &Out) {
 static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
   const Finding &F = Facts.What;
   Whereabouts Where = Facts.Where;
-  // A pass of the optimizer then only shapes what llc gets wrong.
-  if (Facts.Test.NeedsOnlyLlc && Where.In == Stage::Optimizer &&
-      F.Kind != FindingKind::Load)
-    Where = {.Flags = Where.Flags};
-  if (F.Blamed && Where.In == Stage::CodeGenerator &&
-      (!F.Blamed->Pass.empty() || !isCompileFailure(F.Kind)))
+  // It only picks one of two units.
+  llvm::erase(Where.Flags, "-DPART=1");
+  if (F.Blamed && Where.In == Stage::CodeGenerator && !F.Blamed->Pass.empty())
     Where.Pass = F.Blamed->Pass;
   StringRef Stage = nameOf(Where.In);
   if (!F.Encoding.empty())
@@ -86,9 +103,13 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
   Out << "## Where\n\n- Stage: " << Stage << "\n";
   if (!Where.Pass.empty())
     Out << "- Pass: " << markdownText(Where.Pass) << "\n";
-  else if (F.Blamed && Where.In == Stage::CodeGenerator)
-    Out << "- Pass: one that cannot be skipped, such as instruction selection "
-           "(by `-opt-bisect-limit`)\n";
+  else if (Where.In != Stage::FrontEnd && F.Kind != FindingKind::Assembly &&
+           F.Kind != FindingKind::Hang)
+    Out << "- Pass: one that `-opt-bisect-limit=0` does not skip"
+        << (F.Kind == FindingKind::Core
+                ? "; BPFAbstractMemberAccessPass or BPFPreserveDITypePass "
+                  "makes each relocation, and the assembly printer emits it\n"
+                : "\n");
   if (!F.Origin.empty())
     Out << "- First pass whose output has changed: " << markdownText(F.Origin)
         << "\n";
@@ -107,8 +128,10 @@ static void printFirstBad(ArrayRef<ReleaseVerdict> Row, raw_ostream &Out) {
   Out << "- First bad release: " << First->label();
   if (First == Row.begin())
     Out << " or earlier; no older one was tried";
-  else if (First[-1].Kind != Standing::Good &&
-           First[-1].Kind != Standing::Declined)
+  else if (First[-1].Kind == Standing::Other ||
+           (First[-1].Kind == Standing::Good && !First[-1].Note.empty()))
+    Out << " in this form; " << First[-1].label() << " fails in another way";
+  else if (First[-1].Kind == Standing::Unjudged)
     Out << "; " << First[-1].label() << " cannot be tested with this input";
   Out << "\n";
 }
@@ -146,10 +169,10 @@ std::string writeBugReport(const BugFacts &Facts) {
   for (const auto &[Name, Source] : Facts.Steps.Files)
     Out << "`" << Name << "`:\n\n"
         << markdownBlock(Source, fenceOf(Facts.Input.Lang)) << "\n";
-  Out << "With " << markdownText(Facts.On.Version) << ":\n\n"
+  Out << "With the tools of " << markdownText(Facts.On.Version) << ":\n\n"
       << markdownBlock(llvm::join(Facts.Steps.Commands, "\n"), "sh")
       << "\n## Expected\n\n"
-      << markdownText(describeExpectation(Facts.Input, Facts.What)) << "\n\n";
+      << withCode(Facts.Test.Expectation) << "\n\n";
   for (auto *Print : {printActual, printWhere, printReleases}) {
     Print(Facts, Out);
     Out << "\n";

@@ -156,7 +156,7 @@ static Lines forbidExtra(const Lines &Wanted, const Lines &Found,
 }
 
 static Lines tell(View V, ArrayRef<std::string> Good, StringRef Bad,
-                  bool KeepsRegisters) {
+                  bool KeepsRegisters, bool Forbids) {
   Lines Wanted = checksFor(V, Good.front(), KeepsRegisters),
         Found = checksFor(V, Bad, KeepsRegisters);
   for (StringRef Other : Good.drop_front()) {
@@ -173,16 +173,21 @@ static Lines tell(View V, ArrayRef<std::string> Good, StringRef Bad,
       return satisfies(Checks, Output);
     });
   };
+  if (Forbids)
+    return forbidExtra(Wanted, Found, Tells);
   Lines Checks = askForMissing(Wanted, Found, Bad);
-  return Tells(Checks) ? Checks : forbidExtra(Wanted, Found, Tells);
+  return Tells(Checks) ? Checks : Lines();
 }
 
 std::optional<Draft> tellApart(View V, ArrayRef<std::string> Good,
                                StringRef Bad) {
-  for (; !Good.empty(); Good = Good.drop_back())
+  for (bool Forbids : {false, true})
     for (bool KeepsRegisters : {false, true})
-      if (Lines Checks = tell(V, Good, Bad, KeepsRegisters); !Checks.empty())
-        return Draft{V, Checks};
+      for (size_t Count = Good.size(); Count; --Count)
+        if (Lines Checks =
+                tell(V, Good.take_front(Count), Bad, KeepsRegisters, Forbids);
+            !Checks.empty())
+          return Draft{V, Checks, Forbids};
   return std::nullopt;
 }
 

@@ -87,7 +87,10 @@ void CodeDrafter::askForTables() {
   std::vector<std::string> Bytes;
   for (const char &Byte : Right)
     Bytes.push_back(llvm::toHex(StringRef(&Byte, 1), /*LowerCase=*/true));
-  All.push_back({View::JumpTables, checksOnRows(Bytes, 0)});
+  All.push_back({.Reads = View::JumpTables,
+                 .Checks = checksOnRows(Bytes, 0),
+                 .Remark = "Each entry of a jump table should be the offset of "
+                           "the first instruction of its block."});
 }
 
 void CodeDrafter::askForPatch() {
@@ -96,10 +99,17 @@ void CodeDrafter::askForPatch() {
         decodeInstruction(Bytes.data(), Object.isLittleEndian());
     if (!Made.Options.Cpu || Right.leastCpu() <= Made.Options.Cpu)
       add(At, {"CHECK: " + instructionPattern(printInstruction(
-                               Bytes, Object.isLittleEndian()))});
+                               Bytes, Object.isLittleEndian()))})
+          .Remark = formatv(
+          "In place of `{0}`, there should be `{1}`.",
+          printInstruction(Object.sections()[At.Section].Data.substr(At.Offset),
+                           Object.isLittleEndian()),
+          printInstruction(Bytes, Object.isLittleEndian()));
     // Other instructions can compare, but none can stand in for an atomic one.
     else if (Right.kind() == bpf::Stx)
-      All.push_back(expectDiagnostic());
+      All.emplace_back(expectDiagnostic()).Remark =
+          "This CPU has no instruction for that, so the compiler should report "
+          "an error.";
     forbid(At);
   }
 }

@@ -142,10 +142,8 @@ static std::string expectationOfCode(const Case &C, const Finding &F) {
   if (Sentences.empty())
     Sentences.push_back(
         "The code should return, call and store what the source says.");
-  if (!F.Mend.Fault.empty())
-    Sentences.push_back("It goes wrong because of " + F.Mend.Fault + ".");
-  else if (demands(F, Demand::RegistersAreWritten) ||
-           demands(F, Demand::StackIsWritten))
+  if (F.Mend.Fault.empty() && (demands(F, Demand::RegistersAreWritten) ||
+                               demands(F, Demand::StackIsWritten)))
     Sentences.push_back(describe(*wantedBy<Demand>(F)).str());
   return llvm::join(Sentences, " ");
 }

@@ -46,6 +46,22 @@ static std::vector<Definition> definitionsIn(StringRef Source) {
   return Ordered;
 }
 
+/// The names of the records that the debug info has.
+static std::set<std::string> recordsIn(StringRef Source) {
+  std::set<std::string> Names;
+  for (const ir::Item &I : ir::Outline(Source).Items) {
+    std::vector<StringRef> Words = ir::tokensOf(I.Text);
+    auto Name = llvm::find(Words, "name");
+    if (Words.end() - Name > 2 && llvm::any_of(Words, [](StringRef Word) {
+          return llvm::is_contained({"DW_TAG_structure_type",
+                                     "DW_TAG_class_type", "DW_TAG_union_type"},
+                                    Word);
+        }))
+      Names.insert(Name[2].trim('"').str());
+  }
+  return Names;
+}
+
 std::vector<Draft> draftsForFailure(const Case &C, StringRef Source,
                                     const Finding &F) {
   Draft InIR{View::IR}, InTypes{View::Types}, InAssembly{View::Assembly},
@@ -57,7 +73,8 @@ std::vector<Draft> draftsForFailure(const Case &C, StringRef Source,
                               : "CHECK-DAG: @" + Name + " =");
     if (D.HasDebugInfo)
       InTypes.Checks.push_back(
-          formatv("CHECK-DAG: {0} '{1}'", D.IsFunction ? "FUNC" : "VAR", Name));
+          formatv("CHECK-DAG: {0} '{1}'", D.IsFunction ? "FUNC" : "VAR",
+                  StringRef(D.Name).starts_with("_Z") ? "{{.*}}" : Name));
     InSymbols.Checks.push_back("CHECK-DAG: {{ }}" + Name + "{{$}}");
     InAssembly.Checks.push_back("CHECK-LABEL: " + Name + ":");
     if (D.IsFunction)
@@ -66,6 +83,9 @@ std::vector<Draft> draftsForFailure(const Case &C, StringRef Source,
       for (Draft *Each : {&InAssembly, &InObject})
         Each->Checks.push_back("CHECK: exit");
   }
+  for (const std::string &Name : recordsIn(Source))
+    InTypes.Checks.push_back("CHECK-DAG: {{STRUCT|UNION|FWD}} '" +
+                             literalPattern(Name) + "'");
   if (InIR.Checks.empty())
     InIR.Checks = {"CHECK: target triple"};
   if (InSymbols.Checks.empty())

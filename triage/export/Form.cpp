@@ -5,6 +5,7 @@
 #include "harness/readers/object/Difference.h"
 #include "triage/Identity.h"
 #include "triage/baseline/LoadComparison.h"
+#include "triage/bisect/Rejection.h"
 #include "triage/bisect/Releases.h"
 #include "triage/export/ComparingTest.h"
 #include "triage/export/Lower.h"
@@ -90,7 +91,15 @@ Expected<TestForm> FormChooser::choose() {
     if (Error E = lowerCase(Bad.compiler(), Whole).moveInto(Forms))
       return E;
   // The optimizer makes relocations, so a test of them has to run it.
-  if (F.Kind == FindingKind::Core)
+  bool NeedsOptimizer = F.Kind == FindingKind::Core;
+  // The code generator cannot bring back a check that the optimizer has spoilt.
+  if (F.Kind == FindingKind::Load) {
+    Expected<GuiltyPass> Pass = findRejectingPass(Bad, C, F);
+    if (!Pass)
+      return Pass.takeError();
+    NeedsOptimizer = Pass->Number && !Pass->InCodeGenerator;
+  }
+  if (NeedsOptimizer)
     std::erase_if(Forms,
                   [](const Case &Form) { return Form.Pipeline.size() == 1; });
   if (C.Lang == Language::C && C.Pipeline.size() == 1 && !isCc1(C.Pipeline[0]))

@@ -2,6 +2,7 @@
 
 #include "harness/oracles/Expectation.h"
 #include "harness/oracles/link/Units.h"
+#include "harness/support/Text.h"
 #include "triage/export/Checks.h"
 #include "triage/export/Drafts.h"
 #include "triage/export/Lower.h"
@@ -13,6 +14,15 @@ static View viewOf(const Finding &F) {
   return F.Kind == FindingKind::Btf      ? View::Types
          : F.Kind == FindingKind::Object ? View::Symbols
                                          : View::Disassembly;
+}
+
+/// The instructions hold ids of types, which linking may change.
+static std::string relocationsIn(StringRef Disassembly) {
+  SmallVector<StringRef, 0> Lines = splitLines(Disassembly);
+  llvm::erase_if(Lines, [](StringRef Line) {
+    return !Line.ends_with(">:") && !Line.contains(" CO-RE <");
+  });
+  return llvm::join(Lines, "\n") + "\n";
 }
 
 Expected<TestParts> testOfLinking(Judge &Bad, const Viewer &Views,
@@ -33,6 +43,9 @@ Expected<TestParts> testOfLinking(Judge &Bad, const Viewer &Views,
     std::vector<Case> Forms;
     if (Error E = lowerCase(Bad.compiler(), Unit->Input).moveInto(Forms))
       return E;
+    // Each unit is optimized by itself, which is where its symbols get names.
+    std::erase_if(Forms,
+                  [](const Case &Form) { return Form.Pipeline.size() < 2; });
     if (Forms.empty())
       return makeError("a unit cannot be turned into IR");
     Test = tidyHints(Forms.front());
@@ -45,14 +58,24 @@ Expected<TestParts> testOfLinking(Judge &Bad, const Viewer &Views,
   }
   if (Error E = Views.outputOf(Bad, Linked.Input, V).moveInto(Together))
     return E;
+  if (F.Kind == FindingKind::Core)
+    for (std::string *Listing : {&Apart, &Together})
+      *Listing = relocationsIn(*Listing);
   Draft D = tellApart(V, Apart, Together)
                 .value_or(draftsForFailure(Test, Parts, F).back());
 
   TestParts Result{{"split-file %s %t"}, Test.withSource(Parts), D.Checks};
+  Result.HasParts = true;
   if (!LinksObjects) {
+    Case Optimizer = Test;
+    Optimizer.Pipeline.pop_back();
+    Test.Pipeline = {Test.Pipeline.back()};
+    llvm::append_values(
+        Result.Commands, litCommandOf(Optimizer, "%t/first.bc", "%t/first.ll"),
+        litCommandOf(Optimizer, "%t/second.bc", "%t/second.ll"));
     llvm::append_range(
         Result.Commands,
-        runLinesOf(Test, D.Reads, "llvm-link %t/first.ll %t/second.ll"));
+        runLinesOf(Test, D.Reads, "llvm-link %t/first.bc %t/second.bc"));
     return Result;
   }
   Result.Requires = "bpftool";

@@ -2,6 +2,7 @@
 
 #include "harness/oracles/Expectation.h"
 #include "harness/support/Text.h"
+#include "triage/Title.h"
 #include "triage/export/AssemblyTest.h"
 #include "triage/export/ComparingTest.h"
 #include "triage/export/Expected.h"
@@ -37,14 +38,15 @@ static void appendWrapped(std::vector<std::string> &Lines, StringRef Text) {
 }
 
 static std::string print(const TestParts &Parts, const Case &Original,
-                         StringRef Purpose) {
+                         ArrayRef<std::string> Purpose) {
   const Case &Input = Parts.Input;
   std::vector<std::string> Head, About, Origin;
   if (!Parts.Requires.empty())
     Head.push_back("REQUIRES: " + Parts.Requires.str());
   for (const std::string &Command : Parts.Commands)
     Head.push_back("RUN: " + Command);
-  appendWrapped(About, defused(oneLine(Purpose, 1000)));
+  for (StringRef Paragraph : Purpose)
+    appendWrapped(About, defused(oneLine(Paragraph, 1000)));
   std::string Source = Original.body();
   if (SmallVector<StringRef, 0> Lines = splitLines(Source);
       Input.Lang == Language::IR && Original.Lang == Language::C &&
@@ -65,7 +67,9 @@ static std::string print(const TestParts &Parts, const Case &Original,
           commentOf(Input.Lang).str() + (Line.empty() ? "" : " ") + Line + "\n";
     Text += Lines.empty() ? "" : "\n";
   }
-  return Text + Input.body();
+  return Text + (Input.Lang == Language::IR && !Parts.HasParts
+                     ? spaced(Input.body())
+                     : Input.body());
 }
 
 static TestParts partsOf(const TriedDraft &Tried, const Case &C) {
@@ -88,9 +92,7 @@ static Expected<TestParts> draftTest(Bench &On, const Case &C, const Finding &F,
   if (!IsOfAssembler)
     if (Error E = chooseForm(On.Bad, C, F).moveInto(Form))
       return E;
-  Test.NeedsOnlyLlc = Form.Input.Pipeline[0].Program == Tool::Llc;
-  if (Form.Input.Lang == Language::IR)
-    Form.Input.Source = spaced(Form.Input.Source);
+
   if (demands(F, Demand::SameUnderAnyHeap))
     return testOfRepeat(Form.Input);
   if (demands(F, Demand::SameWithoutDebugInfo))
@@ -109,6 +111,8 @@ static Expected<TestParts> draftTest(Bench &On, const Case &C, const Finding &F,
   On.Good = Tried->Passing;
   Test.OnlyForbids = Tried->Best.OnlyForbids;
   TestParts Parts = partsOf(*Tried, Form.Input);
+  if (!Tried->Best.Remark.empty())
+    Parts.Expectation = describeExpectation(C, F) + " " + Tried->Best.Remark;
   if (F.Kind == FindingKind::Core)
     Parts.Folder = "llvm/test/CodeGen/BPF/CORE";
   return Parts;
@@ -131,9 +135,13 @@ Expected<RegressionTest> writeRegressionTest(Judge &Bad,
     Parts->Folder = "clang/test/CodeGen";
     Parts->Requires = "bpf-registered-target";
   }
-  Test.Lang = Parts->Input.Lang;
+  Test.Input = Parts->Input;
   Test.Folder = Parts->Folder;
-  Test.Text = print(*Parts, C, describeExpectation(C, F));
+  Test.Expectation = Parts->Expectation.empty() ? describeExpectation(C, F)
+                                                : Parts->Expectation;
+  Test.Text =
+      print(*Parts, C,
+            {"Regression test for: " + titleOf(F) + ".", Test.Expectation});
   for (auto [J, V] : llvm::zip(Matrix.judges(), Row))
     if (llvm::is_contained(On.Good, J.get()))
       Test.Passing.push_back(V);

@@ -8,7 +8,7 @@
 namespace bpfhunt {
 
 struct RegressionTest {
-  Language Lang;
+
   std::string Text;
   /// Where it goes in llvm-project.
   StringRef Folder;
@@ -17,8 +17,10 @@ struct RegressionTest {
   std::vector<ReleaseVerdict> Passing;
   /// Whether it rules out today's fault, and does not say what is right.
   bool OnlyForbids = false;
-  /// Whether the code generator alone shows the defect.
-  bool NeedsOnlyLlc = false;
+  /// What it compiles.
+  Case Input;
+  /// What should happen, in whole sentences.
+  std::string Expectation;
 };
 
 /// A test that fails on the toolchain of \p Bad, where \p C shows \p F. \p Row

@@ -23,13 +23,16 @@ static StringRef spellingOf(CoreKind Kind) {
 static std::string patternOf(const WantedRelocation &R, StringRef Id) {
   std::string Pattern =
       ("CO-RE <" + spellingOf(R.Kind) + "> [" + Id + "] {{[a-z ]+}} ").str() +
-      (R.Root.empty() ? "{{.*}}" : literalPattern(R.Root));
+      (R.Root.empty() ? "{{[^:]+}}" : literalPattern(R.Root));
   if (btf::isAboutEnumerator(R.Kind))
     return Pattern + "::" + literalPattern(R.Member);
   if (!btf::isAboutField(R.Kind))
     return Pattern + "{{$}}";
-  return Pattern + "::{{.*}}" + literalPattern(R.Member) + " (" +
-         (R.Access.empty() ? "{{[0-9:]+}}" : literalPattern(R.Access)) + ")";
+  bool IsDirect = !R.Member.empty() && StringRef(R.Access).starts_with("0:") &&
+                  StringRef(R.Access).count(':') == 1;
+  return Pattern + (IsDirect ? "::" : "::{{.*}}") + literalPattern(R.Member) +
+         " (" + (R.Access.empty() ? "{{[0-9:]+}}" : literalPattern(R.Access)) +
+         ")";
 }
 
 /// An instruction that holds the value, as an immediate or as an offset.

@@ -4,11 +4,13 @@
 #include "harness/oracles/Expectation.h"
 #include "harness/oracles/link/Units.h"
 #include "harness/readers/listing/Listing.h"
+#include "harness/readers/log/CrashLog.h"
 #include "harness/support/Text.h"
 #include "triage/bisect/Stages.h"
 #include "triage/blame/Marks.h"
 #include "triage/export/AssemblyTest.h"
 #include "triage/export/ComparingTest.h"
+#include "triage/export/Form.h"
 
 namespace bpfhunt {
 
@@ -116,8 +118,16 @@ static std::string namedFramesOf(const Stack &Frames) {
 }
 
 static Error addExcerpt(Artifacts &Made, const Finding &F, Reproducer &R) {
-  if (F.Kind == FindingKind::Crash && !Made.compilation().Stacks.empty()) {
-    R.Caption = "The innermost frames that have names:";
+  if (F.Kind == FindingKind::Fatal) {
+    CrashLog Log = readCrashLog(Made.compilation().Process.Stderr);
+    R.Caption = "The message is:";
+    R.Excerpt =
+        Log.Fatal.empty() ? Log.Error.empty() ? F.Rule : Log.Error : Log.Fatal;
+  } else if (F.Kind < FindingKind::Fatal &&
+             !Made.compilation().Stacks.empty()) {
+    R.Caption = F.Kind == FindingKind::Crash
+                    ? "The innermost frames that have names:"
+                    : "The named frames of one sample of its stack:";
     R.Excerpt = namedFramesOf(Made.compilation().Stacks.front());
   }
   if (isCompileFailure(F.Kind) || !F.OptionalOracle.empty() ||
@@ -143,6 +153,7 @@ Expected<Reproducer> reproducerOf(Judge &Bad, const Case &C, const Finding &F) {
   std::string File = ("test" + extensionOf(C.Lang)).str();
   Reproducer R{{{File, C.body()}}, commandsOf(C, F, File)};
   Artifacts Made(C, Bad.compiler());
+  Made.compileWith(Bad.compiler(), trialSecondsFor(F));
   if (F.OptionalOracle == "link")
     addLinking(Made, F, R);
   if (Error E = addExcerpt(Made, F, R))

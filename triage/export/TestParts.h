@@ -17,6 +17,10 @@ struct TestParts {
   StringRef Folder = "llvm/test/CodeGen/BPF";
   /// The feature of lit that it needs, if any.
   StringRef Requires;
+  /// What should happen, if the test knows that better than the finding does.
+  std::string Expectation;
+  /// Whether split-file cuts its input into several.
+  bool HasParts = false;
 };
 
 } // namespace bpfhunt

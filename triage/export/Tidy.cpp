@@ -87,6 +87,16 @@ static void dropVariableLocations(ir::Outline &Module) {
   });
 }
 
+static void dropDebugInfo(ir::Outline &Module) {
+  dropVariableLocations(Module);
+  dropLines(Module, {"!llvm.dbg.cu", "!llvm.module.flags"});
+  cutFromCode(Module, [](Tokens Rest) -> size_t {
+    return Rest[0] == "!dbg"                                        ? 2
+           : Rest.size() > 1 && Rest[0] == "," && Rest[1] == "!dbg" ? 3
+                                                                    : 0;
+  });
+}
+
 static void dropAttachments(ir::Outline &Module) {
   cutFromCode(Module, [](Tokens Rest) -> size_t {
     return Rest.size() > 2 && Rest[0] == "," && Rest[1].starts_with("!") &&
@@ -150,7 +160,7 @@ static void filterAttributes(ir::Outline &Module,
 
 static void dropCommonAttributes(ir::Outline &Module) {
   filterAttributes(Module, [](StringRef Name) {
-    return Name.starts_with("\"bpf") ||
+    return Name.starts_with("\"bpf") || Name.starts_with("\"btf") ||
            llvm::is_contained({"noinline", "optnone", "alwaysinline", "optsize",
                                "minsize", "noreturn", "naked", "nounwind"},
                               Name);
@@ -158,13 +168,14 @@ static void dropCommonAttributes(ir::Outline &Module) {
 }
 
 static void dropAttributes(ir::Outline &Module) {
-  filterAttributes(Module, [](StringRef) { return false; });
+  filterAttributes(Module,
+                   [](StringRef Name) { return Name.starts_with("\"btf"); });
 }
 
 static constexpr void (*Steps[])(ir::Outline &) = {
-    dropParameterHints,    dropLinkageHints, dropNewFlags,    dropLifetimes,
-    dropVariableLocations, dropAttachments,  dropModuleFlags, dropDebugFields,
-    dropCommonAttributes,  dropAttributes};
+    dropDebugInfo,   dropParameterHints,    dropLinkageHints, dropNewFlags,
+    dropLifetimes,   dropVariableLocations, dropAttachments,  dropModuleFlags,
+    dropDebugFields, dropCommonAttributes,  dropAttributes};
 
 Case tidy(Case C, function_ref<bool(const Case &)> Shows) {
   for (auto *Step : Steps) {
@@ -179,13 +190,29 @@ Case tidy(Case C, function_ref<bool(const Case &)> Shows) {
 
 Case tidyHints(Case C) {
   ir::Outline Module(C.Source);
-  for (auto *Step : {dropParameterHints, dropModuleFlags, dropDebugFields,
-                     dropCommonAttributes})
+  for (auto *Step :
+       {dropParameterHints, dropLinkageHints, dropLifetimes, dropAttachments,
+        dropModuleFlags, dropDebugFields, dropCommonAttributes})
     Step(Module);
   return C.withSource(Module.print());
 }
 
-std::string spaced(StringRef Source) {
+static std::string renumbered(StringRef Source) {
+  ir::Outline Module(Source);
+  llvm::StringMap<std::string> Names;
+  for (const ir::Item &I : Module.Items)
+    if (I.isNode())
+      Names.try_emplace(I.Name, "!" + std::to_string(Names.size()));
+  for (ir::Item &I : Module.Items) {
+    ir::replaceTokens(I, [&](StringRef Token) { return Names.lookup(Token); });
+    if (I.isNode())
+      I.Name = Names.lookup(I.Name);
+  }
+  return Module.print();
+}
+
+std::string spaced(StringRef Given) {
+  std::string Source = renumbered(Given);
   std::string Text;
   StringRef Before;
   for (StringRef Line : splitLines(Source)) {

@@ -15,7 +15,8 @@ Case tidy(Case C, function_ref<bool(const Case &)> Shows);
 /// \p C without only what the code generator pays no heed to.
 Case tidyHints(Case C);
 
-/// The IR \p Source with an empty line between its parts.
+/// The IR \p Source with an empty line between its parts, and with its metadata
+/// numbered in order.
 std::string spaced(StringRef Source);
 
 } // namespace bpfhunt

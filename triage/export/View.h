@@ -28,6 +28,8 @@ struct Draft {
   std::vector<std::string> Checks;
   /// Whether it rules out today's fault, and does not say what is right.
   bool OnlyForbids = false;
+  /// A sentence on what it checks, if it knows more than the finding does.
+  std::string Remark;
 };
 
 /// The flags with which llvm-objdump gives \p V; empty if it does not.

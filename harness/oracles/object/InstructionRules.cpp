@@ -80,7 +80,7 @@ void checkPadding(Artifacts &Made, OracleResult &Result) {
         isNoOp(decodeInstruction(Gap.data(), Made.object()->isLittleEndian())))
       continue;
     std::string Detail =
-        formatv("the slots before {0} hold {1}", F.Name,
+        formatv("each slot before the function {0} holds {1}", F.Name,
                 llvm::toHex(Gap.take_front(SlotBytes), /*LowerCase=*/true));
     if (Made.ir() && Made.ir()->Uses.hasAny(ir::AsmPlacesCode))
       return Result.skip({"inline assembly places code by hand", Detail});

@@ -102,7 +102,8 @@ Outline::Outline(StringRef Source) {
     Line =
         StringRef(Tokens[0].begin(), Tokens.back().end() - Tokens[0].begin());
     if (Open && (Depth > 0 ||
-                 llvm::is_contained({"to", "cleanup", "catch"}, Tokens[0]))) {
+                 (llvm::is_contained({"to", "cleanup", "catch"}, Tokens[0]) &&
+                  Tokens.back() != ":"))) {
       *Open += " " + Line.str();
     } else if (!InFunction) {
       if (Line != "{" || Items.empty())
