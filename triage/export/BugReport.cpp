@@ -4,6 +4,7 @@
 #include "harness/support/Text.h"
 #include "harness/toolchain/Build.h"
 #include "triage/Title.h"
+#include "triage/blame/Passes.h"
 #include "triage/export/Expected.h"
 
 namespace bpfhunt {
@@ -102,7 +103,12 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
     Stage = "assembly printer or parser";
   Out << "## Where\n\n- Stage: " << Stage << "\n";
   if (!Where.Pass.empty())
-    Out << "- Pass: " << markdownText(Where.Pass) << "\n";
+    Out << "- Pass: " << markdownText(Where.Pass)
+        << (Where.Pass == F.Site.Pass || isBpfPass(Where.Pass) ||
+                    F.Kind == FindingKind::Load || Where.In == Stage::Optimizer
+                ? "\n"
+                : " (found with `-opt-bisect-limit`; it may only expose the "
+                  "fault)\n");
   else if (Where.In != Stage::FrontEnd && F.Kind != FindingKind::Assembly &&
            F.Kind != FindingKind::Hang)
     Out << "- Pass: one that `-opt-bisect-limit=0` does not skip"

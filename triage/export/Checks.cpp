@@ -41,6 +41,9 @@ static std::string checkFor(View V, StringRef Line, bool KeepsRegisters) {
   case View::Types:
     if (Line.starts_with("["))
       Line = Line.split(' ').second;
+    // Only a relocation gives a variable's offset.
+    else if (Line.starts_with("type_id="))
+      return (Plain + "offset=[[#]] " + Line.rsplit(' ').second).str();
     return Plain.str() +
            replaceAll(Reference, "type_id=[[#]]", literalPattern(Line));
   case View::Symbols:
@@ -192,7 +195,10 @@ std::optional<Draft> tellApart(View V, ArrayRef<std::string> Good,
 }
 
 Draft forbidAll(View V, StringRef Bad) {
-  return {V, checksFor(V, Bad, /*KeepsRegisters=*/true), /*OnlyForbids=*/true};
+  Lines All = checksFor(V, Bad, /*KeepsRegisters=*/true);
+  return {V, select(All, std::vector(All.size(), true)), /*OnlyForbids=*/true,
+          "No compiler is known to get this right, so the checks are of the "
+          "wrong output, and have to fail."};
 }
 
 } // namespace bpfhunt

@@ -97,7 +97,9 @@ void CodeDrafter::askForPatch() {
   for (auto [At, Bytes] : patchedInstructions(Object, F.Mend)) {
     Instruction Right =
         decodeInstruction(Bytes.data(), Object.isLittleEndian());
-    if (!Made.Options.Cpu || Right.leastCpu() <= Made.Options.Cpu)
+    // LLVM selects the atomics that fetch from v3 on.
+    unsigned Cpu = Right.kind() == bpf::Stx ? 3 : Right.leastCpu();
+    if (!Made.Options.Cpu || Cpu <= Made.Options.Cpu)
       add(At, {"CHECK: " + instructionPattern(printInstruction(
                                Bytes, Object.isLittleEndian()))})
           .Remark = formatv(
@@ -178,7 +180,7 @@ void CodeDrafter::forbid(CodeSpot At) {
   // An offset that wraps is still whole in the assembly.
   if (I.kind() >= bpf::Ldx && I.kind() <= bpf::Stx && I.Offset > 0 &&
       (I.kind() == bpf::Ldx ? I.Src : I.Dst) == bpf::FramePointer)
-    InObject.Checks.back() = "CHECK-NOT: (r10 + ";
+    InObject.Checks.back() = "CHECK-NOT: (r10 +";
   InObject.Checks.push_back("CHECK: exit");
   InObject.OnlyForbids = D.OnlyForbids;
   All.push_back(InObject);

@@ -42,6 +42,13 @@ static std::string describeParts(const WantedRecord &R) {
   StringRef Noun = IsEnum                          ? "enumerators"
                    : R.Kind == TypeKind::Prototype ? "parameters"
                                                    : "members";
+  if (llvm::any_of(*R.Parts, [](auto &P) { return P.Name == "" && P.Value; })) {
+    Each.clear();
+    for (const WantedRecord::Part &P : *R.Parts)
+      Each.push_back(P.Value ? std::to_string(*P.Value) : "?");
+    return Text + ", whose members are at the bits " + llvm::join(Each, ", ") +
+           ", in that order";
+  }
   if (R.Parts->empty())
     return Text + ", with no " + Noun.str();
   return Each.empty()
@@ -52,9 +59,14 @@ static std::string describeParts(const WantedRecord &R) {
 static std::string describe(const WantedTypes &Right) {
   const WantedRecord &Last = Right.Chain.back();
   if (!Right.Fits)
-    return "BTF has no room for a number of " + describe(Last) +
-           ". The compiler should say so or leave the record out, and should "
-           "not cut the number silently.";
+    return "A size, offset or value of " + describe(Last) +
+           " does not fit in BTF. The compiler should report that or leave the "
+           "record out, and should "
+           "not truncate the number silently.";
+  if (Right.Chain.size() == 3 && Right.Chain[0].Kind == TypeKind::Function &&
+      !Right.Chain[1].Via)
+    return "In BTF, the FUNC_PROTO of '" + Right.Chain[0].Name +
+           "' should return " + describe(Last) + ".";
   std::string Way;
   for (const WantedRecord &R : ArrayRef(Right.Chain).drop_back())
     if (R.Via && !(*R.Parts)[*R.Via].Name->empty())
@@ -93,7 +105,7 @@ static std::string describe(const WantedRelocation &R) {
     Text += " of '" + R.Member + "'";
   if (!R.Root.empty())
     Text += ", rooted in '" + R.Root + "'";
-  Text += R.Access.empty() ? ", that a loader can follow"
+  Text += R.Access.empty() ? ", with an access string that a loader can follow"
                            : ", with the access string " + R.Access;
   if (R.Value)
     Text += formatv(", on an instruction that holds {0}{1}", *R.Value,

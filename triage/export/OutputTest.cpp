@@ -39,7 +39,11 @@ private:
   std::string sourceAsIR();
   std::vector<Draft> draftsFromOracle();
   std::vector<Case> cures();
-  std::optional<Draft> draftFromRightOutput();
+  std::optional<Draft> draftFromRightOutput(bool HasDraft);
+  /// An older release may be right only because it lacks the feature.
+  bool mayHaveFix(const Judge &J) const {
+    return F.IsLoss || J.toolchain().Release >= On.Bad.toolchain().Release;
+  }
   View viewOfKind() const;
 
   Bench &On;
@@ -145,16 +149,25 @@ View OutputTester::viewOfKind() const {
                                                    : View::Assembly;
 }
 
-std::optional<Draft> OutputTester::draftFromRightOutput() {
+std::optional<Draft> OutputTester::draftFromRightOutput(bool HasDraft) {
   std::vector<Case> Cured = cures();
   for (View V : {viewOfKind(), View::Disassembly}) {
     std::vector<std::string> Right;
     for (Judge *J : Good)
-      Right.push_back(outputOf(*J, V));
+      if (mayHaveFix(*J))
+        Right.push_back(outputOf(*J, V));
     for (const Case &Changed : Cured)
       Right.push_back(outputOf(On.Bad, Changed, V));
+    // An older release alone is the last resort, since most of what it does
+    // differently is beside the point.
+    if (Right.empty() && HasDraft)
+      break;
+    for (Judge *J : Good)
+      if (!mayHaveFix(*J))
+        Right.push_back(outputOf(*J, V));
     for (Judge *J : Unable)
-      Right.push_back(outputOf(*J, Original, V));
+      if (Right.empty())
+        Right.push_back(outputOf(*J, Original, V));
     llvm::erase(Right, "");
     if (std::optional<Draft> D = tellApart(V, Right, outputOf(On.Bad, V)))
       return D;
@@ -169,12 +182,13 @@ Expected<TriedDraft> OutputTester::choose() {
     return D.Checks.empty() || satisfies(D.Checks, outputOf(On.Bad, D.Reads));
   });
   auto IsBorneOut = [&](const Draft &D) {
-    return Good.empty() || !passing(D).empty();
+    auto IsLater = [&](Judge *J) { return mayHaveFix(*J); };
+    return llvm::none_of(Good, IsLater) || llvm::any_of(passing(D), IsLater);
   };
   if (!isCompileFailure(F.Kind) && llvm::none_of(All, [&](const Draft &D) {
         return !D.OnlyForbids && IsBorneOut(D);
       }))
-    if (std::optional<Draft> D = draftFromRightOutput())
+    if (std::optional<Draft> D = draftFromRightOutput(!All.empty()))
       All.push_back(*D);
   auto Best = std::ranges::max_element(All, {}, [&](const Draft &D) {
     return std::pair(IsBorneOut(D), !D.OnlyForbids);

@@ -61,14 +61,21 @@ static std::optional<Draft> draftOfNamesakes(Artifacts &Made, const Finding &F,
       All, [&](auto &R) { return &R != Own && R.Root == Own->Root; });
   if (Other == All.end())
     return std::nullopt;
-  WantedRelocation First{.Kind = std::min(Own, Other)->Kind,
-                         .Root = Right.Root},
-      Second{.Kind = std::max(Own, Other)->Kind, .Root = Right.Root};
-  return Draft{View::Disassembly,
-               {"CHECK: " + patternOf(First, "[[#FIRST:]]"),
-                "CHECK-NOT: CO-RE <{{.*}}> [[[#FIRST]]]",
-                "CHECK: " + patternOf(Second, "[[#]]"),
-                "CHECK-NOT: CO-RE <{{.*}}> [[[#FIRST]]]"}};
+  Draft D{View::Disassembly,
+          {"CHECK: " +
+           patternOf({.Kind = std::min(Own, Other)->Kind, .Root = Right.Root},
+                     "[[#FIRST:]]")}};
+  const btf::CodePlace &Earlier = std::min(Own, Other)->At,
+                       &Later = std::max(Own, Other)->At;
+  for (const CodeFunction &Each : Made.code().Functions)
+    if (Each.SectionIndex == Later.Section &&
+        Each.contains(Later.Offset / SlotBytes) &&
+        (Earlier.Section != Later.Section ||
+         !Each.contains(Earlier.Offset / SlotBytes)))
+      D.Checks.push_back(labelOf(Each.Name));
+  llvm::append_values(D.Checks, "CHECK-NOT: CO-RE <{{.*}}> [[[#FIRST]]]",
+                      "CHECK: exit");
+  return D;
 }
 
 std::vector<Draft> draftsForRelocation(Artifacts &Made, const Finding &F) {

@@ -128,7 +128,7 @@ static Draft forbidRecord(const btf::Btf &Info, const WantedTypes &Right) {
   for (const btf::Type &Section : Info.Types)
     for (const btf::Entry &E : Section.Entries)
       if (Section.Kind == DataSection && E.Type == Right.Found)
-        Forbid(formatv("type_id=[[#]] offset={0} size={1}", E.Value, E.Size));
+        Forbid(formatv("offset=[[#]] size={0}", E.Size));
   return D;
 }
 

@@ -207,24 +207,29 @@ bool PatchSearch::mendsJumpTables() const {
   std::set<uint64_t> Labels, Orphans = orphans();
   for (const JumpTable &Table : Text.JumpTables)
     Labels.insert(Table.Entries.begin(), Table.Entries.end());
-  for (uint64_t Label : Labels) {
-    std::set<uint64_t> Places = Orphans;
-    for (uint64_t By = SlotBytes; By <= std::min(Label, MaxDistance);
-         By += SlotBytes)
-      Places.insert(Label - By);
-    for (uint64_t Place : Places) {
-      std::string Bytes = Object.bytes().str();
-      for (const JumpTable &Table : Text.JumpTables) {
-        size_t First = fileOffset(Table.Name->SectionIndex) + Table.Offset;
-        for (auto [Index, Entry] : llvm::enumerate(Table.Entries))
-          if (Entry == Label)
-            llvm::support::endian::write64(&Bytes[First + Index * sizeof Entry],
-                                           Place, Object.byteOrder());
+  // A label that moves forward may mend a call by skipping another's fault.
+  for (bool MovesBack : {true, false})
+    for (uint64_t Label : Labels) {
+      std::set<uint64_t> Places = Orphans;
+      for (uint64_t By = SlotBytes; By <= std::min(Label, MaxDistance);
+           By += SlotBytes)
+        Places.insert(Label - By);
+      std::erase_if(
+          Places, [&](uint64_t Place) { return (Place < Label) != MovesBack; });
+      for (uint64_t Place : Places) {
+        std::string Bytes = Object.bytes().str();
+        for (const JumpTable &Table : Text.JumpTables) {
+          size_t First = fileOffset(Table.Name->SectionIndex) + Table.Offset;
+          for (auto [Index, Entry] : llvm::enumerate(Table.Entries))
+            if (Entry == Label)
+              llvm::support::endian::write64(
+                  &Bytes[First + Index * sizeof Entry], Place,
+                  Object.byteOrder());
+        }
+        if (isRight(std::move(Bytes)))
+          return true;
       }
-      if (isRight(std::move(Bytes)))
-        return true;
     }
-  }
   return false;
 }
 
