@@ -54,7 +54,8 @@ static std::string withoutRelocation(StringRef Line, Tokens All) {
 /// For where the optimizer has already mistreated the placeholders.
 static Case withPlainAccesses(Case C) {
   llvm::append_values(C.Pipeline[0].Flags, "-Dpreserve_access_index=unused",
-                      "-D__builtin_preserve_access_index(...)=(__VA_ARGS__)");
+                      "-D__builtin_preserve_access_index(...)=(__VA_ARGS__)",
+                      "-D__builtin_btf_type_id(...)=0UL");
   return C;
 }
 

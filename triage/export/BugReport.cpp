@@ -6,6 +6,7 @@
 #include "triage/Title.h"
 #include "triage/blame/Passes.h"
 #include "triage/export/Expected.h"
+#include "triage/export/Tidy.h"
 
 namespace bpfhunt {
 
@@ -174,7 +175,10 @@ std::string writeBugReport(const BugFacts &Facts) {
   Out << "# [BPF] " << markdownText(titleOf(Facts.What)) << "\n\n";
   for (const auto &[Name, Source] : Facts.Steps.Files)
     Out << "`" << Name << "`:\n\n"
-        << markdownBlock(Source, fenceOf(Facts.Input.Lang)) << "\n";
+        << markdownBlock(Facts.Input.Lang == Language::IR ? spaced(Source)
+                                                          : Source,
+                         fenceOf(Facts.Input.Lang))
+        << "\n";
   Out << "With the tools of " << markdownText(Facts.On.Version) << ":\n\n"
       << markdownBlock(llvm::join(Facts.Steps.Commands, "\n"), "sh")
       << "\n## Expected\n\n"

@@ -218,6 +218,11 @@ std::string describeExpectation(const Case &C, const Finding &F) {
     return describe(*Line);
   if (const auto *Relocation = wantedBy<WantedRelocation>(F))
     return describe(*Relocation);
+  if (F.Symbols.size() > 1 && demands(F, Demand::NoSuchInstruction) &&
+      F.Symbols[0] != F.Symbols[1])
+    return formatv("{0} should not call {1}. The source does not call it, and "
+                   "a BPF program has no library that defines it.",
+                   F.Symbols[0], F.Symbols[1]);
   if (const auto *What = wantedBy<Demand>(F))
     return describe(*What).str();
   return expectationOf(F).str();

@@ -87,11 +87,12 @@ Expected<std::optional<Finding>> FormChooser::shownIn(const Case &Form) {
 Expected<TestForm> FormChooser::choose() {
   Case Whole = demands(F, Demand::SameWithoutDebugInfo) ? withDebugInfo(C) : C;
   std::vector<Case> Forms;
-  if (C.Lang == Language::C && !F.InFrontEnd)
+  if (!isMachineLevel(C.Lang) && !F.InFrontEnd)
     if (Error E = lowerCase(Bad.compiler(), Whole).moveInto(Forms))
       return E;
   // The optimizer makes relocations, so a test of them has to run it.
-  bool NeedsOptimizer = F.Kind == FindingKind::Core;
+  bool NeedsOptimizer =
+      F.Kind == FindingKind::Core && C.options().RunsOptimizer;
   // The code generator cannot bring back a check that the optimizer has spoilt.
   if (F.Kind == FindingKind::Load) {
     Expected<GuiltyPass> Pass = findRejectingPass(Bad, C, F);

@@ -48,11 +48,15 @@ Expected<std::vector<Case>> lowerCase(Compiler &Compile, const Case &C) {
   if (C.Pipeline.front().Program != Tool::Clang || C.Pipeline.size() > 1)
     return std::vector<Case>();
   std::vector<Case> Forms;
+  if (C.Lang == Language::IR) {
+    Forms.push_back(C);
+    Forms.back().Pipeline = {llcFor(C)};
+  }
   for (Stage Last : {Stage::Optimizer, Stage::FrontEnd}) {
     std::optional<Case> Start = stopAfter(C, Last);
     if (!Start)
       continue;
-    if (!isCc1(Start->Pipeline[0]))
+    if (C.Lang == Language::C && !isCc1(Start->Pipeline[0]))
       Start->Pipeline[0].Flags.push_back("-fno-discard-value-names");
     Expected<Compilation> IR = Compile.compile(*Start);
     if (!IR)

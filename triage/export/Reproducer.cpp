@@ -112,6 +112,7 @@ static std::string namedFramesOf(const Stack &Frames) {
   std::vector<std::string> Names;
   for (const Frame &F : Frames)
     if (!F.Function.empty() && !StringRef(F.Module).starts_with("libc.") &&
+        !containsAny(F.Function, {"PassManager", "PassModel", "PassAdaptor"}) &&
         Names.size() < MaxFrames)
       Names.push_back(F.Function);
   return llvm::join(Names, "\n");
@@ -125,9 +126,10 @@ static Error addExcerpt(Artifacts &Made, const Finding &F, Reproducer &R) {
         Log.Fatal.empty() ? Log.Error.empty() ? F.Rule : Log.Error : Log.Fatal;
   } else if (F.Kind < FindingKind::Fatal &&
              !Made.compilation().Stacks.empty()) {
-    R.Caption = F.Kind == FindingKind::Crash
-                    ? "The innermost frames that have names:"
-                    : "The named frames of one sample of its stack:";
+    R.Caption =
+        F.Kind == FindingKind::Crash
+            ? "The innermost named frames, without those of pass managers:"
+            : "The named frames of one sample of its stack:";
     R.Excerpt = namedFramesOf(Made.compilation().Stacks.front());
   }
   if (isCompileFailure(F.Kind) || !F.OptionalOracle.empty() ||

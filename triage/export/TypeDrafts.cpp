@@ -162,10 +162,14 @@ std::vector<Draft> draftsForTypes(Artifacts &Made, const Finding &F) {
   const WantedTypes *Right = wantedBy<WantedTypes>(F);
   if (!Right || !Made.btf())
     return {};
-  if (F.InFrontEnd)
-    return {{View::IR,
-             {"CHECK: !{{DISubprogram|DIGlobalVariable}}(name: \"" +
-              literalPattern(Right->Chain[0].Name) + "\""}}};
+  if (F.InFrontEnd) {
+    std::string Name =
+        "(name: \"" + literalPattern(Right->Chain[0].Name) + "\"";
+    return {{View::IR, {"CHECK: !{{DISubprogram|DIGlobalVariable}}" + Name}},
+            {View::IR,
+             {"CHECK-DAG: !DISubprogram" + Name + ", {{.*}}type: ![[#TYPE:]]",
+              "CHECK-DAG: ![[#TYPE]] = !DISubroutineType("}}};
+  }
   if (!Right->Fits)
     return {forbidRecord(*Made.btf(), *Right)};
   // A chain starts at a name, and is no longer than it has to be.

@@ -57,6 +57,8 @@ void compareFunction(const TypeSubject &S, TypeComparer &Reference,
         FindingKind::Btf, "a function declared by a typedef has no prototype",
         formatv("{0}: the typedef '{1}' in {2}, read as if it were a prototype",
                 D.Name, From.Name, Reference.Source));
+    // The verifier of IR refuses such a declaration, and clang does not run it.
+    F.InFrontEnd = S.Made.Input.Lang == Language::C;
     debug::TypeId Prototype = Reference.Wanted.strip(D.Type);
     want(F, WantedTypes{{{TypeKind::Function, Function.Name.str()},
                          Reference.recordFor(Prototype),
