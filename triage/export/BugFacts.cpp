@@ -88,7 +88,7 @@ Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F) {
   if (Error E =
           blameInParts(J, C, Finding(What), What.Blamed).moveInto(What.Cause))
     return E;
-  if (Error E = writeRegressionTest(J.alone(), *Matrix, Facts.Releases, C, What)
+  if (Error E = writeRegressionTest(J, *Matrix, Facts.Releases, C, What)
                     .moveInto(Facts.Test))
     return E;
   if (Error E = reproducerOf(J.alone(), C, What).moveInto(Facts.Steps))

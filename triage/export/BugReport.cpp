@@ -95,6 +95,10 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
   llvm::erase(Where.Flags, "-DPART=1");
   if (F.Blamed && Where.In == Stage::CodeGenerator && !F.Blamed->Pass.empty())
     Where.Pass = F.Blamed->Pass;
+  // Skipping passes changes the baseline too, so it says nothing of a refusal.
+  bool IsRefusal = F.IsLoss && F.Kind == FindingKind::Fatal;
+  if (IsRefusal)
+    Where.Pass.clear();
   StringRef Stage = nameOf(Where.In);
   if (!F.Encoding.empty())
     Stage = "disassembler";
@@ -110,7 +114,7 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
                 ? "\n"
                 : " (found with `-opt-bisect-limit`; it may only expose the "
                   "fault)\n");
-  else if (Where.In != Stage::FrontEnd && F.Kind != FindingKind::Assembly &&
+  else if (!IsRefusal && Where.In != Stage::FrontEnd && F.Kind != FindingKind::Assembly &&
            F.Kind != FindingKind::Hang)
     Out << "- Pass: one that `-opt-bisect-limit=0` does not skip"
         << (F.Kind == FindingKind::Core

@@ -196,9 +196,7 @@ std::optional<Draft> tellApart(View V, ArrayRef<std::string> Good,
 
 Draft forbidAll(View V, StringRef Bad) {
   Lines All = checksFor(V, Bad, /*KeepsRegisters=*/true);
-  return {V, select(All, std::vector(All.size(), true)), /*OnlyForbids=*/true,
-          "No compiler is known to get this right, so the checks are of the "
-          "wrong output, and have to fail."};
+  return {V, select(All, std::vector(All.size(), true)), /*OnlyForbids=*/true};
 }
 
 } // namespace bpfhunt

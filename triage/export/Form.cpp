@@ -21,8 +21,7 @@ double trialSecondsFor(const Finding &F) {
 namespace {
 class FormChooser {
 public:
-  FormChooser(Judge &Bad, const Case &C, const Finding &F)
-      : Bad(Bad), C(C), F(F) {}
+  FormChooser(Judge &J, const Case &C, const Finding &F) : Bad(J.alone()), Baseline(J.baseline()), C(C), F(F) {}
 
   Expected<TestForm> choose();
 
@@ -38,7 +37,8 @@ private:
   Expected<std::optional<Finding>> shownIn(const Case &Form);
 
   Judge &Bad;
-  const Case &C;
+Judge *Baseline;
+ const Case &C;
   const Finding &F;
 };
 } // namespace
@@ -70,10 +70,14 @@ Expected<std::optional<Finding>> FormChooser::shownIn(const Case &Form) {
     return If(*Same == !Differs);
   }
   if (F.IsLoss) {
-    Expected<ReleaseVerdict> V = judgeRelease(Bad, Form, F);
+    // A form that gives the baseline nothing to emit loses nothing.
+    for (auto [J, Wanted] : {std::pair(&Bad, Standing::Bad), {Baseline, Standing::Good}}) {
+    Expected<ReleaseVerdict> V = judgeRelease(*J, Form, F);
     if (!V)
       return V.takeError();
-    return If(V->Kind == Standing::Bad);
+    if (V->Kind != Wanted) return std::nullopt;
+    }
+    return F;
   }
   Expected<Verdict> V = Bad.judge(
       standingAlone(Form, F),
@@ -132,8 +136,8 @@ Expected<TestForm> FormChooser::choose() {
   return TestForm{Whole, F};
 }
 
-Expected<TestForm> chooseForm(Judge &Bad, const Case &C, const Finding &F) {
-  return FormChooser(Bad, C, F).choose();
+Expected<TestForm> chooseForm(Judge &J, const Case &C, const Finding &F) {
+  return FormChooser(J, C, F).choose();
 }
 
 } // namespace bpfhunt

@@ -20,8 +20,8 @@ struct TestForm {
 double trialSecondsFor(const Finding &F);
 
 /// The form of \p C that runs the least of the compiler and still shows \p F on
-/// \p Bad, without what it has no need of.
-Expected<TestForm> chooseForm(Judge &Bad, const Case &C, const Finding &F);
+/// \p J, without what it has no need of.
+Expected<TestForm> chooseForm(Judge &J, const Case &C, const Finding &F);
 
 } // namespace bpfhunt
 

@@ -17,7 +17,7 @@ class OutputTester {
 public:
   OutputTester(Bench &On, const Case &Original, const TestForm &Form)
       : On(On), Original(Original), Form(Form), C(Form.Input), F(Form.Shown),
-        Try(On.Bad, F) {}
+        Try(On.Bad.alone(), F) {}
 
   Expected<TriedDraft> choose();
 
@@ -116,7 +116,7 @@ std::vector<Draft> OutputTester::draftsFromOracle() {
 std::vector<Case> OutputTester::cures() {
   std::vector<Case> All;
   if (F.Kind == FindingKind::Load) {
-    GuiltyPass Pass = orNothing(findRejectingPass(On.Bad, C, F));
+    GuiltyPass Pass = orNothing(findRejectingPass(On.Bad.alone(), C, F));
     std::optional<Case> Optimizer = stopAfter(C, Stage::Optimizer);
     if (Pass.Number && Pass.InCodeGenerator)
       All.push_back(withPassLimit(C, Pass.Number - 1));

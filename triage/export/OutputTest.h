@@ -10,7 +10,8 @@ namespace bpfhunt {
 
 /// The compilers that a test is tried on.
 struct Bench {
-  Judge &Bad;
+  /// It may have a baseline.
+Judge &Bad;
   /// Those that get the original case right, the newest first.
   std::vector<Judge *> Good;
   const ReleaseMatrix &Matrix;

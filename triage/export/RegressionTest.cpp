@@ -45,8 +45,7 @@ static std::string print(const TestParts &Parts, const Case &Original,
     Head.push_back("REQUIRES: " + Parts.Requires.str());
   for (const std::string &Command : Parts.Commands)
     Head.push_back("RUN: " + Command);
-  for (StringRef Paragraph : Purpose)
-    appendWrapped(About, defused(oneLine(Paragraph, 1000)));
+  for (StringRef Paragraph : Purpose) if (!Paragraph.empty()) appendWrapped(About, defused(oneLine(Paragraph, 1000)));
   std::string Source = Original.body();
   if (SmallVector<StringRef, 0> Lines = splitLines(Source);
       Input.Lang == Language::IR && Original.Lang == Language::C &&
@@ -79,6 +78,7 @@ static TestParts partsOf(const TriedDraft &Tried, const Case &C) {
   if (Tried.IsInverted) {
     std::string &Last = Parts.Commands.back();
     Last.insert(Last.rfind("FileCheck"), "not ");
+    Parts.Note = "FIXME: The checks are of the wrong output, and have to fail. Replace them by checks of the right output, and remove the `not`.";
   }
   return Parts;
 }
@@ -141,7 +141,7 @@ Expected<RegressionTest> writeRegressionTest(Judge &Bad,
                                                 : Parts->Expectation;
   Test.Text =
       print(*Parts, C,
-            {"Regression test for: " + titleOf(F) + ".", Test.Expectation});
+            {Test.Expectation, "The defect: " + titleOf(F) + ".", Parts->Note.str()});
   for (auto [J, V] : llvm::zip(Matrix.judges(), Row))
     if (llvm::is_contained(On.Good, J.get()))
       Test.Passing.push_back(V);

@@ -19,7 +19,9 @@ struct TestParts {
   StringRef Requires;
   /// What should happen, if the test knows that better than the finding does.
   std::string Expectation;
-  /// Whether split-file cuts its input into several.
+  /// For whoever adopts the test.
+StringRef Note;
+/// Whether split-file cuts its input into several.
   bool HasParts = false;
 };
 

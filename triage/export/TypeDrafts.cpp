@@ -159,6 +159,13 @@ static Draft draftOfLine(const WantedLine &Right) {
 std::vector<Draft> draftsForTypes(Artifacts &Made, const Finding &F) {
   if (const WantedLine *Line = wantedBy<WantedLine>(F))
     return {draftOfLine(*Line)};
+  // Clang's tests have no print_btf.py, so they read the strings of BTF.
+  if (F.IsLoss && Made.Input.Lang == Language::C) {
+    Draft D{View::Assembly};
+    for (const std::string &Name : F.Places)
+      D.Checks.push_back("CHECK-DAG: .ascii \"" + literalPattern(Name) + "\"");
+    return {D};
+  }
   const WantedTypes *Right = wantedBy<WantedTypes>(F);
   if (!Right || !Made.btf())
     return {};
