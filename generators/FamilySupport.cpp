@@ -11,6 +11,15 @@ std::vector<Feature> joinFeatures(ArrayRef<ArrayRef<Feature>> Tables) {
   return All;
 }
 
+std::vector<Feature> without(ArrayRef<Feature> Table,
+                             ArrayRef<StringRef> Names) {
+  std::vector<Feature> Rest = Table;
+  llvm::erase_if(Rest, [&](const Feature &F) {
+    return llvm::is_contained(Names, F.Name);
+  });
+  return Rest;
+}
+
 std::vector<StringRef> allFeatureNames(ArrayRef<Feature> Table,
                                        const FlagPolicy &Policy,
                                        const Capabilities &Supported) {

@@ -13,6 +13,8 @@ namespace bpfhunt {
 inline std::string lacksNothing(const Capabilities &) { return ""; }
 
 std::vector<Feature> joinFeatures(ArrayRef<ArrayRef<Feature>> Tables);
+std::vector<Feature> without(ArrayRef<Feature> Table,
+                             ArrayRef<StringRef> Names);
 
 /// For Family::Features: those of \p Table and of the flags that the toolchain
 /// can compile.

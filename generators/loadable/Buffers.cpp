@@ -54,7 +54,7 @@ static Buffer writeTable(Writer &W, const Type *T) {
     Elements.push_back(W.B.literal(W.Source.magnitude(1, 127)));
   });
   Variable *V = W.addGlobal("table", Table);
-  V->Kind = Variable::Storage::StaticGlobal;
+  V->Link = Linkage::Static;
   V->Initial = W.B.list(Table, std::move(Elements));
   return offerArray(W, W.B.variable(V), /*IsWritable=*/false);
 }

@@ -2,6 +2,7 @@
 // BPF_CORE_READ does, and of a member that may not exist.
 
 #include "generators/loadable/Constructs.h"
+#include "generators/model/Queries.h"
 
 namespace bpfhunt::loadable {
 
@@ -40,8 +41,7 @@ void writeTaskRead(Writer &W) {
   if (W.Features.chance("core-queries", 40)) {
     Number = W.Source.chance(50) ? Absent : Number;
     Expr *Asked = B.member(B.deref(B.clone(Task)), Number);
-    W.require(W.spelled("__builtin_preserve_field_info($0, 2)",
-                        W.unsignedType(4), {Asked}));
+    W.require(B.fieldInfo(Asked, FieldExists));
   }
   Expr *Place = B.member(B.deref(B.clone(Task)), Number);
   if (Place->Ty->is(TypeKind::Array))

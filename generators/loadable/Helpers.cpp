@@ -66,10 +66,9 @@ Expr *callHelper(Writer &W, Helper Which, std::vector<Expr *> Arguments) {
   if (llvm::none_of(P.Functions,
                     [&](Function *F) { return F->Helper == Info.Number; })) {
     Function *F =
-        P.add(Function{.Name = Info.Name.str(),
-                       .Result = typeOfLetter(W, Info.Signature.front()),
-                       .Extern = true,
-                       .Helper = Info.Number});
+        P.add(Function(Info.Name.str(), typeOfLetter(W, Info.Signature.front()),
+                       Linkage::Extern));
+    F->Helper = Info.Number;
     for (char Letter : Info.Signature.drop_front())
       F->Parameters.push_back(P.add(
           Variable{"", typeOfLetter(W, Letter), Variable::Storage::Parameter}));

@@ -10,19 +10,13 @@ namespace bpfhunt::loadable {
 
 constexpr unsigned MaxWrappers = 3, Entries = 16, RingBytes = 4096;
 
-/// libbpf's __uint().
-static Member number(Writer &W, StringRef Name, uint64_t Value) {
-  return {Name.str(),
-          W.Types.pointerTo(W.Types.arrayOf(W.Types.intType(), Value))};
-}
-
 /// \p Key and \p Value may be null.
 static std::vector<Member> definition(Writer &W, bpf_map_type Kind,
                                       const Type *Key, const Type *Value) {
   std::vector<Member> Members{
-      number(W, "type", Kind),
-      number(W, "max_entries",
-             Kind == BPF_MAP_TYPE_RINGBUF ? RingBytes : Entries)};
+      mapNumber(W.Types, "type", Kind),
+      mapNumber(W.Types, "max_entries",
+                Kind == BPF_MAP_TYPE_RINGBUF ? RingBytes : Entries)};
   for (auto [Name, T] : {std::pair("key", Key), {"value", Value}})
     if (T)
       Members.push_back({Name, W.Types.pointerTo(T)});
@@ -30,7 +24,7 @@ static std::vector<Member> definition(Writer &W, bpf_map_type Kind,
 }
 
 static Variable *inMapsSection(Variable *V) {
-  V->Attributes = {"section(\".maps\")"};
+  V->Section = MapsSection;
   return V;
 }
 

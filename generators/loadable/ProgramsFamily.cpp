@@ -75,6 +75,9 @@ constexpr Feature ProgramsFeatures[] = {
     {"several-programs", 8},
 };
 
+/// A Writer makes the functions, and asks the Author only for arithmetic.
+constexpr Policy ProgramsPolicy = {ProgramsFeatures, ProgramsFlags, nullptr};
+
 static const Hook &chooseHook(Choices &Source) {
   SmallVector<unsigned> Weights;
   for (const Hook &H : allHooks())
@@ -86,8 +89,8 @@ static void addLicense(Writer &W) {
   const Type *Text = W.Types.arrayOf(
       W.Types.scalar(TypeKind::Integer, "char", 1, /*Signed=*/true), 4);
   Variable *License = W.addGlobal("LICENSE", Text);
-  License->Attributes = {"section(\"license\")"};
-  License->Initial = W.spelled("\"GPL\"", Text, {});
+  License->Section = "license";
+  License->Initial = W.B.string("GPL");
 }
 
 static Expected<Generated> generatePrograms(Choices &Source,
@@ -95,7 +98,7 @@ static Expected<Generated> generatePrograms(Choices &Source,
   Written Out;
   Out.Compile = chooseFlags(Source, ProgramsFlags, Supported);
   Swarm Features(Source, ProgramsFeatures, Supported);
-  Author A(Source, Features, Supported, Out);
+  Author A(Source, Features, Supported, ProgramsPolicy, Out);
   Writer W(A, chooseHook(Source));
   if (Features.take("large-frames"))
     W.StackLeft *= 2;

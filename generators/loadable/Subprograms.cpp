@@ -81,7 +81,7 @@ void Signature::addBuffer() {
   Builder &B = W.B;
   Buffer Given = inCaller(
       [&] { return chooseBuffer(W, {chooseLength(W), /*IsWritten=*/true}); });
-  if (F.Static) {
+  if (F.isStatic()) {
     Variable *Data =
         add("data", W.Types.pointerTo(Given.element()), B.clone(Given.Base));
     W.At.Buffers.emplace_back(B.variable(Data), Given.Count);
@@ -99,10 +99,10 @@ void Signature::addAny() {
   Builder &B = W.B;
   enum { Integer, Context, Memory, Index, Packet };
   unsigned HasContext =
-      Caller.Context && !W.At.Context && (F.Static || W.may(SharesContext));
-  unsigned HasPacket = F.Static && Caller.Packet && !W.At.Packet;
+      Caller.Context && !W.At.Context && (F.isStatic() || W.may(SharesContext));
+  unsigned HasPacket = F.isStatic() && Caller.Packet && !W.At.Packet;
   size_t Kind = W.Source.weighted(
-      {6, 6 * HasContext, 3, F.Static ? 2U : 0, 6 * HasPacket});
+      {6, 6 * HasContext, 3, F.isStatic() ? 2U : 0, 6 * HasPacket});
   IsPlain &= Kind <= Context;
   if (Kind == Integer) {
     const Type *T = chooseInteger(W.A);
@@ -145,7 +145,7 @@ Expr *writeCall(Writer &W) {
   enum { Any, Inlined, Kept, Global };
   size_t Kind =
       W.Features.choose({{"", 2}, {"", 3}, {"", 4}, {"global-functions", 6}});
-  F.Static = Kind != Global;
+  F.Link = Kind == Global ? Linkage::Global : Linkage::Static;
   if (Kind != Any)
     F.Attributes = {Kind == Inlined ? "always_inline" : "noinline"};
   Signature S{W, F, enter(W, F, ErrorCodes)};
@@ -170,8 +170,8 @@ void writeCallback(Writer &W) {
     W.offer(B.variable(Own), /*IsWritable=*/true);
     Shared = B.addressOf(B.variable(Own));
   }
-  Function &F = *W.A.Code.add(
-      Function{.Name = W.name("each"), .Result = W.longType(), .Static = true});
+  Function &F =
+      *W.A.Code.add(Function(W.name("each"), W.longType(), Linkage::Static));
   Point Caller = enter(W, F, GoOnOrStop);
   W.offer(B.variable(addParameter(W, F, W.name("round"), W.unsignedType(4))),
           /*IsWritable=*/false);
@@ -188,7 +188,7 @@ void writeCallback(Writer &W) {
 
 void writeEntry(Writer &W) {
   Function &F = *W.A.Code.add(Function{W.name("handle"), W.Types.intType()});
-  F.Attributes = {("section(\"" + W.Attached.Section + "\")").str()};
+  F.Section = W.Attached.Section;
   W.At = {};
   enter(W, F, W.Attached.Verdicts);
   addContext(W, F);

@@ -14,7 +14,7 @@ Variable *Writer::declare(StringRef Role, const Type *T, Expr *Initial) {
     Initial = B.convert(Initial, T);
   Variable *V =
       A.Code.add(Variable{name(Role), T, Variable::Storage::Local, Initial});
-  emit(B.statement(StmtKind::Declare))->Counter = V;
+  emit(B.declare(V));
   return V;
 }
 

@@ -11,7 +11,7 @@ static std::optional<unsigned> bitfieldWidth(const Expr *E) {
     return bitfieldWidth(E->Operands[0]);
   if (E->Operator == Op::Comma)
     return bitfieldWidth(E->Operands[1]);
-  return E->Kind == ExprKind::Member ? E->member().Bits : std::nullopt;
+  return E->bits();
 }
 
 Expr *Builder::constant(const Type *T, Word Value) {
@@ -25,6 +25,35 @@ Expr *Builder::literal(Word Value) {
       if (extend(Value, Bits, Signed) == Value)
         return constant(Types.integer(Bits, Signed), Value);
   return constant(Types.integer(64, false), Value);
+}
+
+Expr *Builder::zero(const Type *T, StringRef Text) {
+  return wrapper(Text.str(), P.add(Expr{ExprKind::Constant, T->Plain}));
+}
+
+static const Type *charPointer(TypeTable &Types) {
+  return Types.pointerTo(Types.scalar(TypeKind::Integer, "char", 1, true));
+}
+
+Expr *Builder::string(StringRef Text) {
+  return P.add(Expr{
+      .Kind = ExprKind::String, .Ty = charPointer(Types), .Text = Text.str()});
+}
+
+Function *Builder::function(std::string Name, const Type *T, Linkage Link) {
+  Function *F = P.add(Function(std::move(Name), T->element(), Link));
+  for (const Member &M : T->members())
+    F->Parameters
+        .emplace_back(
+            P.add(Variable(M.Name, M.Ty, Variable::Storage::Parameter)))
+        ->Tags = M.Tags;
+  F->Variadic = T->Plain->Variadic;
+  F->Typedef = T->isSugar() ? T : nullptr;
+  return F;
+}
+
+Expr *Builder::bytesAt(Expr *Pointer) {
+  return cast(Pointer, charPointer(Types));
 }
 
 Expr *Builder::variable(Variable *V) {
@@ -60,16 +89,15 @@ Expr *Builder::addressOf(Expr *Place) {
 }
 
 Expr *Builder::labelAddress(unsigned Label) {
-  return P.add(Expr{.Kind = ExprKind::LabelAddress,
-                    .Ty = Types.pointerTo(Types.voidType()),
-                    .Value = Label});
+  return P.add(Expr{
+      .Kind = ExprKind::LabelAddress, .Ty = voidPointer(), .Value = Label});
 }
 
 Expr *Builder::functionAddress(Function *F) {
   std::vector<Member> Parameters;
   for (const Variable *V : F->Parameters)
     Parameters.push_back({"", V->Ty});
-  const Type *T = Types.function(F->Result, std::move(Parameters));
+  const Type *T = Types.function(F->Result, std::move(Parameters), F->Variadic);
   return P.add(Expr{.Kind = ExprKind::FunctionAddress,
                     .Ty = Types.pointerTo(T),
                     .Callee = F});
@@ -223,6 +251,21 @@ Expr *Builder::list(const Type *T, std::vector<Expr *> Elements) {
   return P.add(Expr{ExprKind::List, T->Plain, std::move(Elements)});
 }
 
+Expr *Builder::fieldInfo(Expr *Place, unsigned Query) {
+  return P.add(Expr{.Kind = ExprKind::FieldInfo,
+                    .Ty = Types.integer(32, false),
+                    .Operands = {Place},
+                    .Value = Query});
+}
+
+Expr *Builder::typeQuery(ExprKind Kind, const Type *About, unsigned Query) {
+  unsigned Bits = Kind == ExprKind::TypeInfo ? 32 : 64;
+  return P.add(Expr{.Kind = Kind,
+                    .Ty = Types.integer(Bits, false),
+                    .Value = Query,
+                    .Computed = Types.pointerTo(About)});
+}
+
 Expr *Builder::wrapper(std::string Text, Expr *Operand) {
   return P.add(Expr{.Kind = ExprKind::Wrapper,
                     .Ty = Operand->Ty->Plain,
@@ -248,6 +291,10 @@ Expr *Builder::clone(const Expr *E) {
 
 Stmt *Builder::statement(StmtKind Kind, Expr *Value, Block Body, Block Else) {
   return P.add(Stmt{Kind, Value, std::move(Body), std::move(Else)});
+}
+
+Stmt *Builder::declare(Variable *V) {
+  return P.add(Stmt{.Kind = StmtKind::Declare, .Counter = V});
 }
 
 Stmt *Builder::labelled(StmtKind Kind, unsigned Label) {

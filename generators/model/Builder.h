@@ -17,6 +17,16 @@ public:
   /// A constant of the first of int, unsigned, long and unsigned long that
   /// holds \p Value, which has at most 64 bits and a sign.
   Expr *literal(Word Value);
+  /// Zero of any scalar type, spelled \p Text.
+  Expr *zero(const Type *T, StringRef Text);
+  Expr *string(StringRef Text);
+
+  /// A function of type \p T, which has yet to get a body.
+  Function *function(std::string Name, const Type *T,
+                     Linkage Link = Linkage::Global);
+  const Type *voidPointer() { return Types.pointerTo(Types.voidType()); }
+  /// \p Pointer as a `char *`.
+  Expr *bytesAt(Expr *Pointer);
 
   Expr *variable(Variable *V);
   Expr *member(Expr *Record, unsigned Number);
@@ -41,7 +51,7 @@ public:
   /// A builtin works at the width of its (left) operand.
   Expr *unary(Op Operator, Expr *Operand);
   Expr *binary(Op Operator, Expr *Left, Expr *Right);
-  /// `p + n` and `p - q`. The evaluator knows neither.
+  /// `p + n` and `p - q`. The evaluator and IR know them only for bytes.
   Expr *offset(Expr *Pointer, Expr *Count);
   Expr *distance(Expr *To, Expr *From);
   Expr *conditional(Expr *Condition, Expr *Then, Expr *Else);
@@ -50,6 +60,9 @@ public:
   Expr *call(Function *Callee, std::vector<Expr *> Arguments,
              Expr *Pointer = nullptr);
   Expr *list(const Type *T, std::vector<Expr *> Elements);
+  Expr *fieldInfo(Expr *Place, unsigned Query);
+  /// A TypeInfo, TypeId or EnumInfo.
+  Expr *typeQuery(ExprKind Kind, const Type *About, unsigned Query);
   Expr *wrapper(std::string Text, Expr *Operand);
   Expr *hole(const Type *T);
   Expr *repeat(Expr *Innermost, Expr *Wrapper, uint64_t Count);
@@ -58,6 +71,7 @@ public:
   Stmt *statement(StmtKind Kind, Expr *Value = nullptr, Block Body = {},
                   Block Else = {});
   Stmt *perform(Expr *Effect) { return statement(StmtKind::Do, Effect); }
+  Stmt *declare(Variable *V);
   /// A Label or a Goto.
   Stmt *labelled(StmtKind Kind, unsigned Label);
 

@@ -2,6 +2,7 @@
 
 #include "generators/model/Arithmetic.h"
 #include "generators/model/Flow.h"
+#include "generators/model/Queries.h"
 #include "generators/model/Store.h"
 #include "harness/machines/interpreter/StandIn.h"
 
@@ -23,7 +24,8 @@ constexpr uint64_t FirstFunction = uint64_t(1) << 61;
 /// After a fault it goes on, harmlessly, to the end of the current step.
 class Machine {
 public:
-  Machine(const Program &P, bool BigEndian) : P(P), Objects(BigEndian) {}
+  Machine(const Program &P, bool BigEndian, const TargetLayout &Target)
+      : P(P), Target(Target), Objects(BigEndian) {}
 
   Evaluation run(const Call &C);
 
@@ -39,9 +41,17 @@ private:
   uint64_t addressOf(Variable *V);
   uint64_t create(Variable *V);
   void initialize(Location At, const Type *T, Expr *Initial);
+  uint64_t displace(uint64_t Address, Word Bytes, Expr *E);
+  Location reach(uint64_t Address, Expr *Place);
   Location locate(Expr *E);
 
   Word value(Expr *E);
+  /// A record is handed over by its address, and the receiver copies it.
+  Word passed(Expr *E) {
+    return E->Ty->isRecord() ? locate(E).Address : value(E);
+  }
+  Word cast(Expr *E);
+  Word query(Expr *E);
   Word binary(Expr *E);
   Word assign(Expr *E);
   Word atomic(Expr *E);
@@ -52,6 +62,7 @@ private:
   unsigned follow(const Step &S, const Flow &Graph);
 
   const Program &P;
+  const TargetLayout &Target;
   ValueStore Objects;
   /// No function recurses, so each variable has one address at a time.
   llvm::DenseMap<Variable *, uint64_t> Addresses;
@@ -73,7 +84,7 @@ Word Machine::fail(Fault Why, Expr *Culprit) {
 }
 
 Word Machine::load(Location From, Expr *Place) {
-  std::optional<Word> Loaded = Objects.load(From, Place->Ty);
+  std::optional<Word> Loaded = Objects.load(From, typeOn(Target, Place));
   return Loaded ? *Loaded : fail(Fault::BadAccess, Place);
 }
 
@@ -114,22 +125,41 @@ void Machine::initialize(Location At, const Type *T, Expr *Initial) {
   }
 }
 
+uint64_t Machine::displace(uint64_t Address, Word Bytes, Expr *E) {
+  if (Bytes > INT32_MAX || !Objects.covers(Address + Bytes, 0))
+    fail(Fault::BadAccess, E);
+  return Address + Bytes;
+}
+
+/// What a pointer leads to has to be whole and aligned, even if only a part of
+/// it is used.
+Location Machine::reach(uint64_t Address, Expr *Place) {
+  const Type *T = Target.of(Place->Ty);
+  if (Address % T->align() || !Objects.covers(Address, T->size()))
+    fail(Fault::BadAccess, Place);
+  return {Address};
+}
+
 Location Machine::locate(Expr *E) {
   switch (E->Kind) {
   case ExprKind::Variable:
     return {addressOf(E->Var)};
   case ExprKind::Member:
-    return Location::of(E->member(), locate(E->Operands[0]).Address);
+    return Location::of(Target.of(E->member()), locate(E->Operands[0]).Address);
   case ExprKind::Deref:
-    return {uint64_t(value(E->Operands[0]))};
+    return reach(value(E->Operands[0]), E);
   case ExprKind::Index: {
     Expr *Base = E->Operands[0];
-    uint64_t First =
-        Base->Ty->is(TypeKind::Array) ? locate(Base).Address : value(Base);
+    uint64_t First = value(Base), Size = Target.of(E->Ty)->size();
     Word Index = value(E->Operands[1]);
     if (E->Value && Index >= E->Value)
       Index = fail(Fault::BadIndex, E);
-    return {First + uint64_t(Index) * E->Ty->size()};
+    uint64_t Address = displace(First, Index * Size, E);
+    if (Base->Ty->is(TypeKind::Pointer))
+      return reach(Address, E);
+    return {Objects.covers(Address, Size)
+                ? Address
+                : uint64_t(fail(Fault::BadAccess, E))};
   }
   case ExprKind::Repeat: {
     Location Current = locate(E->Operands[0]);
@@ -141,9 +171,33 @@ Location Machine::locate(Expr *E) {
   }
   case ExprKind::Hole:
     return HolePlace;
+  case ExprKind::Wrapper:
+    return locate(E->Operands[0]);
+  case ExprKind::Call:
+    return {uint64_t(call(E))};
   default:
     llvm_unreachable("not a place");
   }
+}
+
+Word Machine::cast(Expr *E) {
+  const Expr *From = E->Operands[0];
+  Word Value = value(E->Operands[0]);
+  bool ShowsAddress = From->Ty->is(TypeKind::Pointer) &&
+                      E->Ty->is(TypeKind::Integer) && Objects.covers(Value, 0);
+  // Releases of clang disagree on what an enum of _Bool makes of a number.
+  bool IsDisputed = E->Ty->is(TypeKind::Enum) && E->Ty->isBoolean();
+  return ShowsAddress || IsDisputed ? fail(Fault::Unspecified, E)
+                                    : fit(Value, E->Ty);
+}
+
+Word Machine::query(Expr *E) {
+  // The pointers that lead to a field are read, and the field is not.
+  if (E->Kind == ExprKind::FieldInfo)
+    if (Expr *Start = startOfChain(E->Operands[0]); !Start->Var)
+      value(Start);
+  std::optional<uint64_t> Answer = answerTo(*E, Target);
+  return Answer ? *Answer : fail(Fault::Unspecified, E);
 }
 
 Word Machine::binary(Expr *E) {
@@ -157,6 +211,12 @@ Word Machine::binary(Expr *E) {
     return value(E->Operands[1]);
   default:
     Word Right = value(E->Operands[1]);
+    if (E->Ty->is(TypeKind::Pointer))
+      return displace(Left, Right, E);
+    // Pointers into two objects are a multiple of 4 GB apart.
+    if (E->Operator == Op::Sub && E->Operands[0]->Ty->is(TypeKind::Pointer))
+      return Left >> 32 == Right >> 32 ? Left - Right
+                                       : fail(Fault::BadAccess, E);
     return check(computeBinary(E->Operator, E->Operands[0]->Ty, Left, Right),
                  E);
   }
@@ -188,7 +248,7 @@ Word Machine::atomic(Expr *E) {
   const Type *T = E->Operands[0]->Ty->element();
   Location At{uint64_t(Given[0])};
   std::optional<Word> Old = Objects.load(At, T);
-  if (!Old)
+  if (!Old || At.Address % T->size())
     return fail(Fault::BadAccess, E);
 
   Word New = Given.back();
@@ -240,26 +300,28 @@ Word Machine::repeat(Expr *E) {
 
 Word Machine::call(Expr *E) {
   SmallVector<Word, 6> Arguments;
-  // A record is handed over by its address, and the callee copies it.
   for (Expr *Operand : E->Operands)
-    Arguments.push_back(Operand->Ty->isRecord() ? locate(Operand).Address
-                                                : value(Operand));
+    Arguments.push_back(passed(Operand));
   if (failed())
     return 0;
   if (E->Callee)
     return invoke(E->Callee, Arguments);
-  Function *Target = P.Functions[Arguments.pop_back_val() - FirstFunction];
-  return invoke(Target, Arguments);
+  Function *Callee = P.Functions[Arguments.pop_back_val() - FirstFunction];
+  return invoke(Callee, Arguments);
 }
 
 Word Machine::value(Expr *E) {
   ++Work;
   if (E->isPlace())
-    return load(locate(E), E);
+    return E->Ty->is(TypeKind::Array) ? locate(E).Address : load(locate(E), E);
+  if (E->isQuery())
+    return query(E);
   auto Operand = [&](unsigned I) { return value(E->Operands[I]); };
   switch (E->Kind) {
   case ExprKind::Constant:
     return E->Value;
+  case ExprKind::String:
+    return Objects.allocate(E->Text + '\0');
   case ExprKind::AddressOf:
     return locate(E->Operands[0]).Address;
   case ExprKind::LabelAddress:
@@ -268,7 +330,7 @@ Word Machine::value(Expr *E) {
     return FirstFunction +
            (llvm::find(P.Functions, E->Callee) - P.Functions.begin());
   case ExprKind::Cast:
-    return fit(Operand(0), E->Ty);
+    return cast(E);
   case ExprKind::Unary:
     return check(computeUnary(E->Operator, E->Operands[0]->Ty, Operand(0)), E);
   case ExprKind::Binary:
@@ -290,6 +352,10 @@ Word Machine::value(Expr *E) {
                                           : Objects.fill(To, With, E->Value);
     return Done ? To : fail(Fault::BadAccess, E);
   }
+  case ExprKind::FieldRead:
+    // The offset is added to the pointer, so it has to count from there.
+    return startOfChain(E->Operands[0])->Var ? fit(Operand(0), E->Ty)
+                                             : fail(Fault::Unspecified, E);
   case ExprKind::Wrapper:
     return Operand(0);
   case ExprKind::Repeat:
@@ -336,7 +402,7 @@ unsigned Machine::follow(const Step &S, const Flow &Graph) {
 }
 
 Word Machine::invoke(Function *F, ArrayRef<Word> Arguments) {
-  if (F->Extern)
+  if (F->isExtern())
     return standIn(*F, Arguments);
   for (auto [V, Argument] : llvm::zip_equal(F->Parameters, Arguments)) {
     if (!V->Ty->isRecord())
@@ -356,7 +422,7 @@ Word Machine::invoke(Function *F, ArrayRef<Word> Arguments) {
   for (unsigned At = 0; !failed();) {
     const Step &S = Graph.Steps[At];
     if (S.Kind == StepKind::Return)
-      return S.Value ? value(S.Value) : 0;
+      return S.Value ? passed(S.Value) : 0;
     if (++Work > MaxWork)
       return fail(Fault::TooLong);
     if (S.Kind == StepKind::Label && ++Visits[S.From] > MaxLabelVisits) {
@@ -385,8 +451,9 @@ Evaluation Machine::run(const Call &C) {
   return Result;
 }
 
-Evaluation evaluate(const Program &P, const Call &C, bool BigEndian) {
-  return Machine(P, BigEndian).run(C);
+Evaluation evaluate(const Program &P, const Call &C, bool BigEndian,
+                    const TargetLayout &Target) {
+  return Machine(P, BigEndian, Target).run(C);
 }
 
 } // namespace bpfhunt

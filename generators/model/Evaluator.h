@@ -18,7 +18,8 @@ enum class Fault {
   BadAccess, ///< Outside an object, or a read of bits that have no value.
   Looping,   ///< A label was passed too often.
   TooLong,
-  Stopped, ///< By a trap or by reaching the unreachable.
+  Unspecified, ///< A value is an address, or is left to the compiler.
+  Stopped,     ///< By a trap or by reaching the unreachable.
 };
 
 struct Evaluation {
@@ -34,7 +35,8 @@ struct Evaluation {
 };
 
 /// Runs the function that \p C names, on fresh globals.
-Evaluation evaluate(const Program &P, const Call &C, bool BigEndian);
+Evaluation evaluate(const Program &P, const Call &C, bool BigEndian,
+                    const TargetLayout &Target);
 
 } // namespace bpfhunt
 

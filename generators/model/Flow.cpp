@@ -94,6 +94,7 @@ Step Lowering::lower(const Task &T) {
   auto Then = [&](const Block &Body) { return plan(Body, T.Next, T.Around); };
   switch (S->Kind) {
   case StmtKind::Do:
+  case StmtKind::Keep:
     return {StepKind::Do, S, S->Value, {T.Next}};
   case StmtKind::Declare:
     return {StepKind::Declare, S, nullptr, {T.Next}};

@@ -4,6 +4,10 @@
 
 namespace bpfhunt {
 
+bool Declaration::has(StringRef Attribute) const {
+  return llvm::is_contained(Attributes, Attribute);
+}
+
 bool Expr::isPlace() const {
   switch (Kind) {
   case ExprKind::Variable:
@@ -18,6 +22,10 @@ bool Expr::isPlace() const {
   }
 }
 
+std::optional<unsigned> Expr::bits() const {
+  return Kind == ExprKind::Member ? member().Bits : std::nullopt;
+}
+
 const Member &Expr::member() const {
   assert(Kind == ExprKind::Member);
   return Operands[0]->Ty->members()[Value];
@@ -25,6 +33,15 @@ const Member &Expr::member() const {
 
 Function *Program::add(Function F) {
   return Functions.emplace_back(&AllFunctions.emplace_back(std::move(F)));
+}
+
+const Type *Program::typeOf(const Function &F) {
+  if (F.Typedef)
+    return F.Typedef;
+  std::vector<Member> Parameters;
+  for (const Variable *V : F.Parameters)
+    Parameters.push_back({.Name = V->Name, .Ty = V->Ty, .Tags = V->Tags});
+  return Types.function(F.Result, std::move(Parameters), F.Variadic);
 }
 
 Function *Program::function(StringRef Name) const {
@@ -68,6 +85,12 @@ void forEachExpr(const Block &Body, function_ref<void(Expr &)> Visit) {
     for (const AsmOperand &Operand : S.Asm.Inputs)
       forEachExpr(Operand.Value, Visit);
   });
+}
+
+void forEachExpr(const Function &F, function_ref<void(Expr &)> Visit) {
+  for (const Variable *V : F.Locals)
+    forEachExpr(V->Initial, Visit);
+  forEachExpr(F.Body, Visit);
 }
 
 } // namespace bpfhunt

@@ -1,4 +1,5 @@
-// A typed program: variables, functions, statements and expressions.
+// A translation unit: types, variables, functions, statements and expressions.
+// A map is a variable, and a CO-RE access is a place like any other.
 //
 // As in clang's AST, every conversion is a node, so an evaluator or printer
 // needs to know none of C's rules; Builder applies them. Trees are shallow and
@@ -8,7 +9,7 @@
 #ifndef BPFHUNT_GENERATORS_MODEL_PROGRAM_H
 #define BPFHUNT_GENERATORS_MODEL_PROGRAM_H
 
-#include "generators/model/Type.h"
+#include "generators/model/TargetLayout.h"
 
 namespace bpfhunt {
 
@@ -21,22 +22,64 @@ struct Stmt;
 
 using Block = std::vector<Stmt *>;
 
-struct Variable {
-  enum class Storage { Global, StaticGlobal, Parameter, Local, StaticLocal };
+enum class Linkage {
+  Global,
+  Static,
+  Weak,
+  Common,
+  /// Only declared. A call of such a function gets the interpreter's stand-in.
+  Extern,
+  WeakExtern,
+  // Only IR has the rest.
+  Private,
+  LinkOnce,
+  WeakOdr,
+};
 
+/// What variables and functions have in common.
+struct Declaration {
   std::string Name;
-  const Type *Ty = nullptr;
-  Storage Kind = Storage::Global;
-  /// Without one, a Local's value is unknown and any other's is zero.
-  Expr *Initial = nullptr;
-  /// What goes in `__attribute__((...))`, such as `section(".data.x")`.
+  Linkage Link = Linkage::Global;
+  StringRef Section = "";
+  /// What else goes in `__attribute__((...))`, such as `noinline` or `used`.
   std::vector<std::string> Attributes = {};
-  /// For a pointer: how many elements it always has in reach.
-  unsigned Extent = 1;
+  /// btf_decl_tag attributes.
+  std::vector<std::string> Tags = {};
+  /// Its name in the object, if that is not Name.
+  std::string Label = "";
+  /// An earlier symbol, of which this is only another name.
+  const Declaration *AliasOf = nullptr;
 
-  bool isAutomatic() const {
-    return Kind == Storage::Parameter || Kind == Storage::Local;
+  bool isStatic() const { return Link == Linkage::Static; }
+  bool isExtern() const {
+    return Link == Linkage::Extern || Link == Linkage::WeakExtern;
   }
+  bool isDefinition() const { return !isExtern() && !AliasOf; }
+  bool has(StringRef Attribute) const;
+  const std::string &linkName() const { return Label.empty() ? Name : Label; }
+};
+
+constexpr StringRef MapsSection = ".maps";
+
+struct Variable : Declaration {
+  /// A function's static variable is a Global that the function declares.
+  enum class Storage { Global, Parameter, Local };
+
+  Variable(std::string Name, const Type *Ty, Storage Kind = Storage::Global,
+           Expr *Initial = nullptr)
+      : Declaration{std::move(Name)}, Ty(Ty), Kind(Kind), Initial(Initial) {}
+
+  const Type *Ty;
+  Storage Kind;
+  /// Without one, a Local's value is unknown and any other's is zero.
+  Expr *Initial;
+  /// For a pointer: how many elements it always has in reach. With 0, only
+  /// running the program tells how much of its memory is needed.
+  unsigned Extent = 1;
+  /// It is declared with `__auto_type`, because its type may have no name.
+  bool IsDeduced = false;
+
+  bool isAutomatic() const { return Kind != Storage::Global; }
 };
 
 enum class Op {
@@ -90,7 +133,8 @@ inline bool isComparison(Op Operator) {
 
 enum class ExprKind {
   Constant, ///< Value.
-  // Places. Where a value is wanted, a place is loaded.
+  String,   ///< The address of Text.
+  // Places. Where a value is wanted, a place is loaded and an array decays.
   Variable, ///< Var.
   Member,   ///< Member number Value of a record's place.
   Index,    ///< An array's place or a pointer, and an index. See Expr::Value.
@@ -101,7 +145,7 @@ enum class ExprKind {
   FunctionAddress, ///< Of Callee.
   Cast,
   Unary,
-  Binary,
+  Binary, ///< Also `p + n` and `p - q`.
   Conditional,
   /// A place and a value. With an operator, the place's value is converted to
   /// Computed first. Records are copied.
@@ -116,7 +160,15 @@ enum class ExprKind {
   Copy, ///< memmove: two pointers, and Value bytes.
   Fill, ///< memset: a pointer, a byte, and Value bytes.
   List, ///< An aggregate's initializer. What it leaves out is zero.
-  /// Text, with `$0` for its one operand, whose value it has.
+  // The queries of CO-RE. Value says what is asked.
+  FieldInfo, ///< About a place.
+  TypeInfo,  ///< About what Computed points to, as are the next two.
+  TypeId,
+  EnumInfo, ///< The operand is the enumerator's position.
+  /// The value of an integer's place, loaded from a pointer and shifted as the
+  /// queries about the place say.
+  FieldRead,
+  /// Text, with `$N` for operand N. It has the value of operand 0.
   Wrapper,
   /// Operand 0, wrapped Value times in operand 1, which holds one Hole. The
   /// Hole is evaluated first, or nothing has side effects, or it is the right
@@ -142,16 +194,24 @@ struct Expr {
   const Type *Computed = nullptr;
   /// A Cast that C makes by itself.
   bool Implicit = false;
+  /// A Member or an Index that is a step of a CO-RE access.
+  bool IsAccess = false;
   /// The spelling of an Atomic, Overflow or Wrapper, with `$N` for operand N.
   std::string Text = {};
 
   bool isPlace() const;
+  bool isQuery() const {
+    return Kind >= ExprKind::FieldInfo && Kind <= ExprKind::EnumInfo;
+  }
+  /// The width, if it is the place of a bitfield.
+  std::optional<unsigned> bits() const;
   /// The member that a Member expression names.
   const Member &member() const;
 };
 
 enum class StmtKind {
   Do,      ///< Value, for its effects.
+  Keep,    ///< Value, which the compiler has to put in a register.
   Declare, ///< Counter, for the rest of the block.
   Scope,   ///< Body, in braces.
   If,      ///< Value, Body and Else.
@@ -191,6 +251,13 @@ struct InlineAsm {
   std::vector<unsigned> Labels = {};
 };
 
+/// Where a statement claims to be. 0 and empty mean wherever it falls.
+struct Position {
+  unsigned Line = 0;
+  unsigned Column = 0;
+  StringRef File = "";
+};
+
 struct Stmt {
   StmtKind Kind = StmtKind::Do;
   Expr *Value = nullptr;
@@ -204,21 +271,27 @@ struct Stmt {
   Word Low = 0;
   Word High = 0;
   InlineAsm Asm = {};
+  Position At = {};
+  /// Types that a Scope defines for itself.
+  const TypeTable *Types = nullptr;
 };
 
-struct Function {
-  std::string Name;
-  const Type *Result = nullptr;
-  std::vector<Variable *> Parameters = {};
+struct Function : Declaration {
+  Function(std::string Name, const Type *Result, Linkage Link = Linkage::Global)
+      : Declaration{std::move(Name), Link}, Result(Result) {}
+
+  const Type *Result;
+  std::vector<Variable *> Parameters;
+  bool Variadic = false;
+  /// If set, an extern is declared by this name for its type.
+  const Type *Typedef = nullptr;
+  /// Types that it defines for itself. Their names hide those outside.
+  const TypeTable *Types = nullptr;
   /// Declared at the top, and initialized in this order.
-  std::vector<Variable *> Locals = {};
-  Block Body = {};
-  bool Static = false;
-  /// Only declared: a call gets the interpreter's stand-in.
-  bool Extern = false;
-  /// For an Extern that is a BPF helper, its number; otherwise 0.
+  std::vector<Variable *> Locals;
+  Block Body;
+  /// For an extern that is a BPF helper, its number; otherwise 0.
   unsigned Helper = 0;
-  std::vector<std::string> Attributes = {};
   /// What a `#line` before it says; 0 for none.
   uint64_t Line = 0;
 };
@@ -230,17 +303,26 @@ struct Program {
   /// function.
   std::vector<Variable *> Globals;
   std::vector<Function *> Functions;
+  /// The types of another system, for which its accesses are relocated.
+  TargetLayout Moved;
+  /// A pragma gives its records preserve_access_index.
+  bool UsesAccessPragma = false;
 
+  /// For the types of a function, of a block or of the other system.
+  TypeTable &addTypes() { return OtherTypes.emplace_back(); }
   Expr *add(Expr E) { return &AllExprs.emplace_back(std::move(E)); }
   Stmt *add(Stmt S) { return &AllStmts.emplace_back(std::move(S)); }
   /// The caller puts it among the globals, parameters or locals.
   Variable *add(Variable V) { return &AllVariables.emplace_back(std::move(V)); }
   /// Appends it to Functions.
   Function *add(Function F);
+  /// The type of \p F, with the names and tags of its parameters.
+  const Type *typeOf(const Function &F);
   /// There must be one of that name.
   Function *function(StringRef Name) const;
 
 private:
+  std::deque<TypeTable> OtherTypes;
   std::deque<Expr> AllExprs;
   std::deque<Stmt> AllStmts;
   std::deque<Variable> AllVariables;
@@ -259,6 +341,8 @@ void forEachExpr(Expr *Root, function_ref<void(Expr &)> Visit);
 void forEachStmt(const Block &Body, function_ref<void(Stmt &)> Visit);
 /// Visits every expression of every statement.
 void forEachExpr(const Block &Body, function_ref<void(Expr &)> Visit);
+/// Visits every expression of \p F, those that initialize its locals too.
+void forEachExpr(const Function &F, function_ref<void(Expr &)> Visit);
 
 } // namespace bpfhunt
 

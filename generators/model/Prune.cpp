@@ -22,8 +22,11 @@ struct Uses {
 
 Uses::Uses(const Program &P) {
   for (Function *F : P.Functions)
-    if (!F->Static && !F->Extern)
+    if (!F->isStatic() && !F->isExtern())
       note(F);
+  for (Variable *V : P.Globals)
+    if (V->Section == MapsSection)
+      Variables.insert(V);
 }
 
 void Uses::note(Function *F) {
@@ -47,7 +50,7 @@ void Uses::note(Expr &E) {
 static bool dropParameter(Program &P, const Uses &Used,
                           std::vector<Call> &Calls) {
   for (Function *F : P.Functions) {
-    if (F->Extern || Used.AddressTaken.contains(F))
+    if (F->isExtern() || Used.AddressTaken.contains(F))
       continue;
     auto Unused = llvm::find_if(F->Parameters, [&](Variable *V) {
       return !Used.Variables.contains(V);
@@ -73,9 +76,7 @@ static void dropUnusedLabels(Function &F) {
     if (E.Kind == ExprKind::LabelAddress)
       Used.insert(E.Value);
   };
-  forEachExpr(F.Body, NoteAddress);
-  for (Variable *V : F.Locals)
-    forEachExpr(V->Initial, NoteAddress);
+  forEachExpr(F, NoteAddress);
   forEachStmt(F.Body, [&](Stmt &S) {
     if (S.Kind == StmtKind::Goto)
       Used.insert(S.Number);

@@ -10,7 +10,7 @@
 namespace bpfhunt {
 
 /// Drops unused variables, labels, static and extern functions, and parameters
-/// along with their arguments, in \p Calls too.
+/// along with their arguments, in \p Calls too. Maps stay.
 void prune(Program &P, std::vector<Call> &Calls);
 
 } // namespace bpfhunt

@@ -154,16 +154,17 @@ void defineForAllInputs(Program &P, Expr *Root) {
 }
 
 /// Drops the elements behind pointers that the call does not reach.
-static void trimMemory(const Program &P, Call &C, const Evaluation &Run) {
+static void trimMemory(const Program &P, Call &C, ArrayRef<uint64_t> Reached,
+                       bool BigEndian) {
   const Function *F = P.function(C.Function);
-  for (auto [I, A] : llvm::enumerate(C.Arguments)) {
-    if (A.Kind == Argument::Form::Integer)
+  for (auto [A, V, Bytes] :
+       llvm::zip_equal(C.Arguments, F->Parameters, Reached)) {
+    // The host has the other byte order, and may index elsewhere.
+    if (A.Kind == Argument::Form::Integer || (BigEndian && V->Extent))
       continue;
-    uint64_t Element = F->Parameters[I]->Ty->element()->size();
-    if (Element)
-      A.Memory.resize(std::min<uint64_t>(
-          A.Memory.size(),
-          llvm::alignTo(std::max<uint64_t>(Run.Reached[I], 1), Element)));
+    uint64_t Element = std::max<uint64_t>(V->Ty->element()->size(), 1);
+    A.Memory.resize(std::min<uint64_t>(
+        A.Memory.size(), llvm::alignTo(std::max<uint64_t>(Bytes, 1), Element)));
   }
 }
 
@@ -174,16 +175,21 @@ std::vector<Call> settleCalls(Program &P, std::vector<Call> Calls,
   for (bool Changed = true; Changed;) {
     Changed = false;
     Settled.clear();
-    for (Call C : Calls) {
-      Evaluation Run = evaluate(P, C, BigEndian);
+    auto Settle = [&](const Call &C, const TargetLayout &Target) {
+      Evaluation Run = evaluate(P, C, BigEndian, Target);
       for (; repair(P, Run); Changed = true)
-        Run = evaluate(P, C, BigEndian);
-      if (Run.Failure != Fault::None)
+        Run = evaluate(P, C, BigEndian, Target);
+      return Run;
+    };
+    for (Call C : Calls) {
+      Evaluation Run = Settle(C, {});
+      Evaluation Elsewhere = P.Moved.Types.empty() ? Run : Settle(C, P.Moved);
+      if (Run.Failure != Fault::None || Elsewhere.Failure != Fault::None)
         continue;
       C.Result = Run.Result;
-      // The host has the other byte order, and may index elsewhere.
-      if (!BigEndian)
-        trimMemory(P, C, Run);
+      for (auto [Here, There] : llvm::zip_equal(Run.Reached, Elsewhere.Reached))
+        Here = std::max(Here, There);
+      trimMemory(P, C, Run.Reached, BigEndian);
       if (!llvm::is_contained(Settled, C))
         Settled.push_back(std::move(C));
     }

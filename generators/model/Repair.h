@@ -11,7 +11,8 @@ namespace bpfhunt {
 
 /// Changes \p P until \p Calls terminate without undefined behaviour, and gives
 /// them back with their results. A call that no change can mend, such as one
-/// that reaches a trap, is left out.
+/// that reaches a trap, is left out. If \p P has moved types, all this holds on
+/// them too.
 std::vector<Call> settleCalls(Program &P, std::vector<Call> Calls,
                               bool BigEndian);
 

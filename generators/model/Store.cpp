@@ -6,8 +6,13 @@
 
 namespace bpfhunt {
 
-// An address is an object's number, from 1, above a 32-bit offset.
-static uint64_t objectOf(uint64_t Address) { return (Address >> 32) - 1; }
+/// An address is an object's number above a 32-bit offset. The numbers start
+/// where no argument and no arithmetic is likely to come by.
+constexpr uint64_t FirstObject = 0x5eed1e55;
+
+static uint64_t objectOf(uint64_t Address) {
+  return (Address >> 32) - FirstObject;
+}
 static uint64_t offsetOf(uint64_t Address) { return uint32_t(Address); }
 
 Location Location::of(const Member &M, uint64_t Record) {
@@ -16,7 +21,7 @@ Location Location::of(const Member &M, uint64_t Record) {
 
 uint64_t ValueStore::allocate(uint64_t Size) {
   Objects.push_back({std::vector<Byte>(Size)});
-  return uint64_t(Objects.size()) << 32;
+  return (FirstObject + Objects.size() - 1) << 32;
 }
 
 uint64_t ValueStore::allocate(StringRef Content) {
@@ -30,15 +35,21 @@ uint64_t ValueStore::reached(uint64_t Address) const {
   return Objects[objectOf(Address)].Reached;
 }
 
-ValueStore::Byte *ValueStore::access(uint64_t Address, uint64_t Size) {
+bool ValueStore::covers(uint64_t Address, uint64_t Size) {
   if (objectOf(Address) >= Objects.size())
-    return nullptr;
+    return false;
   Object &O = Objects[objectOf(Address)];
   uint64_t End = offsetOf(Address) + Size;
   if (End > O.Bytes.size())
-    return nullptr;
+    return false;
   O.Reached = std::max(O.Reached, End);
-  return O.Bytes.data() + offsetOf(Address);
+  return true;
+}
+
+ValueStore::Byte *ValueStore::access(uint64_t Address, uint64_t Size) {
+  if (!covers(Address, Size))
+    return nullptr;
+  return Objects[objectOf(Address)].Bytes.data() + offsetOf(Address);
 }
 
 bool ValueStore::forEachPiece(
@@ -66,7 +77,7 @@ std::optional<Word> ValueStore::load(Location From, const Type *T) {
     Known &= (B.Known >> Lowest & Mask) == Mask;
     Value |= Word(B.Value >> Lowest & Mask) << Place;
   };
-  if (!forEachPiece(From, T, Read) || !Known)
+  if (!forEachPiece(From, T, Read) || !Known || (T->isBoolean() && Value > 1))
     return std::nullopt;
   return From.Bits ? extend(Value, From.Bits, T->isSigned()) : fit(Value, T);
 }

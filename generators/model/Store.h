@@ -26,8 +26,11 @@ public:
   uint64_t allocate(StringRef Content);
   /// How many leading bytes of the object at \p Address cover all accesses.
   uint64_t reached(uint64_t Address) const;
+  /// Whether the range lies in one object. It counts as an access.
+  bool covers(uint64_t Address, uint64_t Size);
 
-  // Each fails outside an object. A load also fails on bits without a value.
+  // Each fails outside an object. A load also fails on bits without a value,
+  // and on a _Bool that is neither 0 nor 1.
   std::optional<Word> load(Location From, const Type *T);
   bool store(Location To, const Type *T, Word Value);
   bool copy(uint64_t To, uint64_t From, uint64_t Size);

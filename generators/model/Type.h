@@ -120,6 +120,10 @@ struct Type {
   bool isIntegral() const {
     return is(TypeKind::Integer) || is(TypeKind::Bool) || is(TypeKind::Enum);
   }
+  /// _Bool, or an enum that one holds.
+  bool isBoolean() const {
+    return (is(TypeKind::Enum) ? element() : this)->is(TypeKind::Bool);
+  }
   /// An integral type or a pointer, and not atomic.
   bool isSimpleScalar() const {
     return (isIntegral() || is(TypeKind::Pointer)) && !has(TypeKind::Atomic);

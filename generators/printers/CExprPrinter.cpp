@@ -1,6 +1,7 @@
 #include "generators/printers/CExprPrinter.h"
 
 #include "generators/model/Arithmetic.h"
+#include "generators/model/Queries.h"
 #include "generators/printers/CTypePrinter.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -13,6 +14,17 @@ namespace {
 /// the columns that BTF can record.
 constexpr uint64_t MaxWrittenOut = 2000;
 constexpr uint64_t MaxDecimal = 999;
+
+/// What libbpf's BPF_CORE_READ_BITFIELD does with the answers to its queries.
+constexpr StringRef FieldReader = R"(static unsigned long
+field(void *at, int size, int left, int right, int sign) {
+  unsigned long v = size == 1   ? *(unsigned char *)at
+                    : size == 2 ? *(unsigned short *)at
+                    : size == 4 ? *(unsigned *)at
+                                : *(unsigned long *)at;
+  return sign ? (long)(v << left) >> right : v << left >> right;
+}
+)";
 
 struct Spelling {
   Op Operator;
@@ -223,6 +235,41 @@ std::string CExprPrinter::printSpelled(const Expr *E) {
   return Text;
 }
 
+std::string CExprPrinter::printFieldInfo(const Expr *Place, unsigned Query) {
+  return formatv("__builtin_preserve_field_info({0}, {1})", print(Place),
+                 Query);
+}
+
+std::string CExprPrinter::printQuery(const Expr *E) {
+  auto Query = static_cast<unsigned>(E->Value);
+  if (E->Kind == ExprKind::FieldInfo)
+    return printFieldInfo(E->Operands[0], Query);
+  std::string Pointer = declarationOf(E->Computed);
+  if (E->Kind == ExprKind::EnumInfo)
+    return formatv(
+        "__builtin_preserve_enum_value(*({0}){1}, {2})", Pointer,
+        E->Computed->element()->Plain->Enumerators[E->Operands[0]->Value].Name,
+        Query);
+  return formatv("__builtin_{0}(*({1})0, {2})",
+                 E->Kind == ExprKind::TypeId ? "btf_type_id"
+                                             : "preserve_type_info",
+                 Pointer, Query);
+}
+
+std::string CExprPrinter::printFieldRead(const Expr *E) {
+  ReadsFields = true;
+  std::string Text = "field(" + print(E->Operands[1], Binding::Sum);
+  for (unsigned Query : {FieldByteOffset, FieldByteSize, FieldLeftShift,
+                         FieldRightShift, FieldSigned})
+    Text += (Query == FieldByteOffset ? " + " : ", ") +
+            printFieldInfo(E->Operands[0], Query);
+  return Text + ")";
+}
+
+std::string CExprPrinter::prelude() const {
+  return ReadsFields ? Macros + FieldReader.str() : Macros;
+}
+
 std::string CExprPrinter::copies(StringRef Text, uint64_t Count) {
   std::string Result;
   if (Text.size() * Count <= MaxWrittenOut) {
@@ -265,6 +312,8 @@ std::string CExprPrinter::printBare(const Expr *E) {
   switch (E->Kind) {
   case ExprKind::Constant:
     return constantText(E->Ty, E->Value);
+  case ExprKind::String:
+    return '"' + E->Text + '"';
   case ExprKind::Variable:
     return E->Var->Name;
   case ExprKind::Member:
@@ -308,6 +357,13 @@ std::string CExprPrinter::printBare(const Expr *E) {
            std::to_string(uint64_t(E->Value)) + ")";
   case ExprKind::List:
     return "{" + printList(Operands) + "}";
+  case ExprKind::FieldInfo:
+  case ExprKind::TypeInfo:
+  case ExprKind::TypeId:
+  case ExprKind::EnumInfo:
+    return printQuery(E);
+  case ExprKind::FieldRead:
+    return printFieldRead(E);
   case ExprKind::Atomic:
   case ExprKind::Overflow:
   case ExprKind::Wrapper:

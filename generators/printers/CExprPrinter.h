@@ -43,7 +43,7 @@ public:
   /// \p Innermost within \p Count copies of \p Wrapper, which has a HoleMark.
   std::string nest(StringRef Wrapper, StringRef Innermost, uint64_t Count);
   /// The definitions that the text printed so far needs.
-  const std::string &macros() const { return Macros; }
+  std::string prelude() const;
 
 private:
   std::string printBare(const Expr *E);
@@ -53,11 +53,15 @@ private:
   std::string printMember(const Expr *E);
   std::string printList(ArrayRef<Expr *> Elements);
   std::string printSpelled(const Expr *E);
+  std::string printFieldInfo(const Expr *Place, unsigned Query);
+  std::string printQuery(const Expr *E);
+  std::string printFieldRead(const Expr *E);
   std::string printRepeat(const Expr *E);
   std::string copies(StringRef Text, uint64_t Count);
 
   std::string Macros;
   unsigned MacroFamilies = 0;
+  bool ReadsFields = false;
   Binding HoleBinding = Binding::Postfix;
 };
 

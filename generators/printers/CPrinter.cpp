@@ -11,13 +11,16 @@ namespace {
 
 class CPrinter {
 public:
-  std::string print(const Program &P);
+  explicit CPrinter(Program &P) : P(P) {}
+  std::string print();
 
 private:
   /// Starts a line, \p Outdent levels to the left.
   void line(const Twine &Text, unsigned Outdent = 0);
   void directive(const Twine &Text) { Out += "\n" + Text.str(); }
   std::string declaration(const Variable &V);
+  std::string heading(const Function &F);
+  void printTypes(const TypeTable &Types, ArrayRef<const Type *> Used);
   std::string asmOperands(ArrayRef<AsmOperand> Operands);
   /// The statements on one line.
   std::string inlined(const Block &Body);
@@ -30,16 +33,65 @@ private:
   void printStatement(const Stmt &S);
   void printFunction(const Function &F);
 
+  Program &P;
   CExprPrinter Exprs;
   std::string Out;
   unsigned Indent = 0;
+  /// How much further the next line is indented.
+  unsigned Shift = 0;
   const Type *SwitchType = nullptr;
 };
 
 } // namespace
 
-static std::string attributes(ArrayRef<std::string> All) {
-  return All.empty() ? "" : "__attribute__((" + llvm::join(All, ", ") + ")) ";
+constexpr StringRef PragmaBegin =
+    "#pragma clang attribute push(__attribute__((preserve_access_index)), "
+    "apply_to = record)\n";
+constexpr StringRef PragmaEnd = "#pragma clang attribute pop\n";
+
+/// What comes before the type in a declaration.
+static std::string specifiers(const Declaration &S) {
+  std::vector<std::string> All = S.Attributes;
+  if (!S.Section.empty())
+    All.push_back(("section(\"" + S.Section + "\")").str());
+  if (S.Link == Linkage::Weak || S.Link == Linkage::WeakExtern)
+    All.push_back("weak");
+  if (S.Link == Linkage::Common)
+    All.push_back("common");
+  if (S.AliasOf)
+    All.push_back("alias(\"" + S.AliasOf->linkName() + "\")");
+  for (const std::string &Tag : S.Tags)
+    All.push_back("btf_decl_tag(\"" + Tag + "\")");
+  std::string Text = S.isStatic()       ? "static "
+                     : S.isDefinition() ? ""
+                                        : "extern ";
+  return All.empty() ? Text : Text + attribute(llvm::join(All, ", ")) + " ";
+}
+
+static std::string asmLabel(const Declaration &S) {
+  return S.Label.empty() ? "" : " asm(\"" + S.Label + "\")";
+}
+
+/// The types that the text of \p Body and of \p Variables spells.
+static std::vector<const Type *> typesIn(const Block &Body,
+                                         ArrayRef<Variable *> Variables = {}) {
+  std::vector<const Type *> Types;
+  auto Note = [&](Expr &E) {
+    if (E.Kind == ExprKind::Cast || E.Kind == ExprKind::Constant)
+      Types.push_back(E.Ty);
+    if (E.Computed)
+      Types.push_back(E.Computed);
+  };
+  for (Variable *V : Variables) {
+    Types.push_back(V->Ty);
+    forEachExpr(V->Initial, Note);
+  }
+  forEachExpr(Body, Note);
+  forEachStmt(Body, [&](Stmt &S) {
+    if (S.Counter)
+      Types.push_back(S.Counter->Ty);
+  });
+  return Types;
 }
 
 static bool isLabel(const Stmt &S) {
@@ -54,37 +106,43 @@ static bool isSimple(const Block &Body) {
   const Stmt &S = *Body[0];
   if (S.Kind == StmtKind::Asm)
     return S.Asm.Text.empty();
-  return llvm::is_contained({StmtKind::Do, StmtKind::Break, StmtKind::Continue,
-                             StmtKind::Goto, StmtKind::ComputedGoto,
-                             StmtKind::Return, StmtKind::Unreachable,
-                             StmtKind::Trap, StmtKind::Hole},
-                            S.Kind);
+  return llvm::is_contained(
+      {StmtKind::Do, StmtKind::Keep, StmtKind::Break, StmtKind::Continue,
+       StmtKind::Goto, StmtKind::ComputedGoto, StmtKind::Return,
+       StmtKind::Unreachable, StmtKind::Trap, StmtKind::Hole},
+      S.Kind);
 }
 
-/// The declarator of \p F, with \p Name in the place of its name.
-static std::string prototype(const Function &F, const Twine &Name) {
-  SmallVector<std::string> Parameters;
-  for (const Variable *V : F.Parameters)
-    Parameters.push_back(declarationOf(V->Ty, V->Name));
-  std::string List = Parameters.empty() ? "void" : llvm::join(Parameters, ", ");
-  return declarationOf(F.Result, (Name + "(" + List + ")").str());
+std::string CPrinter::heading(const Function &F) {
+  if (!F.Helper)
+    return specifiers(F) + declarationOf(P.typeOf(F), F.Name) + asmLabel(F);
+  Declaration Pointer = F;
+  Pointer.Link = Linkage::Static;
+  return formatv("{0}{1} = (void *){2}", specifiers(Pointer),
+                 declarationOf(P.typeOf(F), "(*const " + F.Name + ")"),
+                 F.Helper);
 }
 
-static std::string heading(const Function &F) {
-  return (F.Static ? "static " : "") + attributes(F.Attributes) +
-         prototype(F, F.Name);
+void CPrinter::printTypes(const TypeTable &Types, ArrayRef<const Type *> Used) {
+  std::string Text = definitionsOf(Types, Used);
+  for (StringRef Line : llvm::split(Text, '\n'))
+    if (!Line.empty())
+      line(Line);
 }
 
 void CPrinter::line(const Twine &Text, unsigned Outdent) {
-  Out += "\n" + std::string(2 * (Indent - std::min(Indent, Outdent)), ' ') +
+  Out += "\n" +
+         std::string(2 * (Indent - std::min(Indent, Outdent)) +
+                         std::exchange(Shift, 0),
+                     ' ') +
          Text.str();
 }
 
 std::string CPrinter::declaration(const Variable &V) {
-  bool Static = V.Kind == Variable::Storage::StaticGlobal ||
-                V.Kind == Variable::Storage::StaticLocal;
-  std::string Text = (Static ? "static " : "") + attributes(V.Attributes) +
-                     declarationOf(V.Ty, V.Name);
+  std::string Text =
+      specifiers(V) +
+      (V.IsDeduced ? "__auto_type " + V.Name : declarationOf(V.Ty, V.Name)) +
+      asmLabel(V);
   return V.Initial ? Text + " = " + Exprs.printConverted(V.Initial) : Text;
 }
 
@@ -171,14 +229,22 @@ void CPrinter::printAsm(const Stmt &S) {
 }
 
 void CPrinter::printStatement(const Stmt &S) {
+  if (S.At.Line)
+    directive("#line " + Twine(S.At.Line) +
+              (S.At.File.empty() ? "" : " \"" + S.At.File.str() + "\""));
+  Shift = S.At.Column;
   switch (S.Kind) {
   case StmtKind::Do:
     return line(Exprs.print(S.Value) + ";");
+  case StmtKind::Keep:
+    return line("asm volatile(\"\" : : \"r\"(" + Exprs.print(S.Value) + "));");
   case StmtKind::Declare:
     return line(declaration(*S.Counter) + ";");
   case StmtKind::Scope:
     line("{");
     ++Indent;
+    if (S.Types)
+      printTypes(*S.Types, typesIn(S.Body));
     printBlock(S.Body);
     --Indent;
     return line("}");
@@ -257,6 +323,8 @@ void CPrinter::printFunction(const Function &F) {
     directive("#line " + Twine(F.Line));
   line(heading(F) + " {");
   ++Indent;
+  if (F.Types)
+    printTypes(*F.Types, typesIn(F.Body, F.Locals));
   for (const Variable *V : F.Locals)
     line(declaration(*V) + ";");
   printBlock(F.Body);
@@ -264,56 +332,45 @@ void CPrinter::printFunction(const Function &F) {
   line("}");
 }
 
-std::string CPrinter::print(const Program &P) {
+std::string CPrinter::print() {
   std::vector<const Function *> InInitializers;
   for (const Variable *V : P.Globals)
     forEachExpr(V->Initial,
                 [&](Expr &E) { InInitializers.push_back(E.Callee); });
-  for (const Function *F : P.Functions) {
-    if (F->Helper)
-      line("static " + attributes(F->Attributes) +
-           prototype(*F, "(*const " + F->Name + ")") + " = (void *)" +
-           Twine(F->Helper) + ";");
-    else if (F->Extern || llvm::is_contained(InInitializers, F))
+  for (const Function *F : P.Functions)
+    if (!F->isDefinition() || llvm::is_contained(InInitializers, F))
       line(heading(*F) + ";");
-  }
   for (const Variable *V : P.Globals)
     line(declaration(*V) + ";");
   for (const Function *F : P.Functions)
-    if (!F->Extern)
+    if (F->isDefinition())
       printFunction(*F);
-  return Exprs.macros() + StringRef(Out).ltrim().str() + "\n";
+  return Exprs.prelude() + StringRef(Out).ltrim().str() + "\n";
 }
 
-/// The types that the text of \p P spells.
-static std::vector<const Type *> spelledTypes(const Program &P) {
-  std::vector<const Type *> Types;
-  auto NoteCast = [&](Expr &E) {
-    if (E.Kind == ExprKind::Cast || E.Kind == ExprKind::Constant)
-      Types.push_back(E.Ty);
-  };
-  auto NoteAll = [&](ArrayRef<Variable *> Variables) {
-    for (Variable *V : Variables) {
-      Types.push_back(V->Ty);
-      forEachExpr(V->Initial, NoteCast);
-    }
-  };
-  NoteAll(P.Globals);
+/// \p Text with the pragma in place of the attribute.
+static std::string withPragma(std::string Text) {
+  std::string Attribute = " " + attribute("preserve_access_index");
+  for (size_t At; (At = Text.find(Attribute)) != std::string::npos;)
+    Text.erase(At, Attribute.size());
+  return (PragmaBegin + Text + PragmaEnd).str();
+}
+
+std::string printC(Program &P) {
+  std::vector<const Type *> Used = typesIn({}, P.Globals);
   for (const Function *F : P.Functions) {
-    Types.push_back(F->Result);
-    NoteAll(F->Parameters);
-    NoteAll(F->Locals);
-    forEachExpr(F->Body, NoteCast);
-    forEachStmt(F->Body, [&](Stmt &S) {
-      if (S.Counter)
-        Types.push_back(S.Counter->Ty);
-    });
+    Used.push_back(P.typeOf(*F));
+    llvm::append_range(Used, typesIn(F->Body, F->Locals));
   }
-  return Types;
-}
-
-std::string printC(const Program &P) {
-  return definitionsOf(P.Types, spelledTypes(P)) + CPrinter().print(P);
+  std::string Types = definitionsOf(P.Types, Used, [&](const Type *T) {
+    std::string Here = definitionOf(T);
+    std::string There = P.Moved.of(T) == T ? Here : definitionOf(P.Moved.of(T));
+    if (Here == There)
+      return Here;
+    return "#ifdef " + MovedMacro.str() + "\n" + There + "#else\n" + Here +
+           "#endif\n";
+  });
+  return (P.UsesAccessPragma ? withPragma(Types) : Types) + CPrinter(P).print();
 }
 
 } // namespace bpfhunt

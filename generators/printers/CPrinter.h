@@ -8,8 +8,12 @@
 
 namespace bpfhunt {
 
-/// The variables and functions, after the types that they reach.
-std::string printC(const Program &P);
+/// With it, a program is compiled with its moved types.
+constexpr StringRef MovedMacro = "MOVED";
+
+/// The variables and functions, after the types that they reach. The text is
+/// C++ too, if the program has nothing that only C has.
+std::string printC(Program &P);
 
 } // namespace bpfhunt
 

@@ -79,11 +79,10 @@ std::string DebugInfoPrinter::scope() {
 }
 
 static bool isLocal(const Declaration &D) {
-  return D.Link == Declaration::Linkage::Static ||
-         D.Link == Declaration::Linkage::Private;
+  return D.Link == Linkage::Static || D.Link == Linkage::Private;
 }
 
-std::string DebugInfoPrinter::variable(const Declaration &D, StringRef Scope) {
+std::string DebugInfoPrinter::variable(const Variable &D, StringRef Scope) {
   Fields F;
   F.quote("name", D.Name).quote("linkageName", D.Label);
   F.add("scope", !Scope.empty()    ? Scope.str()
@@ -93,15 +92,16 @@ std::string DebugInfoPrinter::variable(const Declaration &D, StringRef Scope) {
   F.add("isLocal", isLocal(D) ? "true" : "false");
   F.add("isDefinition", D.isExtern() ? "false" : "true");
   F.add("annotations", annotations("btf_decl_tag", D.Tags));
-  std::string Variable = add("distinct " + F.node("DIGlobalVariable"));
-  return Globals.emplace_back(add("!DIGlobalVariableExpression(var: " +
-                                  Variable + ", expr: !DIExpression())"));
+  std::string Node = add("distinct " + F.node("DIGlobalVariable"));
+  return Globals.emplace_back(add("!DIGlobalVariableExpression(var: " + Node +
+                                  ", expr: !DIExpression())"));
 }
 
-DebugInfoPrinter::Subprogram DebugInfoPrinter::function(const Declaration &D) {
+DebugInfoPrinter::Subprogram DebugInfoPrinter::function(const Declaration &D,
+                                                        const Type *Ty) {
   size_t Node = reserve();
   Subprogram Result = {reference(Node), {}};
-  for (auto [Index, Parameter] : llvm::enumerate(D.Ty->members())) {
+  for (auto [Index, Parameter] : llvm::enumerate(Ty->members())) {
     Fields F;
     F.quote("name", Parameter.Name).add("arg", Index + 1);
     F.add("scope", Result.Node).add("type", type(Parameter.Ty));
@@ -118,7 +118,7 @@ DebugInfoPrinter::Subprogram DebugInfoPrinter::function(const Declaration &D) {
   if (!Style.take("no-function-file"))
     F.add("file", file()).add("line", 1);
   if (!Style.take("no-function-type"))
-    F.add("type", type(D.Ty->Plain));
+    F.add("type", type(Ty->Plain));
   if (D.isExtern())
     F.add("spFlags", "0");
   else

@@ -6,7 +6,7 @@
 #define BPFHUNT_GENERATORS_PRINTERS_DEBUGINFOPRINTER_H
 
 #include "generators/choices/Swarm.h"
-#include "generators/model/Declaration.h"
+#include "generators/model/Program.h"
 
 namespace bpfhunt {
 
@@ -23,13 +23,13 @@ public:
   /// `null` for void.
   std::string type(const Type *T);
   /// \p Scope is the function of a static local.
-  std::string variable(const Declaration &D, StringRef Scope = "");
+  std::string variable(const Variable &D, StringRef Scope = "");
 
   struct Subprogram {
     std::string Node;
     std::vector<std::string> Parameters;
   };
-  Subprogram function(const Declaration &D);
+  Subprogram function(const Declaration &D, const Type *Ty);
   std::string location(StringRef Scope, unsigned Line, unsigned Column,
                        StringRef File = "");
 

@@ -39,6 +39,12 @@ static bool isModular(Op Operator) {
 IRValue IRFunctionPrinter::arithmetic(Op Operator, const Type *T, IRValue Left,
                                       IRValue Right) {
   std::string Ty = Left.Ty;
+  if (Left.isPointer() && Operator == Op::Add)
+    return Body.displace(Left, Body.convert(Right, "i64"));
+  if (Left.isPointer() && Operator == Op::Sub) {
+    Left = Body.convert(Left, "i64");
+    return Body.binary("sub", Left, Body.convert(Right, "i64"));
+  }
   Right = Body.convert(Right, Ty);
   if (Operator == Op::RotateLeft || Operator == Op::RotateRight)
     return Body.callDeclared(
@@ -207,18 +213,23 @@ IRValue IRFunctionPrinter::call(const Expr *E) {
   }
   std::string Result = Globals.registerType(E->Ty);
   std::string Callee =
-      E->Callee ? "@" + E->Callee->Name
+      E->Callee ? globalName(E->Callee->linkName())
                 : Body.pointing(value(E->Operands.back()),
                                 Result + " (" + llvm::join(Types, ", ") + ")")
                       .Text;
-  return Body.compute(Result, "call " + passedType(E->Ty, /*IsResult=*/true) +
-                                  " " + Callee + "(" +
+  std::string Called = E->Callee && E->Callee->Variadic
+                           ? Globals.functionType(*E->Callee)
+                           : passedType(E->Ty, /*IsResult=*/true);
+  return Body.compute(Result, "call " + Called + " " + Callee + "(" +
                                   llvm::join(Arguments, ", ") + ")");
 }
 
 IRValue IRFunctionPrinter::value(const Expr *E) {
   if (E->isPlace())
-    return load(locate(E), E->Ty);
+    return E->Ty->is(TypeKind::Array) ? locate(E).Address
+                                      : load(locate(E), E->Ty);
+  if (E->isQuery())
+    return query(E);
   std::string Ty = Globals.registerType(E->Ty);
   auto Operand = [&](unsigned Index) { return value(E->Operands[Index]); };
   if (isComparison(E->Operator) || E->Operator == Op::LogicalNot ||
@@ -227,7 +238,11 @@ IRValue IRFunctionPrinter::value(const Expr *E) {
 
   switch (E->Kind) {
   case ExprKind::Constant:
+    if (E->Value == 0)
+      return {Ty, E->Ty->is(TypeKind::Pointer) ? "null" : "0"};
     return integerConstant(E->Ty->width(), E->Value);
+  case ExprKind::String:
+    return Module.string(E->Text);
   case ExprKind::AddressOf:
     return locate(E->Operands[0]).Address;
   case ExprKind::LabelAddress:

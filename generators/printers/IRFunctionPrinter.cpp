@@ -29,9 +29,7 @@ void IRFunctionPrinter::survey() {
     if (S.Counter)
       Counters.push_back(S.Counter);
   });
-  forEachExpr(F.Body, Visit);
-  for (const Variable *V : F.Locals)
-    forEachExpr(V->Initial, Visit);
+  forEachExpr(F, Visit);
 }
 
 void IRFunctionPrinter::placeVariables() {
@@ -41,21 +39,23 @@ void IRFunctionPrinter::placeVariables() {
   for (const Variable *V : All) {
     const Type *T = V->Ty;
     Home &H = Homes[V];
-    H.Align = T->align();
+    H.Align = llvm::bit_floor(T->align());
     H.Volatile = T->has(TypeKind::Volatile);
     bool Scalar = T->isIntegral() || T->is(TypeKind::Pointer);
+    // What is passed in a register may be wider there than its type.
+    bool Widened = V->Kind == Variable::Storage::Parameter && !T->size();
     if (!V->isAutomatic()) {
-      Globals.define(*V, &F);
+      Globals.define(*V, &F, Debug.Node);
       H.Address = Globals.addressOf(*V);
     } else if (!Scalar || H.Volatile || AddressTaken.count(V) ||
                Module.Style.take("stack-variables")) {
-      H.Address = Body.allocate(T->size(), T->align());
+      H.Address = Body.allocate(Widened ? 8 : T->size(), H.Align);
     } else {
       H.Register = Blocks.addVariable({Globals.registerType(T), "undef"});
     }
   }
   for (const Variable *V : F.Parameters)
-    store(Homes[V], V->Ty, {Globals.registerType(V->Ty), "%" + V->Name});
+    store(Homes[V], V->Ty, {Globals.registerType(V->Ty), localName(V->Name)});
   for (const Variable *V : F.Locals)
     if (V->isAutomatic() && V->Initial)
       initialize(Homes[V], V->Ty, V->Initial);
@@ -113,19 +113,27 @@ void IRFunctionPrinter::printTerminator(const Step &S) {
 }
 
 void IRFunctionPrinter::printStep(const Step &S) {
-  if (Globals.DebugInfo)
-    Body.Location = Module.Debug.location(Debug.Node, ++Line, 1);
+  Position At = S.From ? S.From->At : Position();
+  ++Line;
+  if (!Debug.Node.empty())
+    Body.Location = Module.Debug.location(Debug.Node, At.Line ? At.Line : Line,
+                                          At.Column + 1, At.File);
   switch (S.Kind) {
   case StepKind::Jump:
   case StepKind::Label:
     return;
   case StepKind::Declare: {
     const Variable *V = S.From->Counter;
-    return initialize(Homes[V], V->Ty, V->Initial);
+    if (V->isAutomatic() && V->Initial)
+      initialize(Homes[V], V->Ty, V->Initial);
+    return;
   }
-  case StepKind::Do:
-    value(S.Value);
+  case StepKind::Do: {
+    IRValue V = value(S.Value);
+    if (S.From->Kind == StmtKind::Keep)
+      Body.perform("call void asm sideeffect \"\", \"r\"(" + V.typed() + ")");
     return noteParameter();
+  }
   case StepKind::Return:
     if (SavedStack)
       Body.callDeclared("llvm.stackrestore", "void", *SavedStack);
@@ -204,29 +212,30 @@ std::string IRFunctionPrinter::passedType(const Type *T, bool IsResult) {
   return IsResult ? Extension + " " + Ty : Ty + " " + Extension;
 }
 
-void IRFunctionPrinter::print(TypeTable &Types) {
+void IRFunctionPrinter::print(const Type *Ty) {
+  if (F.AliasOf)
+    return Globals.defineAlias(F, Globals.functionType(F));
   std::vector<std::string> Listed;
-  std::vector<Member> Parameters;
-  for (const Variable *V : F.Parameters) {
+  for (const Variable *V : F.Parameters)
     Listed.push_back(passedType(V->Ty, /*IsResult=*/false) +
-                     (F.Extern ? "" : " %" + V->Name));
-    Parameters.push_back({V->Name, V->Ty});
-  }
-  std::string Head = formatv("{0}{1} @{2}({3})", F.Static ? "internal " : "",
-                             passedType(F.Result, /*IsResult=*/true), F.Name,
-                             llvm::join(Listed, ", "));
-  for (const std::string &Attribute : F.Attributes)
-    if (Attribute == "noinline" || Attribute == "noreturn")
-      Head += " " + Attribute;
-  if (F.Extern)
-    return Module.add("declare " + Head);
+                     (F.isExtern() ? "" : " " + localName(V->Name)));
+  if (F.Variadic)
+    Listed.push_back("...");
+  std::string Head =
+      formatv("{0}{1} {2}({3})", Globals.linkageOf(F),
+              passedType(F.Result, /*IsResult=*/true), globalName(F.linkName()),
+              llvm::join(Listed, ", "));
+  for (StringRef Attribute : {"noinline", "noreturn"})
+    if (F.has(Attribute))
+      Head += " " + Attribute.str();
+  if (!F.Section.empty())
+    Head += " section \"" + F.Section.str() + "\"";
+  if (Globals.isDescribed(F))
+    Debug = Module.Debug.function(F, Ty);
+  std::string Attachment = Debug.Node.empty() ? "" : " !dbg " + Debug.Node;
+  if (F.isExtern())
+    return Module.add("declare" + Attachment + " " + Head);
 
-  if (Globals.DebugInfo) {
-    Debug = Module.Debug.function({F.Name, Types.function(F.Result, Parameters),
-                                   F.Static ? Declaration::Linkage::Static
-                                            : Declaration::Linkage::Global});
-    Head += " !dbg " + Debug.Node;
-  }
   survey();
   placeVariables();
   if (Module.Style.take("stack-saves"))
@@ -234,7 +243,7 @@ void IRFunctionPrinter::print(TypeTable &Types) {
   printGraph();
   if (Module.Style.take("dead-cycles"))
     printDeadCode();
-  Module.add("define " + Head + " {\n" + Blocks.finish() + "}");
+  Module.add("define " + Head + Attachment + " {\n" + Blocks.finish() + "}");
 }
 
 void printAsIR(Program &Code, bool BigEndian, bool DebugInfo,
@@ -243,7 +252,7 @@ void printAsIR(Program &Code, bool BigEndian, bool DebugInfo,
   for (const Variable *V : Code.Globals)
     Globals.define(*V);
   for (const Function *F : Code.Functions)
-    IRFunctionPrinter(*F, Globals).print(Code.Types);
+    IRFunctionPrinter(*F, Globals).print(Code.typeOf(*F));
 }
 
 } // namespace bpfhunt

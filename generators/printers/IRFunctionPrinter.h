@@ -17,7 +17,8 @@ public:
       : F(F), Globals(Globals), Module(Globals.Module), Body(Module),
         Blocks(Body), Graph(flowOf(F)) {}
 
-  void print(TypeTable &Types);
+  /// \p Ty is the type of the function.
+  void print(const Type *Ty);
 
 private:
   /// Where a value is kept.
@@ -43,8 +44,11 @@ private:
 
   // IRMemoryPrinter.cpp
   Home locate(const Expr *Place);
-  Home inside(Home Whole, uint64_t Offset, const Type *Part);
-  Home memberOf(const Home &Record, const Member &M);
+  /// \p Step is the place that is located, if there is one.
+  Home inside(Home Whole, uint64_t Offset, const Type *Part,
+              const Expr *Step = nullptr);
+  Home memberOf(const Home &Record, const Member &M,
+                const Expr *Step = nullptr);
   IRValue load(const Home &From, const Type *T);
   void store(const Home &To, const Type *T, IRValue V);
   void initialize(const Home &At, const Type *T, const Expr *Initial);
@@ -52,6 +56,12 @@ private:
   void fill(const IRValue &To, const IRValue &Byte, uint64_t Bytes);
   IRValue assign(const Expr *E);
   IRValue atomic(const Expr *E);
+
+  // IRAccessPrinter.cpp: the intrinsics of CO-RE.
+  std::string storageType(const Type *T) const;
+  std::string accessMetadata(const Type *T);
+  IRValue preserve(const Expr *Step, const IRValue &Whole);
+  IRValue query(const Expr *E);
 
   // IRExprPrinter.cpp
   static StringRef opcodeOf(Op Operator, bool Signed);

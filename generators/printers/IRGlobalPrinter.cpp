@@ -26,22 +26,27 @@ std::string IRGlobalPrinter::functionType(const Function &F) const {
   std::vector<std::string> Parameters;
   for (const Variable *V : F.Parameters)
     Parameters.push_back(registerType(V->Ty));
+  if (F.Variadic)
+    Parameters.push_back("...");
   return registerType(F.Result) + " (" + llvm::join(Parameters, ", ") + ")";
 }
 
 IRValue IRGlobalPrinter::addressOf(const Function &F) const {
-  return Module.addressOf(F.Name, functionType(F));
+  return Module.addressOf(F.linkName(), functionType(F));
 }
 
 IRValue IRGlobalPrinter::addressOfLabel(const Function &F,
                                         unsigned Label) const {
-  return {Module.pointerType(),
-          "blockaddress(@" + F.Name + ", %" + labelName(Label) + ")"};
+  return {Module.pointerType(), "blockaddress(" + globalName(F.linkName()) +
+                                    ", %" + labelName(Label) + ")"};
 }
 
 IRValue IRGlobalPrinter::pointer(const Expr *E, const Function *Owner) {
   if (E->Kind == ExprKind::Cast)
     return pointer(E->Operands[0], Owner);
+  if (E->Kind == ExprKind::Binary)
+    return displacedConstant(pointer(E->Operands[0], Owner),
+                             valueOf(E->Operands[1]));
   if (E->Kind == ExprKind::LabelAddress)
     return addressOfLabel(*Owner, E->Value);
   if (E->Kind == ExprKind::FunctionAddress)
@@ -57,7 +62,7 @@ IRValue IRGlobalPrinter::pointer(const Expr *E, const Function *Owner) {
 void IRGlobalPrinter::encode(const Type *T, uint64_t BitOffset, unsigned Width,
                              const Expr *Initial, std::string &Bytes) const {
   if (Initial->Kind != ExprKind::List) {
-    for (unsigned Bit = 0; Bit < Width; ++Bit) {
+    for (unsigned Bit = 0; Bit < std::min(Width, 128u); ++Bit) {
       uint64_t At = BitOffset + (BigEndian ? Width - 1 - Bit : Bit);
       Bytes[At / 8] |= (valueOf(Initial) >> Bit & 1)
                        << (BigEndian ? 7 - At % 8 : At % 8);
@@ -73,20 +78,21 @@ void IRGlobalPrinter::encode(const Type *T, uint64_t BitOffset, unsigned Width,
   }
 }
 
-// A struct is packed, with its padding spelled out. A union, or a struct with
-// bitfields, is just bytes.
+IRValue IRGlobalPrinter::bytes(const Type *T, const Expr *Initial) const {
+  std::string Ty = arrayType(T->size(), "i8");
+  if (!Initial)
+    return {Ty, "zeroinitializer"};
+  std::string Bytes(T->size(), '\0');
+  encode(T, 0, T->size() * 8, Initial, Bytes);
+  std::string Text = "c\"";
+  for (uint8_t Byte : Bytes)
+    Text += "\\" + llvm::toHex(Byte);
+  return {Ty, Text + "\""};
+}
+
+// A struct is packed, with its padding spelled out.
 IRValue IRGlobalPrinter::record(const Type *T, const Expr *Initial,
                                 const Function *Owner) {
-  if (T->is(TypeKind::Union) ||
-      llvm::any_of(T->members(), [](const Member &M) { return M.Bits; })) {
-    std::string Bytes(T->size(), '\0');
-    if (Initial)
-      encode(T, 0, 0, Initial, Bytes);
-    std::string Text = "c\"";
-    for (uint8_t Byte : Bytes)
-      Text += "\\" + llvm::toHex(Byte);
-    return {arrayType(T->size(), "i8"), Text + "\""};
-  }
   std::vector<std::string> Types, Values;
   auto Add = [&](const IRValue &V) {
     Types.push_back(V.Ty);
@@ -109,13 +115,18 @@ IRValue IRGlobalPrinter::record(const Type *T, const Expr *Initial,
 
 IRValue IRGlobalPrinter::constant(const Type *T, const Expr *Initial,
                                   const Function *Owner) {
-  if (T->isIntegral())
+  if (T->isIntegral() && llvm::isPowerOf2_64(T->size()) && T->size() <= 16)
     return integerConstant(T->size() * 8, Initial ? valueOf(Initial) : 0);
   if (T->is(TypeKind::Pointer))
     return Initial ? pointer(Initial, Owner)
                    : IRValue{Module.valueType(T), "null"};
-  if (T->isRecord())
+  if (T->is(TypeKind::Struct) &&
+      llvm::all_of(T->members(), [](const Member &M) {
+        return !M.Bits && M.Kind == Member::Role::Field;
+      }))
     return record(T, Initial, Owner);
+  if (!T->is(TypeKind::Array) || !T->size())
+    return bytes(T, Initial);
   uint64_t Count = *T->Plain->Count;
   std::string Ty = arrayType(Count, constant(T->element(), nullptr, Owner).Ty);
   if (!Initial)
@@ -127,23 +138,57 @@ IRValue IRGlobalPrinter::constant(const Type *T, const Expr *Initial,
   return {Ty, "[" + llvm::join(Elements, ", ") + "]"};
 }
 
-void IRGlobalPrinter::define(const Variable &V, const Function *Owner) {
-  std::string Name = Owner ? Owner->Name + "." + V.Name : V.Name;
-  IRValue Initial = constant(V.Ty, V.Initial, Owner);
-  bool Static = V.Kind != Variable::Storage::Global;
+StringRef IRGlobalPrinter::linkageOf(const Declaration &S) {
+  switch (S.Link) {
+  case Linkage::Global:
+    return "";
+  case Linkage::Static:
+    return "internal ";
+  case Linkage::Weak:
+    return "weak ";
+  case Linkage::Common:
+    return "common ";
+  case Linkage::Extern:
+    return "external ";
+  case Linkage::WeakExtern:
+    return "extern_weak ";
+  case Linkage::Private:
+    return "private ";
+  case Linkage::LinkOnce:
+    return "linkonce_odr ";
+  case Linkage::WeakOdr:
+    return "weak_odr ";
+  }
+  llvm_unreachable("unknown linkage");
+}
+
+void IRGlobalPrinter::defineAlias(const Declaration &S, StringRef Ty) {
+  Module.add(globalName(S.linkName()) + " = alias " + Ty + ", " +
+             Module.pointerType(Ty) + " " + globalName(S.AliasOf->linkName()));
+}
+
+void IRGlobalPrinter::define(const Variable &V, const Function *Owner,
+                             StringRef Scope) {
+  std::string Name = V.linkName();
+  if (Owner)
+    Name = formatv("{0}.{1}.{2}", Owner->Name, Name, Module.serial());
+  // As with rustc, what is not initialized is just its bytes.
+  IRValue Initial =
+      V.Initial ? constant(V.Ty, V.Initial, Owner) : bytes(V.Ty, nullptr);
   bool InArena = V.Ty->has(TypeKind::Arena);
-  std::string Text =
-      formatv("@{0} = {1}{2}{3} {4}, align {5}", Name,
-              Static ? "internal " : "", InArena ? "addrspace(1) " : "",
-              V.Ty->has(TypeKind::Const) ? "constant" : "global",
-              Initial.typed(), V.Ty->align());
-  if (DebugInfo)
-    Text += ", !dbg " +
-            Module.Debug.variable({Name, V.Ty,
-                                   Static ? Declaration::Linkage::Static
-                                          : Declaration::Linkage::Global});
-  Module.add(Text);
   Addresses[&V] = Module.addressOf(Name, Initial.Ty, InArena);
+  if (V.AliasOf)
+    return defineAlias(V, Initial.Ty);
+  std::string Text = formatv("{0} = {1}{2}{3} {4}", globalName(Name),
+                             linkageOf(V), InArena ? "addrspace(1) " : "",
+                             V.Ty->has(TypeKind::Const) ? "constant" : "global",
+                             V.isExtern() ? Initial.Ty : Initial.typed());
+  if (!V.Section.empty())
+    Text += ", section \"" + V.Section.str() + "\"";
+  Text += ", align " + llvm::utostr(llvm::bit_floor(V.Ty->align()));
+  if (isDescribed(V))
+    Text += ", !dbg " + Module.Debug.variable(V, Scope);
+  Module.add(Text);
 }
 
 } // namespace bpfhunt

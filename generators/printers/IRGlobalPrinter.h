@@ -14,8 +14,12 @@ public:
   IRGlobalPrinter(IRModule &Module, bool BigEndian, bool DebugInfo)
       : Module(Module), BigEndian(BigEndian), DebugInfo(DebugInfo) {}
 
-  /// \p Owner is the function of a static local.
-  void define(const Variable &V, const Function *Owner = nullptr);
+  /// For a static local, \p Owner is its function and \p Scope the node of
+  /// that.
+  void define(const Variable &V, const Function *Owner = nullptr,
+              StringRef Scope = "");
+  /// \p Ty is the type of what both name.
+  void defineAlias(const Declaration &S, StringRef Ty);
 
   /// Of a variable that has been defined.
   IRValue addressOf(const Variable &V) const { return Addresses.at(&V); }
@@ -24,19 +28,25 @@ public:
 
   /// The type of a value in a register, where _Bool is an `i1`.
   std::string registerType(const Type *T) const;
+  std::string functionType(const Function &F) const;
+  /// The keyword and a space, or nothing.
+  static StringRef linkageOf(const Declaration &S);
+  bool isDescribed(const Declaration &S) const {
+    return DebugInfo && !S.has("nodebug");
+  }
 
   IRModule &Module;
   const bool BigEndian;
-  const bool DebugInfo;
 
 private:
-  std::string functionType(const Function &F) const;
+  IRValue bytes(const Type *T, const Expr *Initial) const;
   IRValue constant(const Type *T, const Expr *Initial, const Function *Owner);
   IRValue pointer(const Expr *E, const Function *Owner);
   IRValue record(const Type *T, const Expr *Initial, const Function *Owner);
   void encode(const Type *T, uint64_t BitOffset, unsigned Width,
               const Expr *Initial, std::string &Bytes) const;
 
+  const bool DebugInfo;
   std::map<const Variable *, IRValue> Addresses;
 };
 

@@ -18,32 +18,40 @@ struct BitfieldUnit {
 } // namespace
 
 IRFunctionPrinter::Home IRFunctionPrinter::inside(Home Whole, uint64_t Offset,
-                                                  const Type *Part) {
-  Whole.Address = Body.displace(Whole.Address, integerConstant(64, Offset),
-                                Offset && Module.Style.take("poison-flags"));
+                                                  const Type *Part,
+                                                  const Expr *Step) {
+  Whole.Address =
+      Step && Step->IsAccess
+          ? preserve(Step, Whole.Address)
+          : Body.displace(Whole.Address, integerConstant(64, Offset),
+                          Offset && Module.Style.take("poison-flags"));
   Whole.Align = llvm::MinAlign(Whole.Align, Offset);
   Whole.Volatile |= Part->has(TypeKind::Volatile);
   return Whole;
 }
 
 IRFunctionPrinter::Home IRFunctionPrinter::memberOf(const Home &Record,
-                                                    const Member &M) {
-  Home Part = inside(Record, M.BitOffset / 8, M.Ty);
+                                                    const Member &M,
+                                                    const Expr *Step) {
+  Home Part = inside(Record, M.BitOffset / 8, M.Ty, Step);
   Part.Bitfield = M.Bits ? &M : nullptr;
   return Part;
 }
 
 IRFunctionPrinter::Home IRFunctionPrinter::locate(const Expr *Place) {
   auto At = [&](IRValue Address) {
-    return Home{std::nullopt, std::move(Address), Place->Ty->align(),
+    return Home{std::nullopt, std::move(Address),
+                llvm::bit_floor(Place->Ty->align()),
                 Place->Ty->has(TypeKind::Volatile)};
   };
   if (Place->Kind == ExprKind::Variable)
     return Homes.count(Place->Var) ? Homes[Place->Var]
                                    : At(Globals.addressOf(*Place->Var));
   const Expr *Base = Place->Operands[0];
+  if (Place->Kind == ExprKind::Wrapper)
+    return locate(Base);
   if (Place->Kind == ExprKind::Member)
-    return memberOf(locate(Base), Place->member());
+    return memberOf(locate(Base), Place->member(), Place);
   Home First = Base->Ty->is(TypeKind::Array) ? locate(Base) : At(value(Base));
   if (Place->Kind == ExprKind::Deref)
     return First;
@@ -51,7 +59,7 @@ IRFunctionPrinter::Home IRFunctionPrinter::locate(const Expr *Place) {
   const Expr *Index = Place->Operands[1];
   uint64_t Size = Place->Ty->size();
   if (Index->Kind == ExprKind::Constant)
-    return inside(First, Index->Value * Size, Place->Ty);
+    return inside(First, Index->Value * Size, Place->Ty, Place);
   IRValue Count = Body.convert(value(Index), "i64", Index->Ty->isSigned());
   First.Address = Body.displace(
       First.Address, Body.binary("mul", Count, integerConstant(64, Size)),

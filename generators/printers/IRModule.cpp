@@ -30,6 +30,10 @@ std::string globalName(StringRef Name) {
   return Plain ? "@" + Name.str() : "@\"" + Name.str() + "\"";
 }
 
+std::string localName(StringRef Name) {
+  return "%" + globalName(Name).substr(1);
+}
+
 static unsigned addressSpaceOf(StringRef PointerType) {
   return PointerType.contains("addrspace(1)");
 }
@@ -44,17 +48,9 @@ std::string IRModule::valueType(const Type *T) const {
     return "void";
   if (T->is(TypeKind::Pointer))
     return pointerType("i8", T->element()->has(TypeKind::Arena));
-  return integerType(T->isIntegral() && T->size() ? T->size() * 8 : 64);
-}
-
-std::string IRModule::functionType(const Type &Function) const {
-  std::vector<std::string> Parameters;
-  for (const Member &M : Function.members())
-    Parameters.push_back(valueType(M.Ty));
-  if (Function.Plain->Variadic)
-    Parameters.push_back("...");
-  return valueType(Function.element()) + " (" + llvm::join(Parameters, ", ") +
-         ")";
+  bool IsNumber =
+      T->isIntegral() || T->is(TypeKind::Float) || T->is(TypeKind::Character);
+  return integerType(IsNumber && T->size() ? T->size() * 8 : 64);
 }
 
 IRValue IRModule::addressOf(StringRef Name, StringRef Ty,
@@ -64,6 +60,13 @@ IRValue IRModule::addressOf(StringRef Name, StringRef Ty,
   if (Own.Ty == Usual)
     return Own;
   return {Usual, "bitcast (" + Own.typed() + " to " + Usual + ")"};
+}
+
+IRValue IRModule::string(StringRef Text) {
+  std::string Name = ".str." + llvm::utostr(serial());
+  std::string Ty = arrayType(Text.size() + 1, "i8");
+  add("@" + Name + " = private constant " + Ty + " c\"" + Text + "\\00\"");
+  return addressOf(Name, Ty);
 }
 
 std::string IRModule::declare(std::string Name, StringRef Result,

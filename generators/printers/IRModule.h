@@ -31,6 +31,7 @@ IRValue integerConstant(unsigned Bits, unsigned __int128 Value);
 IRValue displacedConstant(IRValue Address, uint64_t Bytes);
 /// `@name`, quoted if need be.
 std::string globalName(StringRef Name);
+std::string localName(StringRef Name);
 
 class IRModule {
 public:
@@ -38,15 +39,18 @@ public:
       : Style(Style), Debug(Style), OpaquePointers(OpaquePointers) {}
 
   std::string pointerType(StringRef Pointee = "i8", unsigned Space = 0) const;
-  /// The type of a value of \p T. What is no scalar is an `i64`.
+  /// The type of a value of \p T. What has no size or is no scalar is an `i64`.
   std::string valueType(const Type *T) const;
-  std::string functionType(const Type &Function) const;
   /// The address of a global whose value has type \p Ty.
   IRValue addressOf(StringRef Name, StringRef Ty, unsigned Space = 0) const;
 
   /// Declares a function or an intrinsic once, and gives its name.
   std::string declare(std::string Name, StringRef Result,
                       ArrayRef<std::string> Parameters);
+  /// Defines a constant that holds \p Text, and gives its address.
+  IRValue string(StringRef Text);
+  /// A number that it has not given before.
+  unsigned serial() { return Serials++; }
   void add(const Twine &Definition) { Definitions += Definition.str() + "\n"; }
   /// The optimizer needs to be told the target; llc does not.
   void setTarget(bool BigEndian);
@@ -57,6 +61,7 @@ public:
 
 private:
   const bool OpaquePointers;
+  unsigned Serials = 0;
   std::string Target;
   std::string Definitions;
   /// The name of each intrinsic, by its base name and type.

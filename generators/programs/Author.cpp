@@ -3,7 +3,7 @@
 #include "generators/model/Prune.h"
 #include "generators/model/Repair.h"
 #include "generators/printers/CPrinter.h"
-#include "generators/programs/parts/Parts.h"
+#include "generators/programs/accesses/Accesses.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -12,16 +12,38 @@ namespace bpfhunt {
 constexpr unsigned AverageFunctions = 2;
 /// Spills can pass BPF's 512 bytes. Shrinking drops the flag if they do not.
 constexpr unsigned LargeStackPercent = 90;
+/// The counters of loops are i, j, k and l.
+constexpr StringRef ParameterNames = "abcdefghmnoprs";
 /// Each takes one kind of instruction out of v4.
 constexpr StringRef CpuSwitches[] = {"-disable-ldsx", "-disable-movsx",
                                      "-disable-bswap", "-disable-storeimm"};
 
-Expr *Draft::remember(Expr *E) {
-  bool InScope = true;
+bool Policy::mayAccess(const Capabilities &Supported) const {
+  // Older releases of IR spell the intrinsics in other ways.
+  return AccessFeatures &&
+         Supported.has(ForFlags.ForClang ? Capability::AccessIndex
+                                         : Capability::TypeInfo);
+}
+
+std::vector<Feature> Policy::features(const Capabilities &Supported) const {
+  if (!mayAccess(Supported))
+    return without(Features, {"core-accesses", "map-definitions"});
+  if (IsAboutAccesses)
+    return joinFeatures(
+        {Features, Feature{"core-accesses", 0}, AccessFeatures()});
+  return joinFeatures({Features, amongOtherCode(AccessFeatures())});
+}
+
+bool Draft::outlivesLoops(Expr *E) const {
+  bool Outlives = true;
   forEachExpr(E, [&](Expr &Part) {
-    InScope &= !llvm::is_contained(Counters, Part.Var);
+    Outlives &= !llvm::is_contained(Counters, Part.Var);
   });
-  if (InScope)
+  return Outlives;
+}
+
+Expr *Draft::remember(Expr *E) {
+  if (outlivesLoops(E))
     Reusable.push_back(E);
   return E;
 }
@@ -38,11 +60,20 @@ Stmt *writeOneOf(Author &A, ArrayRef<Form> Table) {
 }
 
 /// Turns off the features that cannot be compiled with these flags.
-static void suitFeaturesToFlags(Swarm &Features, const Flags &Compile) {
+static void suitFeaturesToFlags(Swarm &Features, const Flags &Compile,
+                                const Policy &Rules) {
+  // No release runs an access correctly at -O0, which would hide the rest.
+  if (!Compile.optimizes() && !Rules.IsAboutAccesses)
+    Features.turnOff("core-accesses");
+  if (!Features.on("core-accesses") || !Compile.optimizes())
+    Features.turnOff("relocation");
+  if (Features.on("relocation"))
+    keepPortable(Features);
   if (!Compile.hasDebugTypes())
     Features.turnOff("access-index");
   // The optimizer lowers CO-RE's intrinsics.
-  if (!Compile.optimizes() || Features.on("access-index"))
+  if (!Compile.optimizes() || Features.on("access-index") ||
+      Features.on("core-accesses"))
     Features.turnOff("unoptimized-ir");
   if (Compile.Cpu >= 4)
     return;
@@ -85,7 +116,8 @@ static void chooseBackendOptions(Author &A) {
 static void giveNames(Program &Code, std::vector<Call> &Calls) {
   auto Number = [](ArrayRef<Variable *> Variables, StringRef Prefix) {
     for (auto [I, V] : llvm::enumerate(Variables))
-      V->Name = (Prefix + Twine(I)).str();
+      if (V->Section != MapsSection)
+        V->Name = (Prefix + Twine(I)).str();
   };
   Number(Code.Globals, "g");
   std::map<std::string, std::string> NewNames;
@@ -93,9 +125,10 @@ static void giveNames(Program &Code, std::vector<Call> &Calls) {
   for (Function *F : Code.Functions) {
     Number(F->Locals, "v");
     for (auto [I, V] : llvm::enumerate(F->Parameters))
-      V->Name = char('a' + I);
-    F->Name = NewNames[F->Name] = F->Extern ? "ext" + std::to_string(Declared++)
-                                            : "f" + std::to_string(Defined++);
+      V->Name = ParameterNames[I];
+    F->Name = NewNames[F->Name] = F->isExtern()
+                                      ? "ext" + std::to_string(Declared++)
+                                      : "f" + std::to_string(Defined++);
   }
   for (Call &C : Calls)
     C.Function = NewNames[C.Function];
@@ -107,34 +140,55 @@ Written writeProgram(Choices &Source, const Policy &Rules,
   FlagPolicy ForFlags = Rules.ForFlags;
   if (Source.chance(Supported.has(Capability::Gotox) ? Rules.GotoxPercent : 0))
     ForFlags.LeastCpu = 4;
+  Swarm Features(Source, Rules.features(Supported), Supported);
+  if (Rules.IsAboutAccesses)
+    Features.require("core-accesses");
+  ForFlags.NeedsDebugInfo |=
+      Features.on("core-accesses") || Features.on("map-definitions");
   Out.Compile = chooseFlags(Source, ForFlags, Supported);
-  Swarm Features(Source, Rules.Features, Supported);
-  suitFeaturesToFlags(Features, Out.Compile);
+  suitFeaturesToFlags(Features, Out.Compile, Rules);
 
-  Author A(Source, Features, Supported, Out);
+  Author A(Source, Features, Supported, Rules, Out);
+  declareTypesAndMaps(A);
   declareRecordsAndGlobals(A);
-  unsigned Average = Features.on("local-calls") ? AverageFunctions : 1;
+  unsigned Average = Features.on("local-calls") || Rules.IsAboutAccesses
+                         ? AverageFunctions
+                         : 1;
   Source.repeat("function", 1, Average, Rules.MaxFunctions,
-                [&] { writeFunction(A, Rules); });
+                [&] { writeFunction(A); });
   chooseBackendOptions(A);
-  A.Callable.back().first->Static = false;
+  A.Callable.back().first->Link = Linkage::Global;
+  if (Rules.IsAboutAccesses && !Out.Compile.optimizes() &&
+      !Features.take("unoptimized-calls"))
+    Out.Calls.clear();
   llvm::erase_if(Out.Calls, [&](const Call &C) {
     return llvm::any_of(Out.Code.Functions, [&](Function *F) {
-      return F->Static && F->Name == C.Function;
+      return F->isStatic() && F->Name == C.Function;
     });
   });
 
   prune(Out.Code, Out.Calls);
   giveNames(Out.Code, Out.Calls);
+  if (Features.on("relocation"))
+    moveTypes(A);
   Out.Calls = settleCalls(Out.Code, Out.Calls, Out.Compile.BigEndian);
+  if (Out.Calls.empty())
+    Out.Code.Moved = {};
+  if (!Out.Code.Moved.Types.empty())
+    Features.use("relocation");
   Out.Features = usedFeatureNames(Features, Out.Compile);
   return Out;
 }
 
-Generated asCCase(const Written &W) {
+Generated asCCase(Written &W) {
   Generated Result;
   Result.Input.Source = printC(W.Code);
-  Result.Input.Pipeline = {W.Compile.clang(W.ExtraFlags)};
+  std::vector<std::string> Extra = W.ExtraFlags;
+  if (W.PunsTypes)
+    Extra.push_back("-fno-strict-aliasing");
+  Result.Input.Pipeline = {W.Compile.clang(Extra)};
+  if (!W.Code.Moved.Types.empty())
+    Result.Input.Relocate = {"-D" + MovedMacro.str()};
   Result.Input.Calls = W.Calls;
   Result.Features = W.Features;
   Result.Depth = W.Depth;

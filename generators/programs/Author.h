@@ -6,6 +6,7 @@
 
 #include "generators/FamilySupport.h"
 #include "generators/model/Builder.h"
+#include "generators/types/builders/MapBuilder.h"
 
 #include <set>
 
@@ -22,6 +23,15 @@ struct Policy {
   unsigned MaxFunctions = 4;
   /// How many cases in a hundred get -mcpu=v4 for its computed gotos.
   unsigned GotoxPercent = 0;
+  /// The forms of accesses, of maps and of their types. Features says how often
+  /// a case has any, with "core-accesses" and "map-definitions".
+  std::vector<Feature> (*AccessFeatures)() = nullptr;
+  /// Every case has accesses, and they are most of its operands.
+  bool IsAboutAccesses = false;
+
+  bool mayAccess(const Capabilities &Supported) const;
+  /// All that a case can turn on.
+  std::vector<Feature> features(const Capabilities &Supported) const;
 };
 
 /// A finished program: pruned, and well defined on its calls.
@@ -33,11 +43,13 @@ struct Written {
   std::vector<Call> Calls;
   std::vector<StringRef> Features;
   uint64_t Depth = 0;
+  /// It may read what it has stored under another type.
+  bool PunsTypes = false;
 };
 
 Written writeProgram(Choices &Source, const Policy &Rules,
                      const Capabilities &Supported);
-Generated asCCase(const Written &W);
+Generated asCCase(Written &W);
 
 /// The function that is being written.
 struct Draft {
@@ -64,19 +76,34 @@ struct Draft {
   /// Expressions that can be written again anywhere in the function.
   std::vector<const Expr *> Reusable;
 
+  /// The pointer from which CO-RE accesses start, or null. The function's first
+  /// parameter then is for passing it on, and is not in Scope.
+  Expr *Root = nullptr;
+  /// Makes the types that they walk and ask about.
+  TypeBuilder *Build = nullptr;
+  /// The places of earlier accesses that can be loaded anywhere, and whether
+  /// each needs the builtin.
+  std::vector<std::pair<const Expr *, bool>> Loadable;
+  /// The local that adds up their values, once there is one.
+  Variable *Sum = nullptr;
+
+  /// Whether \p E names no counter of the loops around this point.
+  bool outlivesLoops(Expr *E) const;
   /// Adds \p E to Reusable if it can be, and gives it back.
   Expr *remember(Expr *E);
 };
 
 struct Author {
   Author(Choices &Source, Swarm &Features, const Capabilities &Supported,
-         Written &Out)
-      : Source(Source), Features(Features), Supported(Supported), Out(Out),
-        Compile(Out.Compile), Code(Out.Code), Types(Code.Types), B(Code) {}
+         const Policy &Rules, Written &Out)
+      : Source(Source), Features(Features), Supported(Supported), Rules(Rules),
+        Out(Out), Compile(Out.Compile), Code(Out.Code), Types(Code.Types),
+        B(Code) {}
 
   Choices &Source;
   Swarm &Features;
   const Capabilities &Supported;
+  const Policy &Rules;
   Written &Out;
   const Flags &Compile;
   Program &Code;
@@ -92,6 +119,10 @@ struct Author {
   std::vector<std::pair<Function *, std::vector<Expr *>>> Callable;
   /// The program's constants, which make good arguments.
   std::vector<uint64_t> Constants;
+  /// The first makes the program's types, and each other one a function's.
+  std::deque<TypeBuilder> TypeBuilders;
+  const Type *LastRoot = nullptr;
+  std::vector<Variable *> Maps;
   bool NeedsLargeStack = false;
   Draft Now;
 };

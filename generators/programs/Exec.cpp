@@ -2,7 +2,7 @@
 // the evaluator knows.
 
 #include "generators/programs/ProgramFamilies.h"
-#include "generators/programs/parts/Parts.h"
+#include "generators/programs/accesses/Accesses.h"
 
 namespace bpfhunt {
 
@@ -23,6 +23,8 @@ constexpr Feature ExecFeatures[] = {
     {"packed", 40},
     {"aligned-structs", 25},
     {"access-index", 15, Capability::AccessIndex},
+    {"core-accesses", 22},
+    {"map-definitions", 6},
     {"byte-order", 40},
     {"large-offsets", 10},
     {"pointers", 25},
@@ -91,7 +93,9 @@ constexpr Feature ExecFeatures[] = {
     {"unoptimized-ir", 12},
 };
 
-constexpr Policy ExecPolicy{ExecFeatures, {}, writeStatements};
+constexpr Policy ExecPolicy{.Features = ExecFeatures,
+                            .Body = writeStatements,
+                            .AccessFeatures = accessFeaturesOfC};
 
 const Family ExecFamily = familyInC<ExecPolicy>("exec", /*Weight=*/260);
 

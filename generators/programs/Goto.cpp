@@ -2,7 +2,7 @@
 // folding, tail merging and jump tables.
 
 #include "generators/programs/ProgramFamilies.h"
-#include "generators/programs/parts/Parts.h"
+#include "generators/programs/accesses/Accesses.h"
 
 namespace bpfhunt {
 
@@ -34,6 +34,8 @@ constexpr Feature GotoFeatures[] = {
     {"function-attributes", 15},
     {"barriers", 20},
     {"branch-hints", 20},
+    {"core-accesses", 20},
+    {"map-definitions", 5},
     {"globals", 40},
     {"volatile", 35},
     {"narrow-types", 35},
@@ -46,7 +48,8 @@ constexpr Feature GotoFeatures[] = {
 constexpr Policy GotoPolicy{.Features = GotoFeatures,
                             .Body = writeLabelledBlocks,
                             .MaxFunctions = 3,
-                            .GotoxPercent = 70};
+                            .GotoxPercent = 70,
+                            .AccessFeatures = accessFeaturesOfC};
 
 const Family GotoFamily = familyInC<GotoPolicy>("goto", /*Weight=*/80);
 

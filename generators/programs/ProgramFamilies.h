@@ -10,19 +10,26 @@ namespace bpfhunt {
 extern const Family NestingFamily;
 extern const Family GotoFamily;
 extern const Family ExecFamily;
+extern const Family CoreFamily;
 extern const Family CsmithFamily;
 extern const Family ProgramsFamily;
 
 /// The family that prints the programs of \p Rules as C.
 template <const Policy &Rules>
 constexpr Family familyInC(StringRef Name, unsigned Weight) {
-  return {Name, Weight, lacksNothing,
+  return {Name, Weight,
+          [](const Capabilities &Supported) -> std::string {
+            bool Lacks = Rules.IsAboutAccesses && !Rules.mayAccess(Supported);
+            return Lacks ? "preserve_access_index" : "";
+          },
           [](const Capabilities &Supported) {
-            return allFeatureNames(Rules.Features, Rules.ForFlags, Supported);
+            return allFeatureNames(Rules.features(Supported), Rules.ForFlags,
+                                   Supported);
           },
           [](Choices &Source,
              const Capabilities &Supported) -> Expected<Generated> {
-            return asCCase(writeProgram(Source, Rules, Supported));
+            Written W = writeProgram(Source, Rules, Supported);
+            return asCCase(W);
           }};
 }
 

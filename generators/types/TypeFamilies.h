@@ -1,4 +1,4 @@
-// The families that stress BTF and CO-RE.
+// The families whose cases are about types.
 
 #ifndef BPFHUNT_GENERATORS_TYPES_TYPEFAMILIES_H
 #define BPFHUNT_GENERATORS_TYPES_TYPEFAMILIES_H
@@ -9,7 +9,6 @@ namespace bpfhunt {
 
 extern const Family MapsFamily;
 extern const Family TypesFamily;
-extern const Family CoreFamily;
 extern const Family IRFamily;
 
 } // namespace bpfhunt

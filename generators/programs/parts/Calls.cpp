@@ -16,6 +16,12 @@ static Expr *writeArgument(Author &A, const Variable &Parameter) {
     auto Same = [&](const Type *T) { return T->Plain == Parameter.Ty; };
     return writePlace(A, {.Accepts = Same, .Fallback = Parameter.Ty});
   }
+  if (Parameter.Extent == 0) {
+    // The callee may take the memory of this function's root for another type.
+    Expr *Handle = A.B.variable(A.Now.F->Parameters.front());
+    return Handle->Ty == Parameter.Ty ? Handle
+                                      : A.B.cast(Handle, A.B.voidPointer());
+  }
   const Type *Element = Parameter.Ty->element();
   if (Parameter.Extent == 1 && !Element->isSugar())
     return writeAddress(A, Element);
@@ -30,7 +36,7 @@ static Expr *writeArgument(Author &A, const Variable &Parameter) {
 static Expr *pointerTo(Author &A, Function *F) {
   Expr *Address = A.B.functionAddress(F);
   Variable *Pointer =
-      A.Code.add(Variable{.Ty = Address->Ty, .Initial = Address});
+      A.Code.add(Variable("", Address->Ty, Variable::Storage::Global, Address));
   A.Code.Globals.push_back(Pointer);
   return A.B.variable(Pointer);
 }
@@ -41,7 +47,7 @@ Stmt *writeLocalCall(Author &A) {
   std::vector<Expr *> Arguments;
   for (const Variable *Parameter : Callee->Parameters) {
     Arguments.push_back(writeArgument(A, *Parameter));
-    if (Parameter->Ty->is(TypeKind::Pointer))
+    if (Parameter->Ty->is(TypeKind::Pointer) && Parameter->Extent)
       Observed.push_back(A.B.deref(Arguments.back()));
   }
   for (Expr *Place : Observed)
@@ -52,7 +58,7 @@ Stmt *writeLocalCall(Author &A) {
 
 Function *declareExtern(Author &A, const Type *Result,
                         ArrayRef<const Type *> Parameters) {
-  Function *F = A.Code.add(Function{.Result = Result, .Extern = true});
+  Function *F = A.Code.add(Function("", Result, Linkage::Extern));
   for (const Type *T : Parameters)
     F->Parameters.push_back(
         A.Code.add(Variable{"", T, Variable::Storage::Parameter}));

@@ -1,11 +1,13 @@
 // Numbers: the program's constants, and the arguments of its calls.
 
 #include "generators/model/Arithmetic.h"
-#include "generators/programs/parts/Parts.h"
+#include "generators/programs/accesses/Accesses.h"
 
 namespace bpfhunt {
 
 constexpr unsigned AverageCalls = 9;
+/// An access is mostly right for every input or for none.
+constexpr unsigned AverageCallsOfAccesses = 3;
 constexpr unsigned MaxCalls = 16;
 /// Where types end, and BPF's offsets and immediates.
 constexpr unsigned EdgeBits[] = {7, 8, 15, 16, 31, 31, 32, 32, 63};
@@ -79,17 +81,22 @@ static Argument writeMemoryArgument(Author &A, const Variable &Pointer) {
 }
 
 void writeInputs(Author &A, const Function &F) {
-  A.Source.repeat("call", 1, AverageCalls, MaxCalls, [&] {
-    Call C{F.Name};
-    for (const Variable *V : F.Parameters) {
-      if (V->Ty->is(TypeKind::Pointer))
-        C.Arguments.push_back(writeMemoryArgument(A, *V));
-      else
-        C.Arguments.push_back(
-            {.Value = uint64_t(fit(chooseArgument(A), V->Ty))});
-    }
-    A.Out.Calls.push_back(std::move(C));
-  });
+  A.Source.repeat("call", 1,
+                  A.Rules.IsAboutAccesses ? AverageCallsOfAccesses
+                                          : AverageCalls,
+                  MaxCalls, [&] {
+                    Call C{F.Name};
+                    for (const Variable *V : F.Parameters) {
+                      if (V->Extent == 0)
+                        C.Arguments.push_back(writeRootArgument(A));
+                      else if (V->Ty->is(TypeKind::Pointer))
+                        C.Arguments.push_back(writeMemoryArgument(A, *V));
+                      else
+                        C.Arguments.push_back(
+                            {.Value = uint64_t(fit(chooseArgument(A), V->Ty))});
+                    }
+                    A.Out.Calls.push_back(std::move(C));
+                  });
 }
 
 } // namespace bpfhunt

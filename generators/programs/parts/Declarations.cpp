@@ -171,9 +171,9 @@ static void declareGlobal(Author &A) {
   if (Const)
     V.Ty = qualify(A, V.Ty, TypeKind::Const);
   if (Static)
-    V.Kind = Variable::Storage::StaticGlobal;
+    V.Link = Linkage::Static;
   if (Placed && !Const)
-    V.Attributes = {"section(\".data.more\")"};
+    V.Section = ".data.more";
   A.Code.Globals.push_back(A.Code.add(std::move(V)));
   A.Globals.push_back(A.Code.Globals.back());
   A.Now.Scope = A.Globals;
@@ -234,9 +234,9 @@ static void declareLocal(Author &A, bool Crowded) {
 void declareParametersAndLocals(Author &A) {
   std::vector<Variable *> &Parameters = A.Now.F->Parameters;
   // Those that go unused are pruned, so two cost nothing.
-  A.Source.repeat("parameter", 2, 3, 5, [&] {
-    Parameters.push_back(A.Code.add(chooseParameter(A)));
-  });
+  A.Source.repeat(
+      "parameter", 2, 3, RegisterArguments - Parameters.size(),
+      [&] { Parameters.push_back(A.Code.add(chooseParameter(A))); });
   if (A.Features.take("stack-arguments"))
     A.Source.repeat(
         "parameter", 1, 4, MaxArguments - RegisterArguments - 2,
@@ -254,11 +254,13 @@ void declareParametersAndLocals(Author &A) {
   if (A.Features.chance("wide-arguments", HasRoom ? 50 : 0)) {
     const Type *T = chooseRecord(A, 16, A.Types.integer(128, true));
     Variable *Wide = A.Code.add(Variable{"", T, Variable::Storage::Parameter});
-    Parameters.insert(
-        Parameters.begin() + A.Source.below(Parameters.size() + 1), Wide);
+    Parameters.insert(Parameters.begin() +
+                          A.Source.between(bool(A.Now.Root), Parameters.size()),
+                      Wide);
     observe(A, A.B.variable(Wide));
   }
-  A.Now.Scope = Parameters;
+  llvm::copy_if(Parameters, std::back_inserter(A.Now.Scope),
+                [](const Variable *V) { return V->Extent; });
   llvm::append_range(A.Now.Scope, A.Globals);
   bool Crowded = A.Features.chance("register-pressure", 70);
   A.Source.repeat("local", 0, Crowded ? 14 : 2, 16,

@@ -1,7 +1,7 @@
 // Integer expressions without side effects. Overflow, shift amounts and
 // divisors are left to chance: settleCalls() mends those that go wrong.
 
-#include "generators/programs/parts/Parts.h"
+#include "generators/programs/accesses/Accesses.h"
 
 namespace bpfhunt {
 namespace {
@@ -9,6 +9,9 @@ namespace {
 /// How likely a constant is, against 20 for a place.
 constexpr unsigned ConstantWeight = 2;
 constexpr unsigned RightConstantWeight = 35;
+/// How likely a CO-RE access is, in a function that has a root.
+constexpr unsigned AccessWeight = 8;
+constexpr unsigned MostlyAccessesWeight = 25;
 constexpr size_t MaxReuseAge = 4;
 constexpr unsigned CommonShifts[] = {1, 8, 16, 24, 31, 32, 32, 48, 56, 63};
 
@@ -212,13 +215,19 @@ static Expr *writeTypedConstant(Author &A) {
 
 static Expr *writeOperand(Author &A, unsigned Height, unsigned ForConstant) {
   Choices::Scope Whole(A.Source, "expression");
-  SmallVector<unsigned, 20> Weights = {ForConstant, 20};
+  SmallVector<unsigned, 20> Weights = {ForConstant, 20, 0};
+  if (A.Now.Root)
+    Weights.back() =
+        A.Rules.IsAboutAccesses ? MostlyAccessesWeight : AccessWeight;
   for (const Operation &O : Operations)
     Weights.push_back(Height ? O.Weight * A.Features.emphasis(O.Feature) : 0);
   size_t Index = A.Source.weighted(Weights);
-  if (Index < 2)
-    return Index == 0 ? writeTypedConstant(A) : writePlace(A);
-  const Operation &Chosen = Operations[Index - 2];
+  enum { Constant, Place, Accessed, FirstOperation };
+  if (Index < FirstOperation)
+    return Index == Constant ? writeTypedConstant(A)
+           : Index == Place  ? writePlace(A)
+                             : writeAccessValue(A);
+  const Operation &Chosen = Operations[Index - FirstOperation];
   A.Features.use(Chosen.Feature);
   return A.Now.remember(Chosen.Write(A, Height - 1));
 }

@@ -1,7 +1,7 @@
 // A whole function: its declarations, its body, a result that shows what the
 // body did, and the calls that check it.
 
-#include "generators/programs/parts/Parts.h"
+#include "generators/programs/accesses/Accesses.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -31,13 +31,15 @@ static const Type *chooseResult(Author &A) {
 }
 
 static void chooseAttributes(Author &A, Function &F) {
-  F.Static = A.Source.chance(A.Features.weight("local-calls", 40));
+  if (A.Source.chance(A.Features.weight("local-calls", 40)))
+    F.Link = Linkage::Static;
   if (A.Source.chance(A.Features.weight("local-calls", 50)))
     F.Attributes.push_back("noinline");
-  if (A.Features.chance("function-attributes", 60))
+  if (A.Features.chance("function-attributes", 25))
+    F.Section = A.Source.pick({"prog", "other"});
+  if (A.Features.chance("function-attributes", 45))
     F.Attributes.push_back(
-        A.Source.pick({"section(\"prog\")", "section(\"other\")", "cold",
-                       "aligned(64)", "optnone", "minsize"}));
+        A.Source.pick({"cold", "aligned(64)", "optnone", "minsize"}));
   if (A.Features.chance("large-line-numbers", 60))
     F.Line = LineLimit - 4 + A.Source.below(8);
 }
@@ -47,7 +49,7 @@ static Expr *writeResult(Author &A) {
   Builder &B = A.B;
   const Type *Wide = A.Types.integer(64, false);
   std::vector<Expr *> Terms;
-  if (A.Source.chance(70))
+  if (A.Source.chance(A.Rules.IsAboutAccesses ? 25 : 70))
     Terms.push_back(writeExpression(A));
   llvm::append_range(Terms, ArrayRef(A.Now.Observed).take_front(MaxObserved));
   Expr *Result = nullptr;
@@ -92,30 +94,36 @@ static void writeEnding(Author &A, Function &F) {
         A.B.statement(StmtKind::Return, A.B.convert(Result, F.Result)));
 }
 
-static bool usesOnlyGlobals(Expr *Place) {
-  bool Only = true;
-  forEachExpr(Place, [&](Expr &E) { Only &= !E.Var || !E.Var->isAutomatic(); });
-  return Only;
+/// The types of an access may be the function's own, or hidden in the caller.
+static bool mayCallerObserve(Expr *Place) {
+  bool May = true;
+  forEachExpr(Place, [&](Expr &E) {
+    May &= !(E.Var && E.Var->isAutomatic()) && !E.IsAccess && !E.isQuery();
+  });
+  return May;
 }
 
-void writeFunction(Author &A, const Policy &Rules) {
+void writeFunction(Author &A) {
   Function &F = *A.Code.add(Function{A.Types.freshName("f"), chooseResult(A)});
   A.Now = Draft{&F};
   chooseAttributes(A, F);
+  declareRoot(A);
   declareParametersAndLocals(A);
   declareLabels(A);
   if (A.Features.chance("large-frames", 60))
     F.Body.push_back(writeLargeFrame(A));
-  llvm::append_range(F.Body, Rules.Body(A));
+  llvm::append_range(F.Body, A.Rules.Body(A));
   writeEnding(A, F);
+  Function &Entry =
+      A.Features.chance("access-helpers", 70) ? writeCallerOf(A, F) : F;
   // A CALL line has no way to pass a record or 128 bits.
   bool TakesWords = llvm::none_of(F.Parameters, [](const Variable *V) {
     return V->Ty->isRecord() || V->Ty->size() > 8;
   });
   if (F.Result->isIntegral() && F.Result->size() <= 8 && TakesWords)
-    writeInputs(A, F);
-  llvm::erase_if(A.Now.Observed, [](Expr *E) { return !usesOnlyGlobals(E); });
-  A.Callable.push_back({&F, A.Now.Observed});
+    writeInputs(A, Entry);
+  llvm::erase_if(A.Now.Observed, [](Expr *E) { return !mayCallerObserve(E); });
+  A.Callable.push_back({&Entry, A.Now.Observed});
 }
 
 } // namespace bpfhunt

@@ -12,10 +12,6 @@ constexpr unsigned AverageEntries = 4;
 constexpr unsigned MaxEntries = 8;
 constexpr unsigned AverageBlocks = 5;
 
-static const Type *labelPointer(Author &A) {
-  return A.Types.pointerTo(A.Types.voidType());
-}
-
 unsigned chooseLabel(Author &A) {
   unsigned Label = A.Source.below(A.Now.LabelCount);
   A.Now.Targeted.insert(Label);
@@ -26,12 +22,13 @@ unsigned chooseLabel(Author &A) {
 static Expr *writeEntry(Author &A, const Type *T) {
   if (T->is(TypeKind::Pointer))
     return A.B.labelAddress(chooseLabel(A));
-  Expr *First = T->isRecord() ? A.B.literal(1) : writeEntry(A, labelPointer(A));
-  return A.B.list(T, {First, writeEntry(A, labelPointer(A))});
+  Expr *First =
+      T->isRecord() ? A.B.literal(1) : writeEntry(A, A.B.voidPointer());
+  return A.B.list(T, {First, writeEntry(A, A.B.voidPointer())});
 }
 
 static void declareTable(Author &A) {
-  const Type *Entry = labelPointer(A);
+  const Type *Entry = A.B.voidPointer();
   if (A.Features.chance("const-tables", 60))
     Entry = A.Types.derive(TypeKind::Const, Entry);
   bool Static = !A.Features.chance("local-tables", 50);
@@ -46,13 +43,15 @@ static void declareTable(Author &A) {
                   [&] { Entries.push_back(writeEntry(A, Entry)); });
   const Type *T = A.Types.arrayOf(Entry, Entries.size());
   Variable *Table = addLocal(A, T, A.B.list(T, std::move(Entries)));
-  if (Static)
-    Table->Kind = Variable::Storage::StaticLocal;
+  if (Static) {
+    Table->Kind = Variable::Storage::Global;
+    Table->Link = Linkage::Static;
+  }
   A.Now.LabelHolders.push_back(Table);
 }
 
 static void declareCursor(Author &A) {
-  const Type *T = labelPointer(A);
+  const Type *T = A.B.voidPointer();
   if (A.Features.chance("volatile", 40))
     T = A.Types.derive(TypeKind::Volatile, T);
   A.Now.LabelHolders.push_back(
@@ -114,8 +113,8 @@ Stmt *writeLabelValue(Author &A) {
   }
   if (!A.Source.chance(40))
     return B.perform(
-        B.assign(B.variable(spareGlobal(A, labelPointer(A))), Address));
-  Function *Taker = declareExtern(A, A.Types.voidType(), {labelPointer(A)});
+        B.assign(B.variable(spareGlobal(A, A.B.voidPointer())), Address));
+  Function *Taker = declareExtern(A, A.Types.voidType(), {A.B.voidPointer()});
   return B.perform(B.call(Taker, {Address}));
 }
 

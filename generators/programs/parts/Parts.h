@@ -147,7 +147,7 @@ Stmt *writeFarBranch(Author &A);
 
 // Functions.cpp
 
-void writeFunction(Author &A, const Policy &Rules);
+void writeFunction(Author &A);
 
 } // namespace bpfhunt
 

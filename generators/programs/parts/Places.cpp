@@ -133,7 +133,7 @@ static Variable *chooseVariable(Author &A, const Needs &For) {
   Variable *V = Scope[*Index];
   if (!V->isAutomatic())
     A.Features.use("globals");
-  if (V->Kind == Variable::Storage::StaticGlobal)
+  if (V->isStatic())
     A.Features.use("static-globals");
   return V;
 }

@@ -1,6 +1,6 @@
 // The table of statements, and the plainest of them.
 
-#include "generators/programs/parts/Parts.h"
+#include "generators/programs/accesses/Accesses.h"
 
 namespace bpfhunt {
 
@@ -117,6 +117,8 @@ constexpr Form Statements[] = {
     {"inline-asm", 12, writeAsmInstruction},
     {"far-branch", 10, writeFarBranch, isOutermost},
     {"library-idioms", 12, writeLibraryIdiom},
+    {"core-accesses", 25, writeAccessStatement},
+    {"map-definitions", 8, writeMapUse},
 };
 
 Stmt *writeStatement(Author &A) {

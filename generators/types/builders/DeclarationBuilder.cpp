@@ -1,11 +1,9 @@
 #include "generators/types/builders/DeclarationBuilder.h"
 
-#include "generators/types/builders/MapBuilder.h"
+#include "harness/case/Prototype.h"
 
 namespace bpfhunt {
 
-using Linkage = Declaration::Linkage;
-using Action = Declaration::Action;
 using Dialect = TypePolicy::Dialect;
 
 /// A larger variable gets no room in the file: it stays in .bss.
@@ -70,9 +68,27 @@ static bool startsWithInteger(const Type *T) {
          startsWithInteger(T->members().front().Ty);
 }
 
-static bool takesZeros(const Type &Function) {
-  return llvm::all_of(Function.members(),
-                      [](const Member &M) { return M.Ty->isSimpleScalar(); });
+/// The initializer that makes its first integer 1.
+static Expr *startingWithOne(Builder &B, const Type *T) {
+  if (T->is(TypeKind::Integer))
+    return B.convert(B.literal(1), T);
+  return B.list(T, {startingWithOne(B, T->isRecord() ? T->members()[0].Ty
+                                                     : T->element())});
+}
+
+/// Whether BPF can call it with zeros.
+static bool isCallable(const Function &F) {
+  return !F.Typedef && F.Parameters.size() <= RegisterArguments &&
+         F.Result->size() <= 8 && !F.Result->isRecord() &&
+         llvm::all_of(F.Parameters, [](const Variable *V) {
+           return V->Ty->isSimpleScalar();
+         });
+}
+
+static Declaration &declarationAt(const Expr *Address) {
+  if (Address->Callee)
+    return *Address->Callee;
+  return *Address->Operands[0]->Var;
 }
 
 void DeclarationBuilder::add() {
@@ -91,7 +107,7 @@ void DeclarationBuilder::add() {
   case Alias:
     return alias();
   default:
-    return MapBuilder(Build, Unit).add();
+    return map();
   }
 }
 
@@ -114,7 +130,7 @@ const Type *DeclarationBuilder::definable(TypeBuilder &From, uint64_t MaxSize) {
   return T;
 }
 
-void DeclarationBuilder::placeVariable(Declaration &D) {
+void DeclarationBuilder::placeVariable(Variable &D) {
   unsigned Percent = D.Ty->size() <= MaxStoredSize ? 60 : 0;
   bool Constant = D.Ty->has(TypeKind::Const);
   if (Features.chance("named-sections", Percent)) {
@@ -128,173 +144,218 @@ void DeclarationBuilder::placeVariable(Declaration &D) {
       D.Section = Section;
   }
   bool MayBeNonzero = !D.Section.starts_with(".bss") && startsWithInteger(D.Ty);
-  D.Nonzero = Features.chance("initializers", MayBeNonzero ? Percent : 0);
+  if (Features.chance("initializers", MayBeNonzero ? Percent : 0))
+    D.Initial = startingWithOne(B, D.Ty);
   D.Tags = Build.declTags();
+}
+
+Expr *DeclarationBuilder::declare(std::string Name, const Type *T) {
+  if (T->is(TypeKind::Function))
+    return B.functionAddress(B.function(std::move(Name), T));
+  return B.addressOf(B.variable(
+      Unit.Globals.emplace_back(Unit.add(Variable(std::move(Name), T)))));
+}
+
+Expr *DeclarationBuilder::zero(const Type *T) {
+  return B.zero(T, Build.speaks(Dialect::Cxx) ? "{}" : "0");
+}
+
+/// Gives it its `return`, and lets later declarations refer to it.
+void DeclarationBuilder::finish(Function &F) {
+  if (!F.Result->is(TypeKind::Void))
+    F.Body.push_back(B.statement(StmtKind::Return, zero(F.Result)));
+  Addresses.push_back(B.functionAddress(&F));
 }
 
 void DeclarationBuilder::variable() {
-  Declaration D = {Build.name("v"), definable(Build, MaxZeroedSize)};
-  D.Link = linkageOfDefinition();
-  placeVariable(D);
-  bool Tentative = D.Link == Linkage::Global && D.Section.empty() &&
-                   !D.Nonzero && !D.Ty->has(TypeKind::Const);
+  std::string Name = Build.name("v");
+  Addresses.push_back(declare(Name, definable(Build, MaxZeroedSize)));
+  Variable &V = *Unit.Globals.back();
+  V.Link = linkageOfDefinition();
+  placeVariable(V);
+  bool Tentative = V.Link == Linkage::Global && V.Section.empty() &&
+                   !V.Initial && !V.Ty->has(TypeKind::Const);
   if (Features.chance("common-symbols", Tentative ? 60 : 0))
-    D.Link = Linkage::Common;
+    V.Link = Linkage::Common;
   if (Features.chance("symbol-names", 50))
-    D.Label = Unit.Types.freshName("label");
+    V.Label = Unit.Types.freshName("label");
   if (Features.chance("no-debug", 40))
-    D.Attribute = "nodebug";
-  bool NeedsUser = D.Link == Linkage::Static && Source.chance(50);
-  D.Retained = D.Link == Linkage::Static && !NeedsUser;
-  Unit.Globals.push_back(std::move(D));
-  if (NeedsUser)
-    userOf(Unit.Globals.back());
+    V.Attributes.push_back("nodebug");
+  if (V.isStatic() && Source.chance(50))
+    userOf(Addresses.back());
+  else if (V.isStatic())
+    V.Attributes.push_back("used");
 }
 
 void DeclarationBuilder::function() {
-  Declaration D = {Build.name("f"), Build.prototype(/*MayBeVariadic=*/false)};
-  D.Link = linkageOfDefinition();
-  D.Tags = Build.declTags();
+  std::string Name = Build.name("f");
+  Function &F = *B.function(Name, Build.prototype(/*MayBeVariadic=*/false));
+  F.Link = linkageOfDefinition();
+  F.Tags = Build.declTags();
   if (Features.chance("named-sections", 50))
-    D.Section = Source.pick(CodeSections);
+    F.Section = Source.pick(CodeSections);
   if (Features.chance("inlining-attributes", 70))
-    D.Attribute = Source.pick({"noinline", "always_inline", "optnone"});
+    F.Attributes = {Source.pick({"noinline", "always_inline", "optnone"})};
   if (Features.chance("no-debug", 40))
-    D.Attribute = "nodebug";
+    F.Attributes = {"nodebug"};
   Source.repeat("action", 0, 2, MaxActions,
-                [&] { D.Body.push_back(action(D)); });
+                [&] { F.Body.push_back(action(F)); });
   if (Features.chance("trap-calls", 50))
-    D.Body.push_back({Action::Form::Trap});
+    F.Body.push_back(B.statement(StmtKind::Trap));
   else if (Features.chance("unreachable-ends", 50))
-    D.Body.push_back({Action::Form::Unreachable});
-  Unit.Globals.push_back(std::move(D));
-  if (Unit.Globals.back().Link == Linkage::Static)
-    userOf(Unit.Globals.back());
+    F.Body.push_back(B.statement(StmtKind::Unreachable));
+  finish(F);
+  if (F.isStatic())
+    userOf(Addresses.back());
 }
 
 void DeclarationBuilder::external() {
-  Declaration D;
-  if (Source.chance(50)) {
-    D = {Build.name("f"), Build.prototype(/*MayBeVariadic=*/true)};
-  } else {
-    // C++ has no objects of type void.
-    TypeWish Wish = {!Build.speaks(Dialect::Cxx), /*Spellable=*/true};
-    D = {Build.name("v"), Build.type(Wish)};
-    if (Features.chance("flexible-arrays", D.Ty->isComplete() ? 40 : 0))
-      D.Ty = Unit.Types.arrayOf(D.Ty, std::nullopt);
-  }
+  bool IsPrototype = Source.chance(50);
+  std::string Name = Build.name(IsPrototype ? "f" : "v");
+  // C++ has no objects of type void.
+  const Type *T =
+      IsPrototype
+          ? Build.prototype(/*MayBeVariadic=*/true)
+          : Build.type({!Build.speaks(Dialect::Cxx), /*Spellable=*/true});
+  if (Features.chance("flexible-arrays", T->isComplete() ? 40 : 0))
+    T = Unit.Types.arrayOf(T, std::nullopt);
+  Declaration &D = declarationAt(Addresses.emplace_back(declare(Name, T)));
   D.Link = Features.chance("weak-symbols", 50) ? Linkage::WeakExtern
                                                : Linkage::Extern;
   D.Tags = Build.declTags();
   if (Features.chance("named-sections", 70))
-    D.Section =
-        D.isFunction() ? ExternSections[0] : Source.pick(ExternSections);
+    D.Section = T->is(TypeKind::Function) ? ExternSections[0]
+                                          : Source.pick(ExternSections);
   if (Features.chance("symbol-names", 50))
     D.Label = Unit.Types.freshName("label");
-  Unit.Globals.push_back(std::move(D));
-  userOf(Unit.Globals.back());
+  userOf(Addresses.back());
 }
 
 void DeclarationBuilder::alias() {
-  Declaration Target = {Build.name("v")};
-  if (Source.chance(50)) {
-    Target = {Build.name("f"), Build.prototype(/*MayBeVariadic=*/false)};
-  } else {
-    Target.Ty = Build.type({.Spellable = true});
-    if (Target.Ty->size() > MaxStoredSize)
-      Target.Ty = Build.pointerTo(Target.Ty);
-  }
-  Unit.Globals.push_back(Target);
-  Unit.Globals.push_back({.Name = Build.name("alias"),
-                          .Ty = Target.Ty,
-                          .AliasOf = &Unit.Globals.back()});
+  bool OfFunction = Source.chance(50);
+  const Type *T = OfFunction ? Build.prototype(/*MayBeVariadic=*/false)
+                             : Build.type({.Spellable = true});
+  if (T->size() > MaxStoredSize)
+    T = Build.pointerTo(T);
+  Expr *Target = declare(Build.name(OfFunction ? "f" : "v"), T);
+  if (OfFunction)
+    finish(*Target->Callee);
+  else
+    Addresses.push_back(Target);
+  Addresses.push_back(declare(Build.name("alias"), T));
+  declarationAt(Addresses.back()).AliasOf = &declarationAt(Target);
   if (Source.chance(60))
-    userOf(Unit.Globals.back());
+    userOf(Addresses.back());
 }
 
-void DeclarationBuilder::userOf(const Declaration &Target) {
+// A function changes when maps are visited, and may reach their types itself.
+void DeclarationBuilder::map() {
+  Expr *Address = Addresses.emplace_back(B.addressOf(B.variable(Maps.add())));
+  if (!Features.chance("map-users", 50))
+    return;
+  std::string Name = Build.name("f");
+  Function &F = *B.function(Name, Build.prototype(/*MayBeVariadic=*/false));
+  F.Body = {keep(B.clone(Address))};
+  finish(F);
+}
+
+void DeclarationBuilder::userOf(Expr *Address) {
   TypeTable &Types = Unit.Types;
   if (!Features.chance("initializers", 50)) {
-    Unit.Globals.push_back({.Name = Types.freshName("f"),
-                            .Ty = Types.function(Types.voidType(), {}),
-                            .Body = {useOf(Target)}});
-    return;
+    Function &F = *Unit.add(Function(Types.freshName("f"), Types.voidType()));
+    F.Body = {useOf(Address)};
+    return finish(F);
   }
-  Declaration D = {Types.freshName("v"),
-                   Types.arrayOf(Types.pointerTo(Types.voidType()), 1)};
-  D.Addresses = {&Target};
-  D.Displacement = Source.chance(20);
+  Address = B.clone(Address);
+  const Type *T = Types.arrayOf(B.voidPointer(), 1);
+  Addresses.push_back(declare(Types.freshName("v"), T));
+  Variable &V = *Unit.Globals.back();
+  V.Initial =
+      B.list(T, {Source.chance(20) ? B.offset(B.bytesAt(Address), B.literal(1))
+                                   : B.cast(Address, B.voidPointer())});
   if (Features.chance("named-sections", 40))
-    D.Section = ".hooks";
-  Unit.Globals.push_back(std::move(D));
+    V.Section = ".hooks";
 }
 
-Action DeclarationBuilder::useOf(const Declaration &Target) {
-  bool Callable = Target.isFunction() && takesZeros(*Target.Ty) &&
-                  Target.Ty->members().size() <= 5 && !Target.Ty->isSugar() &&
-                  Target.Ty->element()->size() <= 8 &&
-                  !Target.Ty->element()->isRecord();
-  bool Writable = !Target.isFunction() && Target.Ty->size() &&
-                  !Target.Ty->has(TypeKind::Const);
+Stmt *DeclarationBuilder::useOf(Expr *Address) {
+  Address = B.clone(Address);
+  const Type *T = Address->Ty->element();
   if (Features.chance("asm-symbols", 60))
-    return {Action::Form::NameInAsm, &Target};
-  if (Features.chance("variable-updates", Writable ? 70 : 0))
-    return {Action::Form::Update, &Target};
-  bool Calls = !Source.chance(25) && Callable;
-  return {Calls ? Action::Form::Call : Action::Form::TakeAddress, &Target};
+    return Unit.add(Stmt{.Kind = StmtKind::Asm,
+                         .Asm = {"r0 = %0 ll", {}, {{"i", Address}}, {"r0"}}});
+  bool Writable = T->size() && !T->has(TypeKind::Const);
+  if (Features.chance("variable-updates", Writable ? 70 : 0)) {
+    const Type *Byte = Unit.Types.integer(8, false);
+    Expr *First = B.deref(B.cast(Address, Unit.Types.pointerTo(Byte)));
+    return B.perform(B.assign(First, B.literal(1), Op::Add));
+  }
+  Function *Callee = Address->Callee;
+  if (Source.chance(25) || !Callee || !isCallable(*Callee))
+    return keep(Address);
+  std::vector<Expr *> Zeros;
+  for (const Variable *V : Callee->Parameters)
+    Zeros.push_back(zero(V->Ty));
+  return B.perform(B.call(Callee, std::move(Zeros)));
 }
 
 // A table of its own starts its names afresh, so they hide those outside.
-Action DeclarationBuilder::local() {
-  Action A = {Action::Form::Declare};
-  Declaration D = {"local"};
-  D.Link =
-      Features.chance("statics", 70) ? Linkage::Static : Linkage::Automatic;
-  uint64_t MaxSize =
-      D.Link == Linkage::Static ? MaxStoredSize : MaxAutomaticSize;
+Stmt *DeclarationBuilder::local() {
+  Stmt *Scope = B.statement(StmtKind::Scope);
+  bool Static = Features.chance("statics", 70);
+  uint64_t MaxSize = Static ? MaxStoredSize : MaxAutomaticSize;
+  const Type *T;
   if (Features.chance("local-types", 60)) {
-    TypeTable &Types = Unit.LocalTypes.emplace_back();
+    TypeTable &Types = Unit.addTypes();
     TypePolicy Policy = Build.policy();
     Policy.MemberPrefix = "n";
     TypeBuilder Inner(Source, Features, Types, Policy);
-    D.Ty = definable(Inner, MaxSize);
-    A.LocalTypes = &Types;
+    T = definable(Inner, MaxSize);
+    Scope->Types = &Types;
   } else {
-    D.Ty = definable(Build, MaxSize);
+    T = definable(Build, MaxSize);
   }
-  if (D.Link == Linkage::Static)
-    placeVariable(D);
-  A.Target = &Unit.Locals.emplace_back(std::move(D));
-  return A;
+  Variable *V = Unit.add(
+      Variable("local", T,
+               Static ? Variable::Storage::Global : Variable::Storage::Local));
+  if (Static) {
+    V->Link = Linkage::Static;
+    placeVariable(*V);
+  }
+  Scope->Body = {B.declare(V), keep(B.addressOf(B.variable(V)))};
+  return Scope;
 }
 
-Action DeclarationBuilder::action(const Declaration &Function) {
+Stmt *DeclarationBuilder::action(const Function &F) {
   enum { Literal, Parameter, Global, Local };
-  size_t Parameters = Function.Ty->members().size();
-  Action A = {Action::Form::UseLiteral};
+  Stmt *S;
   switch (Source.weighted({1 + Features.weight("string-literals", 6),
-                           Parameters ? 8u : 0u, Unit.Globals.empty() ? 0u : 8u,
+                           F.Parameters.empty() ? 0u : 8u,
+                           Addresses.empty() ? 0u : 8u,
                            Features.weight("local-variables", 10)})) {
   case Literal:
     Features.use("string-literals");
+    S = keep(B.string("text"));
     break;
-  case Parameter:
-    A = {.Kind = Action::Form::UseParameter,
-         .Parameter = Source.below(Parameters)};
+  case Parameter: {
+    Expr *Given = B.variable(Source.pick(F.Parameters));
+    S = keep(Given->Ty->isSimpleScalar()
+                 ? B.cast(Given, Unit.Types.integer(64, true))
+                 : B.addressOf(Given));
     break;
+  }
   case Global:
-    A = useOf(Source.pick(Unit.Globals));
+    S = useOf(Source.pick(Addresses));
     break;
   default:
     Features.use("local-variables");
-    A = local();
+    S = local();
   }
   if (Features.chance("source-positions", 60)) {
-    A.Line = Source.magnitude(0, MaxLine);
-    A.Column = Source.magnitude(0, MaxColumn);
-    A.File = Source.pick({"", "other.h", "/elsewhere/other.h"});
+    S->At.Line = Source.magnitude(0, MaxLine);
+    S->At.Column = Source.magnitude(0, MaxColumn);
+    S->At.File = Source.pick({"", "other.h", "/elsewhere/other.h"});
   }
-  return A;
+  return S;
 }
 
 } // namespace bpfhunt

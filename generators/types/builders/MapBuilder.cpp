@@ -22,6 +22,10 @@ ArrayRef<Feature> mapFeatures() {
   return Table;
 }
 
+Member mapNumber(TypeTable &Types, StringRef Name, uint64_t Value) {
+  return {Name.str(), Types.pointerTo(Types.arrayOf(Types.intType(), Value))};
+}
+
 const Type *MapBuilder::keyOrValue() {
   // A record is what pruning can lose.
   const Type *T = Source.chance(50) ? Build.record() : Build.type();
@@ -35,8 +39,7 @@ Member MapBuilder::number(StringRef Name) {
     return {Name.str(),
             Types.enumeration(
                 "", {{Build.name("E"), Source.magnitude(0, INT64_MAX)}})};
-  return {Name.str(), Types.pointerTo(Types.arrayOf(
-                          Types.intType(), Source.magnitude(0, MaxNumber)))};
+  return mapNumber(Types, Name, Source.magnitude(0, MaxNumber));
 }
 
 const Type *MapBuilder::definition(bool Named, unsigned Level) {
@@ -120,39 +123,44 @@ const Type *MapBuilder::wrap(const Type *Inner) {
 }
 
 // Points `values` at a program or at an inner map.
-void MapBuilder::fillValues(Declaration &Map, const Type *Element) {
-  Declaration Entry = {.Name = Build.name("entry"), .Ty = Element};
-  if (Entry.isFunction())
-    Entry.Link = Declaration::Linkage::Extern;
-  else
-    Entry.Section = ".maps";
-  Map.Slot = "values";
-  Map.Addresses = {&Unit.Globals.emplace_back(std::move(Entry))};
+void MapBuilder::fillValues(Variable &Map, const Type *Element) {
+  std::string Name = Build.name("entry");
+  Expr *Address;
+  if (Element->is(TypeKind::Function)) {
+    Address = B.functionAddress(B.function(Name, Element, Linkage::Extern));
+  } else {
+    Variable *Inner =
+        Unit.Globals.emplace_back(Unit.add(Variable(Name, Element)));
+    Inner->Section = MapsSection;
+    Address = B.addressOf(B.variable(Inner));
+  }
+  Map.Initial = B.wrapper("{.values = {$0}}", B.cast(Address, B.voidPointer()));
 }
 
-void MapBuilder::add() {
+Variable *MapBuilder::add() {
   const Type *T =
       Features.chance("shared-definitions", Earlier.empty() ? 0 : 60)
           ? Source.pick(Earlier)
           : definition(Source.chance(35), 0);
   Source.repeat("wrapper", 0, 2, MaxWrappers, [&] { T = wrap(T); });
   // clang refuses constants and variables in one section.
-  auto IsMap = [](const Declaration &D) {
-    return D.Section == ".maps" && !D.isExtern();
+  auto IsMap = [](const Variable *V) {
+    return V->Section == MapsSection && !V->isExtern();
   };
   auto First = llvm::find_if(Unit.Globals, IsMap);
   if (First != Unit.Globals.end() &&
-      First->Ty->has(TypeKind::Const) != T->has(TypeKind::Const))
+      (*First)->Ty->has(TypeKind::Const) != T->has(TypeKind::Const))
     T = T->has(TypeKind::Const)
             ? Build.recordOf(TypeKind::Struct, {{Build.name("m"), T}}, false)
             : Unit.Types.derive(TypeKind::Const, T);
 
-  Declaration Map = {.Name = Build.name("map"), .Ty = T, .Section = ".maps"};
+  Variable Map(Build.name("map"), T);
+  Map.Section = MapsSection;
   Map.Tags = Build.declTags();
   if (Features.chance("map-linkages", 60))
-    Map.Link =
-        Source.pick({Declaration::Linkage::Static, Declaration::Linkage::Weak});
-  Map.Retained = Map.Link == Declaration::Linkage::Static;
+    Map.Link = Source.pick({Linkage::Static, Linkage::Weak});
+  if (Map.isStatic())
+    Map.Attributes = {"used"};
 
   const Type *Element = nullptr;
   if (T->Kind == TypeKind::Struct && T->members().back().Name == "values")
@@ -161,7 +169,7 @@ void MapBuilder::add() {
                   (!Element->Name.empty() || Element->is(TypeKind::Function));
   if (Features.chance("map-initializers", Fillable ? 80 : 0))
     fillValues(Map, Element);
-  Unit.Globals.push_back(std::move(Map));
+  return Unit.Globals.emplace_back(Unit.add(std::move(Map)));
 }
 
 } // namespace bpfhunt

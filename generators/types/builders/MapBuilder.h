@@ -1,24 +1,27 @@
-// Adds map definitions to a translation unit: libbpf's struct of pointers, in
+// Adds map definitions to a program: libbpf's struct of pointers, in
 // any number of wrappers.
 
 #ifndef BPFHUNT_GENERATORS_TYPES_BUILDERS_MAPBUILDER_H
 #define BPFHUNT_GENERATORS_TYPES_BUILDERS_MAPBUILDER_H
 
-#include "generators/model/Declaration.h"
+#include "generators/model/Builder.h"
 #include "generators/types/builders/TypeBuilder.h"
 
 namespace bpfhunt {
 
 ArrayRef<Feature> mapFeatures();
 
+/// libbpf's __uint().
+Member mapNumber(TypeTable &Types, StringRef Name, uint64_t Value);
+
 class MapBuilder {
 public:
-  MapBuilder(TypeBuilder &Build, TranslationUnit &Unit)
+  MapBuilder(TypeBuilder &Build, Program &Unit)
       : Build(Build), Source(Build.Source), Features(Build.Features),
-        Unit(Unit) {}
+        Unit(Unit), B(Unit) {}
 
   /// One variable in .maps. Zeros give a map whose value is an `int`.
-  void add();
+  Variable *add();
 
 private:
   const Type *definition(bool Named, unsigned Level);
@@ -26,12 +29,13 @@ private:
   Member number(StringRef Name);
   const Type *wrap(const Type *Inner);
   const Type *holder(TypeKind Kind, const Type *Inner);
-  void fillValues(Declaration &Map, const Type *Element);
+  void fillValues(Variable &Map, const Type *Element);
 
   TypeBuilder &Build;
   Choices &Source;
   Swarm &Features;
-  TranslationUnit &Unit;
+  Program &Unit;
+  Builder B;
   /// The definitions and wrappers with names, which later maps can share.
   std::vector<const Type *> Earlier;
 };

@@ -1,18 +1,16 @@
 // `ir`: the model printed as LLVM IR, with what clang never emits. A case is a
-// graph of debug info, functions of CO-RE intrinsics, or a program.
+// graph of debug info, or a program of statements, of jumps or of CO-RE
+// accesses.
 
 #include "generators/FamilySupport.h"
 #include "generators/printers/IRPrinter.h"
-#include "generators/programs/parts/Parts.h"
+#include "generators/programs/accesses/Accesses.h"
 #include "generators/types/TypeFamilies.h"
-#include "generators/types/builders/AccessBuilder.h"
 #include "generators/types/builders/DeclarationBuilder.h"
-#include "generators/types/builders/MapBuilder.h"
 
 namespace bpfhunt {
 
 constexpr unsigned MaxDeclarations = 5;
-constexpr unsigned MaxAccessFunctions = 2;
 constexpr unsigned DebugInfoWeight = 50;
 constexpr unsigned AccessWeight = 8;
 constexpr unsigned StatementWeight = 30;
@@ -20,18 +18,18 @@ constexpr unsigned JumpWeight = 12;
 constexpr FlagPolicy IRFlags = {.ForClang = false};
 constexpr FlagPolicy DescribedFlags = {.NeedsDebugInfo = true,
                                        .ForClang = false};
-constexpr uint64_t AccessInput = 0x8badf00d;
-/// What the printers of IR have no way to say, and shared-definitions, which
-/// needs one MapBuilder for all maps.
-constexpr StringRef NotInIR[] = {
-    "inlining-attributes", "map-initializers",  "wide-parameters",
-    "field-reads",         "record-copies",     "global-roots",
-    "access-builtin",      "arena-types",       "asm-symbols",
-    "variable-updates",    "shared-definitions"};
-/// An index is an i32, and records are laid out by LLVM.
-constexpr StringRef NotInAccesses[] = {"huge-arrays", "atomic-types"};
+/// What the printer of IR has no way to say.
+constexpr StringRef NotInIR[] = {"inlining-attributes", "map-initializers",
+                                 "wide-parameters", "arena-types",
+                                 "asm-symbols"};
 
-/// From the tables of the exec and goto families, what IR has a way to say.
+/// An index is an i32, and records are laid out by LLVM.
+static std::vector<Feature> accessFeaturesOfIR() {
+  return without(accessFeatures(), {"huge-arrays", "atomic-types"});
+}
+
+/// From the tables of the exec, goto and core families, what IR has a way to
+/// say.
 constexpr Feature StatementFeatures[] = {
     {"narrow-types", 80},
     {"bool", 25},
@@ -45,6 +43,8 @@ constexpr Feature StatementFeatures[] = {
     {"structs", 45},
     {"bitfields", 55},
     {"packed", 40},
+    {"core-accesses", 15},
+    {"map-definitions", 6},
     {"byte-order", 40},
     {"pointers", 20},
     {"pointer-parameters", 45},
@@ -94,22 +94,33 @@ constexpr Feature JumpFeatures[] = {
     {"globals", 40},
     {"volatile", 35},
     {"narrow-types", 35},
+    {"core-accesses", 12},
     {"select", 25}};
-constexpr Policy Statements = {StatementFeatures, IRFlags, writeStatements};
+constexpr Feature AccessFeatures[] = {{"other-statements", 55},
+                                      {"map-definitions", 12},
+                                      {"select", 60},
+                                      {"shifts", 40},
+                                      {"freeze", 20, Capability::Freeze},
+                                      {"for-loops", 40},
+                                      {"switch", 15},
+                                      {"goto", 25},
+                                      {"local-calls", 10}};
+constexpr Policy Statements = {.Features = StatementFeatures,
+                               .ForFlags = IRFlags,
+                               .Body = writeStatements,
+                               .AccessFeatures = accessFeaturesOfIR};
 constexpr Policy Jumps = {.Features = JumpFeatures,
                           .ForFlags = IRFlags,
                           .Body = writeLabelledBlocks,
                           .MaxFunctions = 2,
-                          .GotoxPercent = 70};
-
-static std::vector<Feature> without(ArrayRef<Feature> Table,
-                                    ArrayRef<StringRef> Names) {
-  std::vector<Feature> Rest = Table;
-  llvm::erase_if(Rest, [&](const Feature &F) {
-    return llvm::is_contained(Names, F.Name);
-  });
-  return Rest;
-}
+                          .GotoxPercent = 70,
+                          .AccessFeatures = accessFeaturesOfIR};
+constexpr Policy Accesses = {.Features = AccessFeatures,
+                             .ForFlags = IRFlags,
+                             .Body = writeAccesses,
+                             .MaxFunctions = 2,
+                             .AccessFeatures = accessFeaturesOfIR,
+                             .IsAboutAccesses = true};
 
 static ArrayRef<Feature> debugInfoTable() {
   static constexpr Feature Own[] = {{"ir-linkages", 15}, {"c++-shapes", 20}};
@@ -122,19 +133,9 @@ static ArrayRef<Feature> debugInfoTable() {
   return Table;
 }
 
-static ArrayRef<Feature> accessTable() {
-  static constexpr Feature Own[] = {{"opt-then-llc", 15, Capability::Opt},
-                                    {"unoptimized-calls", 15}};
-  static const std::vector<Feature> Table =
-      without(without(joinFeatures({Own, accessFeatures(), pathFeatures(),
-                                    commonTypeFeatures()}),
-                      NotInIR),
-              NotInAccesses);
-  return Table;
-}
-
 static ArrayRef<Feature> programTable() {
-  static constexpr Feature Own[] = {{"optimizer", 15}};
+  static constexpr Feature Own[] = {{"optimizer", 15},
+                                    {"opt-then-llc", 15, Capability::Opt}};
   static const std::vector<Feature> Table =
       joinFeatures({Own, irProgramFeatures()});
   return Table;
@@ -175,7 +176,8 @@ Generated IRDraft::finish(bool Optimize) {
     llvm::erase(Extra, "-mllvm");
     Input.Pipeline = {Bare.llc(Extra)};
   } else if (Supported.has(Capability::Llc) && Features.take("opt-then-llc")) {
-    Input.Pipeline = {{Tool::Opt, {With.Optimization.str()}}, Bare.llc()};
+    llvm::erase(Extra, "-mllvm");
+    Input.Pipeline = {{Tool::Opt, {With.Optimization.str()}}, Bare.llc(Extra)};
   } else {
     if (!Optimize)
       llvm::append_values(Extra, "-Xclang", "-disable-llvm-passes");
@@ -191,32 +193,14 @@ static Generated generateDebugInfo(IRDraft &Draft) {
   if (!Draft.Features.take("c++-shapes"))
     for (const Feature &F : cxxTypeFeatures())
       Draft.Features.turnOff(F.Name);
-  TranslationUnit Unit;
+  Program Unit;
   TypeBuilder Build(Draft.Source, Draft.Features, Unit.Types,
                     {.Speaks = TypePolicy::Dialect::DebugInfo});
   DeclarationBuilder Declarations(Build, Unit);
   Draft.Source.repeat("declaration", 1, 2, MaxDeclarations,
                       [&] { Declarations.add(); });
-  printAsIR(Unit, Draft.Module);
+  printAsIR(Unit, Draft.With.BigEndian, /*DebugInfo=*/true, Draft.Module);
   return Draft.finish(/*Optimize=*/false);
-}
-
-static Generated generateAccesses(IRDraft &Draft) {
-  TypeTable Types;
-  TypeBuilder Build(Draft.Source, Draft.Features, Types, {.Nesting = 2});
-  AccessBuilder Accesses(Build, /*Portable=*/false);
-  Draft.Source.repeat("function", 1, 1, MaxAccessFunctions, [&] {
-    AccessFunction F =
-        Accesses.function(Types.freshName("f"), /*MayBeOnGlobal=*/false);
-    printAsIR(F, Types, Draft.Module);
-    std::optional<Call> C =
-        evaluateAccesses(F, AccessInput, Draft.With.BigEndian);
-    if (C &&
-        (Draft.With.optimizes() || Draft.Features.take("unoptimized-calls")))
-      Draft.Calls.push_back(std::move(*C));
-  });
-  // The intrinsics are lowered by the optimizer.
-  return Draft.finish(/*Optimize=*/true);
 }
 
 static Generated generateProgram(Choices &Source, const Policy &Rules,
@@ -227,7 +211,10 @@ static Generated generateProgram(Choices &Source, const Policy &Rules,
             Draft.Module);
   Draft.Calls = W.Calls;
   Draft.Extra = W.ExtraFlags;
-  Generated Result = Draft.finish(Draft.Features.take("optimizer"));
+  // The intrinsics of CO-RE are lowered by the optimizer.
+  Generated Result =
+      Draft.finish(Draft.Features.take("optimizer") ||
+                   llvm::is_contained(W.Features, "core-accesses"));
   for (StringRef Name : W.Features)
     if (!llvm::is_contained(Result.Features, Name))
       Result.Features.push_back(Name);
@@ -236,25 +223,23 @@ static Generated generateProgram(Choices &Source, const Policy &Rules,
 
 static Expected<Generated> generateIR(Choices &Source,
                                       const Capabilities &Supported) {
-  enum { DebugInfo, Accesses, StatementProgram, JumpProgram };
-  size_t Shape = Source.weighted(
-      {DebugInfoWeight, Supported.has(Capability::TypeInfo) ? AccessWeight : 0,
-       StatementWeight, JumpWeight});
-  if (Shape == StatementProgram || Shape == JumpProgram)
-    return generateProgram(Source, Shape == JumpProgram ? Jumps : Statements,
-                           Supported);
+  static constexpr const Policy *Shapes[] = {nullptr, &Accesses, &Statements,
+                                             &Jumps};
+  if (const Policy *Rules = Shapes[Source.weighted(
+          {DebugInfoWeight, Accesses.mayAccess(Supported) ? AccessWeight : 0,
+           StatementWeight, JumpWeight})])
+    return generateProgram(Source, *Rules, Supported);
   Flags With = chooseFlags(Source, DescribedFlags, Supported);
-  IRDraft Draft(Source, Shape == Accesses ? accessTable() : debugInfoTable(),
-                With, Supported);
-  return Shape == Accesses ? generateAccesses(Draft) : generateDebugInfo(Draft);
+  IRDraft Draft(Source, debugInfoTable(), With, Supported);
+  return generateDebugInfo(Draft);
 }
 
 static std::vector<StringRef> irFeatures(const Capabilities &Supported) {
   std::vector<StringRef> Names = allFeatureNames(
-      joinFeatures({debugInfoTable(), programTable(), StatementFeatures,
-                    JumpFeatures,
-                    Supported.has(Capability::TypeInfo) ? accessTable()
-                                                        : ArrayRef<Feature>()}),
+      joinFeatures({debugInfoTable(), programTable(),
+                    Statements.features(Supported), Jumps.features(Supported),
+                    Accesses.mayAccess(Supported) ? Accesses.features(Supported)
+                                                  : std::vector<Feature>()}),
       IRFlags, Supported);
   llvm::sort(Names);
   Names.erase(llvm::unique(Names), Names.end());

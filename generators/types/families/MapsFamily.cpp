@@ -2,9 +2,9 @@
 // whose keys and values are mostly used nowhere else.
 
 #include "generators/FamilySupport.h"
-#include "generators/printers/CDeclarationPrinter.h"
+#include "generators/printers/CPrinter.h"
 #include "generators/types/TypeFamilies.h"
-#include "generators/types/builders/MapBuilder.h"
+#include "generators/types/builders/DeclarationBuilder.h"
 
 namespace bpfhunt {
 
@@ -19,29 +19,16 @@ static ArrayRef<Feature> mapsTable() {
   return Table;
 }
 
-/// A function changes when maps are visited, and may reach their types itself.
-static void addUser(TypeBuilder &Build, TranslationUnit &Unit) {
-  const Declaration &Map = Unit.Globals.back();
-  Unit.Globals.push_back(
-      {.Name = Build.name("f"),
-       .Ty = Build.prototype(/*MayBeVariadic=*/false),
-       .Body = {{Declaration::Action::Form::TakeAddress, &Map}}});
-}
-
 static Expected<Generated> generateMaps(Choices &Source,
                                         const Capabilities &Supported) {
   Flags With = chooseFlags(Source, MapsFlags, Supported);
   Swarm Features(Source, mapsTable(), Supported);
-  TranslationUnit Unit;
+  Program Unit;
   TypeBuilder Build(Source, Features, Unit.Types);
-  MapBuilder Maps(Build, Unit);
-  Source.repeat("declaration", 1, 2, MaxMaps, [&] {
-    Maps.add();
-    if (Features.chance("map-users", 50))
-      addUser(Build, Unit);
-  });
+  DeclarationBuilder Declarations(Build, Unit);
+  Source.repeat("declaration", 1, 2, MaxMaps, [&] { Declarations.map(); });
   Case Input;
-  Input.Source = printAsC(Unit);
+  Input.Source = printC(Unit);
   Input.Pipeline = {With.clang()};
   return Generated{std::move(Input), usedFeatureNames(Features, With)};
 }

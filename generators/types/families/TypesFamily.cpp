@@ -2,7 +2,7 @@
 // reach them first.
 
 #include "generators/FamilySupport.h"
-#include "generators/printers/CDeclarationPrinter.h"
+#include "generators/printers/CPrinter.h"
 #include "generators/types/TypeFamilies.h"
 #include "generators/types/builders/DeclarationBuilder.h"
 
@@ -55,13 +55,13 @@ static Expected<Generated> generateTypes(Choices &Source,
       Features.turnOff(F.Name);
   }
 
-  TranslationUnit Unit;
+  Program Unit;
   TypeBuilder Build(Source, Features, Unit.Types, Policy);
   DeclarationBuilder Declarations(Build, Unit);
   Source.repeat("declaration", 1, 3, MaxDeclarations,
                 [&] { Declarations.add(); });
   Case Input;
-  Input.Source = printAsC(Unit, Cxx);
+  Input.Source = printC(Unit);
   Input.Pipeline = {With.clang(Extra)};
   Generated Result = {std::move(Input), usedFeatureNames(Features, With)};
   // Here it is counted as lines-only.
