@@ -113,6 +113,11 @@ Computation computeBinary(Op Operator, const Type *T, Word Left, Word Right) {
     return {Left | Right};
   case Op::Xor:
     return {Left ^ Right};
+  case Op::Nand:
+    return {fit(~(Left & Right), T)};
+  case Op::Min:
+  case Op::Max:
+    return {isLess(T, Left, Right) == (Operator == Op::Min) ? Left : Right};
   case Op::Shl:
   case Op::Shr:
     return shift(Operator, T, Left, Right);

@@ -51,7 +51,7 @@ public:
   /// A builtin works at the width of its (left) operand.
   Expr *unary(Op Operator, Expr *Operand);
   Expr *binary(Op Operator, Expr *Left, Expr *Right);
-  /// `p + n` and `p - q`. The evaluator and IR know them only for bytes.
+  /// `p + n` and `p - q`. The evaluator and IR know the latter only for bytes.
   Expr *offset(Expr *Pointer, Expr *Count);
   Expr *distance(Expr *To, Expr *From);
   Expr *conditional(Expr *Condition, Expr *Then, Expr *Else);

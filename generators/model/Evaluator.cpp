@@ -38,8 +38,8 @@ private:
   Word load(Location From, Expr *Place);
   void store(Location To, const Type *T, Word Value, Expr *E);
 
-  uint64_t addressOf(Variable *V);
-  uint64_t create(Variable *V);
+  uint64_t addressOf(const Variable *V);
+  uint64_t create(const Variable *V);
   void initialize(Location At, const Type *T, Expr *Initial);
   uint64_t displace(uint64_t Address, Word Bytes, Expr *E);
   Location reach(uint64_t Address, Expr *Place);
@@ -65,7 +65,7 @@ private:
   const TargetLayout &Target;
   ValueStore Objects;
   /// No function recurses, so each variable has one address at a time.
-  llvm::DenseMap<Variable *, uint64_t> Addresses;
+  llvm::DenseMap<const Variable *, uint64_t> Addresses;
   std::map<Function *, Flow> Flows;
   Word HoleValue = 0;
   Location HolePlace;
@@ -93,12 +93,14 @@ void Machine::store(Location To, const Type *T, Word Value, Expr *E) {
     fail(Fault::BadAccess, E);
 }
 
-uint64_t Machine::addressOf(Variable *V) {
+uint64_t Machine::addressOf(const Variable *V) {
+  if (V->AliasOf)
+    return addressOf(static_cast<const Variable *>(V->AliasOf));
   uint64_t Address = Addresses.lookup(V);
   return Address ? Address : create(V);
 }
 
-uint64_t Machine::create(Variable *V) {
+uint64_t Machine::create(const Variable *V) {
   uint64_t Address = Addresses[V] = Objects.allocate(V->Ty->size());
   if (V->Initial || !V->isAutomatic())
     Objects.fill(Address, 0, V->Ty->size());
@@ -126,7 +128,7 @@ void Machine::initialize(Location At, const Type *T, Expr *Initial) {
 }
 
 uint64_t Machine::displace(uint64_t Address, Word Bytes, Expr *E) {
-  if (Bytes > INT32_MAX || !Objects.covers(Address + Bytes, 0))
+  if (Bytes + INT32_MAX > UINT32_MAX || !Objects.covers(Address + Bytes, 0))
     fail(Fault::BadAccess, E);
   return Address + Bytes;
 }
@@ -212,7 +214,7 @@ Word Machine::binary(Expr *E) {
   default:
     Word Right = value(E->Operands[1]);
     if (E->Ty->is(TypeKind::Pointer))
-      return displace(Left, Right, E);
+      return displace(Left, Right * E->Ty->element()->size(), E);
     // Pointers into two objects are a multiple of 4 GB apart.
     if (E->Operator == Op::Sub && E->Operands[0]->Ty->is(TypeKind::Pointer))
       return Left >> 32 == Right >> 32 ? Left - Right
@@ -356,6 +358,7 @@ Word Machine::value(Expr *E) {
     // The offset is added to the pointer, so it has to count from there.
     return startOfChain(E->Operands[0])->Var ? fit(Operand(0), E->Ty)
                                              : fail(Fault::Unspecified, E);
+  case ExprKind::Biased:
   case ExprKind::Wrapper:
     return Operand(0);
   case ExprKind::Repeat:

@@ -125,6 +125,9 @@ enum class Op {
   Store,
   Exchange,
   CompareExchange, ///< Operands: pointer, expected, new.
+  Nand,
+  Min,
+  Max,
 };
 
 inline bool isComparison(Op Operator) {
@@ -144,6 +147,8 @@ enum class ExprKind {
   LabelAddress,    ///< Of label number Value.
   FunctionAddress, ///< Of Callee.
   Cast,
+  /// A pointer, which the compiler gets only as another one plus Value bytes.
+  Biased,
   Unary,
   Binary, ///< Also `p + n` and `p - q`.
   Conditional,
@@ -157,7 +162,7 @@ enum class ExprKind {
   /// A builtin such as __builtin_add_overflow: two values and a pointer, all of
   /// one integer type.
   Overflow,
-  Copy, ///< memmove: two pointers, and Value bytes.
+  Copy, ///< Two pointers, and Value bytes. Text is `memmove` or `memcpy`.
   Fill, ///< memset: a pointer, a byte, and Value bytes.
   List, ///< An aggregate's initializer. What it leaves out is zero.
   // The queries of CO-RE. Value says what is asked.

@@ -10,9 +10,10 @@ namespace {
 struct Uses {
   explicit Uses(const Program &P);
   void note(Function *F);
+  void note(const Variable *V);
   void note(Expr &E);
 
-  llvm::DenseSet<Variable *> Variables;
+  llvm::DenseSet<const Variable *> Variables;
   llvm::DenseSet<Function *> Functions;
   llvm::DenseSet<Function *> AddressTaken;
   llvm::DenseSet<Expr *> DirectCalls;
@@ -26,7 +27,7 @@ Uses::Uses(const Program &P) {
       note(F);
   for (Variable *V : P.Globals)
     if (V->Section == MapsSection)
-      Variables.insert(V);
+      note(V);
 }
 
 void Uses::note(Function *F) {
@@ -34,9 +35,15 @@ void Uses::note(Function *F) {
     forEachExpr(F->Body, [&](Expr &E) { note(E); });
 }
 
+void Uses::note(const Variable *V) {
+  if (!V || !Variables.insert(V).second)
+    return;
+  note(static_cast<const Variable *>(V->AliasOf));
+  forEachExpr(V->Initial, [&](Expr &Part) { note(Part); });
+}
+
 void Uses::note(Expr &E) {
-  if (E.Var && Variables.insert(E.Var).second)
-    forEachExpr(E.Var->Initial, [&](Expr &Part) { note(Part); });
+  note(E.Var);
   if (!E.Callee)
     return;
   note(E.Callee);

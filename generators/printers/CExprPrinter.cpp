@@ -334,6 +334,11 @@ std::string CExprPrinter::printBare(const Expr *E) {
       return printBare(Operands[0]);
     return "(" + declarationOf(E->Ty) + ")" +
            print(Operands[0], Binding::Prefix);
+  case ExprKind::Biased:
+    return formatv("({{ unsigned long u = (unsigned long){0} - {1}; "
+                   "asm(\"\" : \"+r\"(u)); ({2})(u + {1}); })",
+                   print(Operands[0], Binding::Prefix), int64_t(E->Value),
+                   declarationOf(E->Ty));
   case ExprKind::Unary:
     return printUnary(E);
   case ExprKind::Binary:
@@ -352,7 +357,7 @@ std::string CExprPrinter::printBare(const Expr *E) {
   case ExprKind::Copy:
   case ExprKind::Fill:
     Text =
-        E->Kind == ExprKind::Copy ? "__builtin_memmove(" : "__builtin_memset(";
+        "__builtin_" + (E->Kind == ExprKind::Copy ? E->Text : "memset") + "(";
     return Text + printList(Operands) + ", " +
            std::to_string(uint64_t(E->Value)) + ")";
   case ExprKind::List:

@@ -15,15 +15,16 @@ StringRef IRFunctionPrinter::opcodeOf(Op Operator, bool Signed) {
     StringRef Unsigned, Signed;
   };
   static constexpr Spelling Spellings[] = {
-      {Op::Add, "add", "add"},       {Op::Sub, "sub", "sub"},
-      {Op::Mul, "mul", "mul"},       {Op::Div, "udiv", "sdiv"},
-      {Op::Rem, "urem", "srem"},     {Op::And, "and", "and"},
-      {Op::Or, "or", "or"},          {Op::Xor, "xor", "xor"},
-      {Op::Shl, "shl", "shl"},       {Op::Shr, "lshr", "ashr"},
-      {Op::Eq, "eq", "eq"},          {Op::Ne, "ne", "ne"},
-      {Op::Lt, "ult", "slt"},        {Op::Le, "ule", "sle"},
-      {Op::Gt, "ugt", "sgt"},        {Op::Ge, "uge", "sge"},
-      {Op::Exchange, "xchg", "xchg"}};
+      {Op::Add, "add", "add"},    {Op::Sub, "sub", "sub"},
+      {Op::Mul, "mul", "mul"},    {Op::Div, "udiv", "sdiv"},
+      {Op::Rem, "urem", "srem"},  {Op::And, "and", "and"},
+      {Op::Or, "or", "or"},       {Op::Xor, "xor", "xor"},
+      {Op::Shl, "shl", "shl"},    {Op::Shr, "lshr", "ashr"},
+      {Op::Eq, "eq", "eq"},       {Op::Ne, "ne", "ne"},
+      {Op::Lt, "ult", "slt"},     {Op::Le, "ule", "sle"},
+      {Op::Gt, "ugt", "sgt"},     {Op::Ge, "uge", "sge"},
+      {Op::Nand, "nand", "nand"}, {Op::Min, "umin", "min"},
+      {Op::Max, "umax", "max"},   {Op::Exchange, "xchg", "xchg"}};
   const Spelling *Found = llvm::find_if(
       Spellings, [&](const Spelling &S) { return S.Operator == Operator; });
   return Signed ? Found->Signed : Found->Unsigned;
@@ -39,8 +40,6 @@ static bool isModular(Op Operator) {
 IRValue IRFunctionPrinter::arithmetic(Op Operator, const Type *T, IRValue Left,
                                       IRValue Right) {
   std::string Ty = Left.Ty;
-  if (Left.isPointer() && Operator == Op::Add)
-    return Body.displace(Left, Body.convert(Right, "i64"));
   if (Left.isPointer() && Operator == Op::Sub) {
     Left = Body.convert(Left, "i64");
     return Body.binary("sub", Left, Body.convert(Right, "i64"));
@@ -69,7 +68,41 @@ IRValue IRFunctionPrinter::arithmetic(Op Operator, const Type *T, IRValue Left,
     Opcode += " nsw";
   if (isComparison(Operator))
     return Body.compare(Opcode, Left, Right);
+  // The other lane holds zeros, which must not divide.
+  if (Operator != Op::Div && Operator != Op::Rem && Left.width() <= 64 &&
+      Module.Style.take("vector-operations"))
+    return Body.convert(inLanes(Opcode, Left, Right), Ty);
   return Body.convert(Body.binary(Opcode, Left, Right), Ty);
+}
+
+/// The operation in the second lane of two vectors.
+IRValue IRFunctionPrinter::inLanes(StringRef Opcode, const IRValue &Left,
+                                   const IRValue &Right) {
+  std::string Ty = "<2 x " + Left.Ty + ">";
+  auto Insert = [&](const IRValue &V) {
+    return Body.compute(Ty, "insertelement " + Ty + " zeroinitializer, " +
+                                V.typed() + ", i32 1");
+  };
+  IRValue First = Insert(Left);
+  IRValue Both = Body.binary(Opcode, First, Insert(Right));
+  return Body.compute(Left.Ty, "extractelement " + Both.typed() + ", i32 1");
+}
+
+IRValue IRFunctionPrinter::offset(const Expr *E) {
+  IRValue Pointer = value(E->Operands[0]);
+  const Expr *Count = E->Operands[1];
+  IRValue Bytes = Body.convert(value(Count), "i64", Count->Ty->isSigned());
+  if (uint64_t Size = E->Ty->element()->size(); Size != 1)
+    Bytes = Body.binary("mul", Bytes, integerConstant(64, Size));
+  return Body.displace(Pointer, Bytes);
+}
+
+IRValue IRFunctionPrinter::biased(const Expr *E) {
+  IRValue Pointer = value(E->Operands[0]), Bias = integerConstant(64, E->Value);
+  IRValue Base = Body.binary("sub", Body.convert(Pointer, "i64"), Bias);
+  Base =
+      Body.compute("i64", "call i64 asm \"\", \"=r,0\"(" + Base.typed() + ")");
+  return Body.displace(Body.convert(Base, Pointer.Ty), Bias);
 }
 
 IRValue IRFunctionPrinter::lowBits(const Expr *E, unsigned Bits) {
@@ -255,7 +288,11 @@ IRValue IRFunctionPrinter::value(const Expr *E) {
     return convert(Operand(0), E->Operands[0]->Ty, E->Ty);
   case ExprKind::Unary:
     return Body.convert(unary(E), Ty);
+  case ExprKind::Biased:
+    return biased(E);
   case ExprKind::Binary: {
+    if (E->Operator == Op::Add && E->Ty->is(TypeKind::Pointer))
+      return offset(E);
     IRValue Left = Operand(0);
     return E->Operator == Op::Comma
                ? Operand(1)
@@ -278,7 +315,7 @@ IRValue IRFunctionPrinter::value(const Expr *E) {
   case ExprKind::Fill: {
     IRValue To = Operand(0);
     if (E->Kind == ExprKind::Copy)
-      copy(To, Operand(1), E->Value);
+      copy(To, Operand(1), E->Value, E->Text);
     else
       fill(To, lowBits(E->Operands[1], 8), E->Value);
     return To;

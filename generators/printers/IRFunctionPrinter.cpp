@@ -2,6 +2,7 @@
 
 #include "generators/printers/IRFunctionPrinter.h"
 
+#include "generators/model/Arithmetic.h"
 #include "generators/printers/IRPrinter.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +15,9 @@ ArrayRef<Feature> irProgramFeatures() {
       {"speculation", 60},       {"stack-variables", 10},
       {"dead-cycles", 8},        {"debug-values", 50},
       {"poison-flags", 50},      {"extension-attributes", 40},
-      {"stack-saves", 4}};
+      {"stack-saves", 4},        {"vector-operations", 8},
+      {"vector-memory", 8},      {"aggregate-values", 40},
+      {"narrow-switches", 60}};
   return Table;
 }
 
@@ -92,6 +95,20 @@ void IRFunctionPrinter::noteParameter() {
     Body.describe(Blocks.get(*H.Register), Debug.Parameters[Which]);
 }
 
+/// The value of \p S before C promoted it, if every case fits that type.
+const Expr *IRFunctionPrinter::switchedValue(const Step &S) {
+  if (S.Kind != StepKind::Switch || !S.Value->Implicit)
+    return S.Value;
+  const Expr *Narrow = S.Value->Operands[0];
+  bool Fits = Narrow->Ty->size() < S.Value->Ty->size() &&
+              llvm::all_of(
+                  S.Cases,
+                  [&](const Stmt *Case) {
+                    return fit(Case->Low, Narrow->Ty) == Case->Low;
+                  });
+  return Fits && Module.Style.take("narrow-switches") ? Narrow : S.Value;
+}
+
 void IRFunctionPrinter::printTerminator(const Step &S) {
   std::vector<std::string> Labels;
   for (unsigned Next : successors(S))
@@ -99,7 +116,7 @@ void IRFunctionPrinter::printTerminator(const Step &S) {
   if (S.Kind == StepKind::Branch)
     return Blocks.branch(condition(S.Value), Labels[0], Labels[1]);
 
-  IRValue V = value(S.Value);
+  IRValue V = value(switchedValue(S));
   for (std::string &Label : Labels)
     Label = Blocks.edgeTo(Label);
   if (S.Kind == StepKind::ComputedGoto)

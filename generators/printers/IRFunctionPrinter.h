@@ -38,6 +38,7 @@ private:
   std::string labelOf(unsigned Number) const;
   void printGraph();
   void printStep(const Step &S);
+  const Expr *switchedValue(const Step &S);
   void printTerminator(const Step &S);
   void printDeadCode();
   void noteParameter();
@@ -49,10 +50,13 @@ private:
               const Expr *Step = nullptr);
   Home memberOf(const Home &Record, const Member &M,
                 const Expr *Step = nullptr);
+  /// The type as which \p V is loaded and stored.
+  std::string movedAs(const IRValue &V, const Home &At);
   IRValue load(const Home &From, const Type *T);
   void store(const Home &To, const Type *T, IRValue V);
   void initialize(const Home &At, const Type *T, const Expr *Initial);
-  void copy(const IRValue &To, const IRValue &From, uint64_t Bytes);
+  void copy(const IRValue &To, const IRValue &From, uint64_t Bytes,
+            StringRef Routine = "memmove");
   void fill(const IRValue &To, const IRValue &Byte, uint64_t Bytes);
   IRValue assign(const Expr *E);
   IRValue atomic(const Expr *E);
@@ -69,6 +73,9 @@ private:
   IRValue lowBits(const Expr *E, unsigned Bits);
   IRValue condition(const Expr *E);
   IRValue convert(const IRValue &V, const Type *From, const Type *To);
+  IRValue biased(const Expr *E);
+  IRValue offset(const Expr *E);
+  IRValue inLanes(StringRef Opcode, const IRValue &Left, const IRValue &Right);
   IRValue unary(const Expr *E);
   IRValue arithmetic(Op Operator, const Type *T, IRValue Left, IRValue Right);
   IRValue choose(const IRValue &If, bool Speculate,

@@ -173,8 +173,9 @@ void IRGlobalPrinter::define(const Variable &V, const Function *Owner,
   if (Owner)
     Name = formatv("{0}.{1}.{2}", Owner->Name, Name, Module.serial());
   // As with rustc, what is not initialized is just its bytes.
-  IRValue Initial =
-      V.Initial ? constant(V.Ty, V.Initial, Owner) : bytes(V.Ty, nullptr);
+  const Expr *Given =
+      V.AliasOf ? static_cast<const Variable *>(V.AliasOf)->Initial : V.Initial;
+  IRValue Initial = Given ? constant(V.Ty, Given, Owner) : bytes(V.Ty, nullptr);
   bool InArena = V.Ty->has(TypeKind::Arena);
   Addresses[&V] = Module.addressOf(Name, Initial.Ty, InArena);
   if (V.AliasOf)

@@ -5,6 +5,8 @@
 namespace bpfhunt {
 namespace {
 
+constexpr uint64_t MaxAggregateValue = 24;
+
 /// The whole bytes that hold a bitfield, as one integer.
 struct BitfieldUnit {
   BitfieldUnit(const Member &M, bool BigEndian)
@@ -68,11 +70,29 @@ IRFunctionPrinter::Home IRFunctionPrinter::locate(const Expr *Place) {
   return First;
 }
 
+std::string IRFunctionPrinter::movedAs(const IRValue &V, const Home &At) {
+  // A volatile access has to stay one instruction.
+  if (V.isPointer() || At.Volatile || V.width() < 16 ||
+      !llvm::isPowerOf2_32(V.width()) || !Module.Style.take("vector-memory"))
+    return V.Ty;
+  return "<2 x " + integerType(V.width() / 2) + ">";
+}
+
+/// \p V with the same bits and another type.
+static IRValue reinterpret(IRBody &Body, const IRValue &V,
+                           const std::string &Ty) {
+  return V.Ty == Ty ? V
+                    : Body.compute(Ty, "bitcast " + V.typed() + " to " + Ty);
+}
+
 IRValue IRFunctionPrinter::load(const Home &From, const Type *T) {
   if (From.Register)
     return Blocks.get(*From.Register);
-  auto Read = [&](std::string Ty) {
-    return Body.load(std::move(Ty), From.Address, From.Align, From.Volatile);
+  auto Read = [&](const std::string &Ty) {
+    return reinterpret(
+        Body,
+        Body.load(movedAs({Ty}, From), From.Address, From.Align, From.Volatile),
+        Ty);
   };
   if (!From.Bitfield)
     return Body.convert(Read(Module.valueType(T)), Globals.registerType(T));
@@ -87,9 +107,11 @@ IRValue IRFunctionPrinter::load(const Home &From, const Type *T) {
 void IRFunctionPrinter::store(const Home &To, const Type *T, IRValue V) {
   if (To.Register)
     return Blocks.set(*To.Register, Body.convert(V, Globals.registerType(T)));
-  if (!To.Bitfield)
-    return Body.store(Body.convert(V, Module.valueType(T)), To.Address,
+  if (!To.Bitfield) {
+    V = Body.convert(V, Module.valueType(T));
+    return Body.store(reinterpret(Body, V, movedAs(V, To)), To.Address,
                       To.Align, To.Volatile);
+  }
   BitfieldUnit Unit(*To.Bitfield, Globals.BigEndian);
   unsigned Width = *To.Bitfield->Bits;
   V = Body.convert(Body.convert(V, integerType(Width)), integerType(Unit.Bits));
@@ -105,8 +127,11 @@ void IRFunctionPrinter::store(const Home &To, const Type *T, IRValue V) {
 }
 
 void IRFunctionPrinter::copy(const IRValue &To, const IRValue &From,
-                             uint64_t Bytes) {
-  Body.callDeclared("llvm.memmove.p0.p0.i64", "void",
+                             uint64_t Bytes, StringRef Routine) {
+  if (Bytes && Bytes <= MaxAggregateValue &&
+      Module.Style.take("aggregate-values"))
+    return Body.store(Body.load(arrayType(Bytes, "i8"), From, 1), To, 1);
+  Body.callDeclared("llvm." + Routine.str() + ".p0.p0.i64", "void",
                     {To, From, integerConstant(64, Bytes), {"i1", "false"}});
 }
 

@@ -65,7 +65,8 @@ IRValue IRModule::addressOf(StringRef Name, StringRef Ty,
 IRValue IRModule::string(StringRef Text) {
   std::string Name = ".str." + llvm::utostr(serial());
   std::string Ty = arrayType(Text.size() + 1, "i8");
-  add("@" + Name + " = private constant " + Ty + " c\"" + Text + "\\00\"");
+  add("@" + Name + " = private unnamed_addr constant " + Ty + " c\"" + Text +
+      "\\00\"");
   return addressOf(Name, Ty);
 }
 

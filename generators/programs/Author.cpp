@@ -157,7 +157,8 @@ Written writeProgram(Choices &Source, const Policy &Rules,
   Source.repeat("function", 1, Average, Rules.MaxFunctions,
                 [&] { writeFunction(A); });
   chooseBackendOptions(A);
-  A.Callable.back().first->Link = Linkage::Global;
+  if (Function *Last = A.Callable.back().first; Last->isStatic())
+    Last->Link = Linkage::Global;
   if (Rules.IsAboutAccesses && !Out.Compile.optimizes() &&
       !Features.take("unoptimized-calls"))
     Out.Calls.clear();

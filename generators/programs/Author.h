@@ -84,6 +84,8 @@ struct Draft {
   /// The places of earlier accesses that can be loaded anywhere, and whether
   /// each needs the builtin.
   std::vector<std::pair<const Expr *, bool>> Loadable;
+  /// The subscript of an access is being written, which can hold no other.
+  bool InAccess = false;
   /// The local that adds up their values, once there is one.
   Variable *Sum = nullptr;
 

@@ -38,6 +38,8 @@ constexpr Feature CoreFeatures[] = {
     {"switch", 20},
     {"goto", 15},
     {"local-calls", 15},
+    {"atomic-load-store", 10, Capability::LoadAcquire},
+    {"inline-asm", 6},
     {"barriers", 15}};
 
 Block writeAccesses(Author &A) {
@@ -51,6 +53,7 @@ Block writeAccesses(Author &A) {
 }
 
 constexpr Policy CorePolicy{.Features = CoreFeatures,
+                            .ForFlags = {.NeedsDebugInfo = true},
                             .Body = writeAccesses,
                             .MaxFunctions = 3,
                             .AccessFeatures = accessFeaturesOfC,

@@ -56,7 +56,10 @@ struct Access {
 };
 
 /// Zeros lead through first members and elements.
-Access writePath(Author &A, PathUse Use);
+/// With \p Fixed, no side effect can change which place it is.
+Access writePath(Author &A, PathUse Use, bool Fixed = false);
+/// Now and then an integer field that meets these needs, and otherwise null.
+Expr *writeAccessedPlace(Author &A, const Needs &For);
 
 // Reads.cpp
 

@@ -48,25 +48,6 @@ static Stmt *writeFieldStore(Author &A) {
                            : B.statement(StmtKind::Scope, nullptr, Steps);
 }
 
-static Stmt *writeFieldAtomic(Author &A) {
-  Access To = writePath(A, PathUse::Store);
-  const Type *T = To.Place ? To.Place->Ty->Plain : nullptr;
-  if (!T || !T->is(TypeKind::Integer) || To.Place->bits() ||
-      (T->size() != 4 && T->size() != 8))
-    return writeFieldStore(A);
-  A.Out.PunsTypes = true;
-  observe(A, readOf(A, To), 60);
-  Expr *Effect = A.Code.add(
-      Expr{.Kind = ExprKind::Atomic,
-           .Ty = T,
-           .Operands = {To.address(A.B), A.B.convert(writeExpression(A, 0), T)},
-           .Operator = Op::Add,
-           .Text = "__sync_fetch_and_add($0, $1)"});
-  bool Fetches =
-      A.Compile.Cpu >= 3 && A.Supported.has(Capability::FetchAtomics);
-  return Fetches ? writeUseOf(A, Effect) : A.B.perform(Effect);
-}
-
 /// A call of an extern function with \p Address.
 static Expr *handOver(Author &A, Expr *Address, const Type *Result) {
   const Type *Pointer = A.B.voidPointer();
@@ -80,7 +61,14 @@ static Stmt *passing(Author &A, Expr *Address) {
 
 static Stmt *writePassedField(Author &A) {
   Access Of = writePath(A, PathUse::Address);
-  return Of.Place ? passing(A, Of.address(A.B)) : writeSum(A);
+  if (!Of.Place)
+    return writeSum(A);
+  if (!A.Source.chance(35))
+    return passing(A, Of.address(A.B));
+  // Nothing reads this global.
+  const Type *Pointer = A.B.voidPointer();
+  return A.B.perform(A.B.assign(A.B.variable(spareGlobal(A, Pointer)),
+                                A.B.cast(Of.address(A.B), Pointer)));
 }
 
 /// Passes the address of a copy.
@@ -104,7 +92,7 @@ constexpr Form Effects[] = {
     {"", 12, writeSum},
     {"dropped-results", 5, writeDroppedValue},
     {"field-stores", 11, writeFieldStore},
-    {"field-atomics", 5, writeFieldAtomic},
+    {"field-atomics", 5, writeAtomicUpdate},
     {"passed-fields", 5, writePassedField},
     {"record-copies", 5, writeCopiedField},
 };

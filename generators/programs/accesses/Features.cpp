@@ -15,6 +15,7 @@ constexpr Feature Forms[] = {
     {"kept-addresses", 20},
     {"pointer-chasing", 20},
     {"reused-accesses", 40},
+    {"accessed-places", 70},
     // Values.
     {"field-addresses", 40},
     {"field-queries", 40, Capability::FieldInfo},

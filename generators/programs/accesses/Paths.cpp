@@ -1,14 +1,17 @@
 // Ways from a function's root to an object: members, elements, casts and
 // pointers that are followed.
 
+#include "generators/choices/Limits.h"
 #include "generators/programs/accesses/Accesses.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace bpfhunt {
 
 /// Casts, kept addresses and followed pointers in one path.
 constexpr unsigned MaxDetours = 3;
 constexpr uint64_t MaxOpenIndex = 3;
-constexpr uint64_t MaxFarIndex = 1 << 20;
+constexpr uint64_t MaxShortArray = 16;
 constexpr unsigned StopPercent = 30;
 
 /// LLVM relocates a bitfield only if it lies within one aligned unit, of at
@@ -32,15 +35,16 @@ namespace {
 
 class PathWalker {
 public:
-  PathWalker(Author &A, PathUse Use)
+  PathWalker(Author &A, PathUse Use, bool Fixed)
       : A(A), B(A.B), Source(A.Source), Features(A.Features), Use(Use),
-        OnGlobal(A.Now.Root->Kind == ExprKind::AddressOf) {}
+        Fixed(Fixed), OnGlobal(A.Now.Root->Kind == ExprKind::AddressOf) {}
 
   Expr *walk();
 
 private:
   void moveTo(Expr *Place);
   Expr *subscript(uint64_t Index);
+  uint64_t farIndex(const Type *Element);
   void through(Expr *Pointer, bool MayIndex);
   bool intoArray();
   bool intoRecord();
@@ -55,6 +59,7 @@ private:
   Choices &Source;
   Swarm &Features;
   PathUse Use;
+  bool Fixed;
   bool OnGlobal;
   Expr *Here = nullptr;
   bool Constant = false;
@@ -75,10 +80,21 @@ void PathWalker::moveTo(Expr *Place) {
 
 /// \p Index, or a variable one that is no larger.
 Expr *PathWalker::subscript(uint64_t Index) {
-  if (!Features.chance("variable-indexing", Use == PathUse::Query ? 0 : 30))
+  // The intrinsic takes an i32.
+  if (!A.Rules.ForFlags.ForClang)
+    Index = std::min<uint64_t>(Index, INT32_MAX);
+  if (!Features.chance("variable-indexing",
+                       Use == PathUse::Query || Fixed ? 0 : 30))
     return B.literal(Index);
+  llvm::SaveAndRestore Inside(A.Now.InAccess, true);
   Expr *Any = atMost64Bits(A, writePlace(A, {.Fixed = true}));
   return B.binary(Op::And, Any, B.literal(Index));
+}
+
+uint64_t PathWalker::farIndex(const Type *Element) {
+  uint64_t Bytes = nearLimit(
+      Source, {OffsetBits, ShortBits, ImmediateBits, WordBits}, /*Slack=*/32);
+  return Bytes / std::max<uint64_t>(Element->size(), 1);
 }
 
 void PathWalker::through(Expr *Pointer, bool MayIndex) {
@@ -86,7 +102,7 @@ void PathWalker::through(Expr *Pointer, bool MayIndex) {
   if (!Features.chance("pointer-indexing", MayIndex ? 50 : 0))
     return moveTo(B.deref(Pointer));
   uint64_t Index = Features.chance("far-indexing", 50)
-                       ? Source.magnitude(0, MaxFarIndex)
+                       ? farIndex(Pointer->Ty->element())
                        : Source.between(0, MaxOpenIndex);
   moveTo(B.index(Pointer, subscript(Index)));
 }
@@ -96,6 +112,11 @@ bool PathWalker::intoArray() {
   if (Count == 0 && !(Trailing && Here->Kind == ExprKind::Member))
     return false;
   Trailing = false;
+  // The last elements of a large array lie on the limit that its size does.
+  if (Source.chance(Count > MaxShortArray ? 60 : 0)) {
+    moveTo(B.index(Here, subscript(Count - 1 - Source.below(MaxOpenIndex))));
+    return true;
+  }
   moveTo(
       B.index(Here, subscript(Source.below(Count ? Count : MaxOpenIndex + 1))));
   return true;
@@ -125,7 +146,7 @@ bool PathWalker::detour() {
   };
   bool AtPointer =
       Possible && T->is(TypeKind::Pointer) && !T->has(TypeKind::Atomic);
-  bool Follows = AtPointer && LeadsOn(T->element());
+  bool Follows = AtPointer && !Fixed && LeadsOn(T->element());
   bool AtVoid =
       AtPointer && T->element()->is(TypeKind::Void) && Use == PathUse::Address;
   bool Inside = Possible && Steps > 1;
@@ -201,14 +222,14 @@ static bool attributeReaches(const Expr *Place) {
   return true;
 }
 
-Access writePath(Author &A, PathUse Use) {
+Access writePath(Author &A, PathUse Use, bool Fixed) {
   Choices::Scope Whole(A.Source, "path");
-  bool Reusable = Use == PathUse::Load && !A.Now.Loadable.empty();
+  bool Reusable = Use == PathUse::Load && !Fixed && !A.Now.Loadable.empty();
   if (A.Features.chance("reused-accesses", Reusable ? 50 : 0)) {
     auto [Place, InBuiltin] = A.Source.pick(A.Now.Loadable);
     return {A.B.clone(Place), InBuiltin};
   }
-  Expr *Place = PathWalker(A, Use).walk();
+  Expr *Place = PathWalker(A, Use, Fixed).walk();
   if (!Place)
     return {};
   bool InBuiltin = A.Features.chance("access-builtin", 50) ||
@@ -218,6 +239,41 @@ Access writePath(Author &A, PathUse Use) {
       A.Now.outlivesLoops(Place))
     A.Now.Loadable.emplace_back(Place, InBuiltin);
   return {Place, InBuiltin};
+}
+
+static bool isAligned(const Expr *Place) {
+  for (const Expr *Step = Place; !Step->Operands.empty();
+       Step = Step->Operands[0])
+    if (Step->Kind == ExprKind::Member &&
+        Step->Operands[0]->Ty->Plain->Attrs.Packed)
+      return false;
+  return !Place->bits();
+}
+
+Expr *writeAccessedPlace(Author &A, const Needs &For) {
+  if (!A.Now.Root || A.Now.InAccess || For.Static)
+    return nullptr;
+  // Most places that are only read come from writeAccessValue().
+  bool Written = For.Writable || For.Addressable;
+  unsigned Percent = !Written && !For.Aligned  ? 5
+                     : A.Rules.IsAboutAccesses ? 60
+                                               : 25;
+  if (!A.Features.chance("accessed-places", Percent))
+    return nullptr;
+  A.Features.use("core-accesses");
+  Access Found =
+      writePath(A, Written ? PathUse::Store : PathUse::Load, For.Fixed);
+  const Type *T = Found.Place ? Found.Place->Ty : nullptr;
+  if (!T || !T->is(TypeKind::Integer) || T->size() > 8 || !For.accepts(T))
+    return nullptr;
+  // The builtin gives no place, but it can give the address of one.
+  if ((For.Aligned || For.Addressable || Found.InBuiltin) &&
+      !isAligned(Found.Place))
+    return nullptr;
+  if (For.Addressable && T->isSugar())
+    return nullptr;
+  A.Out.PunsTypes |= Written;
+  return A.B.deref(Found.address(A.B));
 }
 
 } // namespace bpfhunt

@@ -38,10 +38,15 @@ static Expr *writeFieldAddress(Author &A) {
   return A.B.distance(A.B.bytesAt(Of.address(A.B)), rootBytes(A));
 }
 
-/// Whether LLVM has an answer to \p Query about a field of type \p T.
-static bool isAnswered(const Type *T, unsigned Query) {
+/// Whether there is an answer to \p Query about \p Place.
+static bool isAnswered(Author &A, const Expr *Place, unsigned Query) {
+  const Type *T = Place->Ty;
   if (Query == FieldExists)
     return true;
+  // libbpf knows the sign and the shifts only of members.
+  if (Query >= FieldSigned && Place->Kind != ExprKind::Member &&
+      A.Features.on("relocation"))
+    return false;
   if (Query == FieldSigned)
     return T->isIntegral() && !T->has(TypeKind::Atomic);
   return Query <= FieldByteSize || (T->size() >= 1 && T->size() <= 8);
@@ -53,7 +58,7 @@ static Expr *writeFieldInfo(Author &A, ArrayRef<unsigned> Queries) {
   if (!Place)
     return A.B.literal(0);
   Expr *Asked = A.B.fieldInfo(Place, Query);
-  if (!isAnswered(Place->Ty, Query) ||
+  if (!isAnswered(A, Place, Query) ||
       !(answerTo(*Asked) || A.Features.take("unspecified-values")))
     Asked->Value = FieldExists;
   return Asked;
@@ -68,8 +73,8 @@ static Expr *writeFieldRead(Author &A) {
   Expr *Place = writePath(A, PathUse::Query).Place;
   if (!Place)
     return writePlainValue(A);
-  if (!isAnswered(Place->Ty, FieldSigned) ||
-      !isAnswered(Place->Ty, FieldLeftShift))
+  if (!isAnswered(A, Place, FieldSigned) ||
+      !isAnswered(A, Place, FieldLeftShift))
     return A.B.fieldInfo(Place, FieldExists);
   return A.Code.add(Expr{ExprKind::FieldRead, word(A), {Place, rootBytes(A)}});
 }

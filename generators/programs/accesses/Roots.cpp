@@ -6,7 +6,7 @@ namespace bpfhunt {
 
 constexpr unsigned MaxRootDimensions = 3;
 constexpr unsigned MaxMaps = 3;
-constexpr uint64_t MaxGlobalRoot = 1 << 16;
+constexpr uint64_t MaxGlobalRoot = 1 << 17;
 /// What a CALL line carries at most.
 constexpr size_t RootBytes = 512;
 
@@ -22,7 +22,7 @@ void declareTypesAndMaps(Author &A) {
       A.TypeBuilders.emplace_back(A.Source, A.Features, A.Types, Policy),
       A.Code);
   bool Wanted = A.Features.take("map-definitions");
-  A.Source.repeat("declaration", Wanted, Wanted, Wanted ? MaxMaps : 0,
+  A.Source.repeat("declaration", Wanted, 2, Wanted ? MaxMaps : 0,
                   [&] { A.Maps.push_back(Maps.add()); });
 }
 

@@ -1,5 +1,6 @@
 // Inline assembly that jumps, or that is jumped over.
 
+#include "generators/choices/Limits.h"
 #include "generators/programs/parts/Assembly.h"
 
 namespace bpfhunt {
@@ -9,8 +10,6 @@ constexpr AsmOperator Comparisons[] = {
     {Op::Gt, "s>"},    {Op::Ge, "s>="},    {Op::Lt, "<", 2}, {Op::Le, "<=", 2},
     {Op::Lt, "s<", 2}, {Op::Le, "s<=", 2}, {Op::And, "&", 4}};
 
-/// A conditional jump reaches 32,767 instructions.
-constexpr uint64_t BranchReach = 32767;
 /// Real code of that length costs as much as a hundred other cases.
 constexpr unsigned RealFillerPercent = 10;
 
@@ -48,23 +47,32 @@ Stmt *writeMayGoto(Author &A) {
   return asmStatement(A, {.Text = "may_goto %l0", .Labels = {chooseLabel(A)}});
 }
 
-/// A branch over about as many instructions as its offset can count. Before v4
-/// that must be refused or right. On v4 it becomes a gotol, for which LLVM has
-/// to see each instruction.
+/// A branch, forwards or back, over about as many instructions as its offset
+/// can count. Before v4 that must be refused or right. On v4 it becomes a
+/// gotol, for which LLVM has to see each instruction.
 Stmt *writeFarBranch(Author &A) {
   Builder &B = A.B;
   Expr *Condition = writeCondition(A);
-  uint64_t Count = A.Source.suggested([](Choices &Dice) {
-    return BranchReach + Dice.pick({-8, -2, -1, 0, 1, 2, 300, 20000});
-  }) % (2 * BranchReach);
+  uint64_t Count = nearLimit(
+      A.Source, {OffsetBits, OffsetBits, OffsetBits, ShortBits}, /*Slack=*/64);
+  bool Backward = A.Source.chance(40);
+  auto Across = [&](Stmt *Filler) {
+    if (!Backward)
+      return B.statement(StmtKind::If, Condition, {Filler});
+    Variable *Trips = addLocal(A, A.Types.intType(), B.literal(0));
+    Expr *First =
+        B.binary(Op::Lt, B.assign(B.variable(Trips), B.literal(1), Op::Add),
+                 B.literal(2));
+    return B.statement(StmtKind::DoWhile,
+                       B.binary(Op::LogicalAnd, First, Condition), {Filler});
+  };
   const Type *T = A.Types.integer(64, false);
   if (!A.Source.chance(A.Compile.Cpu >= 4 ? RealFillerPercent : 0)) {
     Expr *Place = writeAsmOutput(A, T);
     InlineAsm Asm{formatv(".rept {0}\\n%0 += 1\\n.endr", Count),
                   {{"+r", Place}}};
     Expr *Meaning = B.assign(Place, B.constant(T, Count), Op::Add);
-    return B.statement(StmtKind::If, Condition,
-                       {asmStatement(A, Asm, Meaning)});
+    return Across(asmStatement(A, Asm, Meaning));
   }
   Expr *Place =
       B.variable(spareGlobal(A, A.Types.derive(TypeKind::Volatile, T)));
@@ -74,7 +82,7 @@ Stmt *writeFarBranch(Author &A) {
                   {B.perform(B.assign(Place, B.literal(1), Op::Add))});
   Filler->Number = Count / 3;
   A.Out.Depth = Filler->Number;
-  return B.statement(StmtKind::If, Condition, {Filler});
+  return Across(Filler);
 }
 
 } // namespace bpfhunt

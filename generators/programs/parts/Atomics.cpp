@@ -15,6 +15,10 @@ constexpr Update Updates[] = {{Op::Add, "add"},         {Op::Sub, "sub"},
                               {Op::Xor, "xor"},         {Op::Exchange, ""},
                               {Op::CompareExchange, ""}};
 
+/// BPF has no instruction for these, so they must be refused or right.
+constexpr Update RareUpdates[] = {
+    {Op::Nand, "nand"}, {Op::Min, "min"}, {Op::Max, "max"}};
+
 /// The first stands for the __sync builtins, which state none.
 constexpr StringRef Orderings[] = {"",
                                    "__ATOMIC_RELAXED",
@@ -38,7 +42,7 @@ static Expr *writeAtomicPlace(Author &A, uint64_t LeastSize, bool Writable) {
                         .Fallback = Fallback,
                         .Writable = Writable,
                         .Aligned = true,
-                        .Static = A.Source.chance(60)});
+                        .Static = A.Source.chance(A.Now.Root ? 10 : 60)});
 }
 
 static std::string spellUpdate(const Update &U, StringRef Ordering,
@@ -70,15 +74,27 @@ Stmt *writeAtomicUpdate(Author &A) {
                                  HasFetch && A.Compile.Cpu < 3 ? 100 : 0);
   bool Fetches = Early || (HasFetch && A.Compile.Cpu >= 3);
   bool OnlyAdds = !Fetches || A.Source.chance(Early ? 60 : 0);
-  const Update &U = Updates[A.Source.below(OnlyAdds ? 1 : std::size(Updates))];
+  Update U = Updates[A.Source.below(OnlyAdds ? 1 : std::size(Updates))];
   StringRef Ordering = Orderings[A.Source.weighted(OrderingWeights)];
+  // So must an update of one or two bytes.
+  bool Rare = A.Features.chance("rare-atomics", 50);
+  bool Composed = Rare && A.Source.chance(50);
+  if (Composed) {
+    U = A.Source.pick(RareUpdates);
+    Ordering = Ordering.empty() ? Orderings[1] : Ordering;
+  }
   bool Compares = U.Operator == Op::CompareExchange;
   bool GivesNew =
-      A.Source.chance(Fetches && U.Operator != Op::Exchange ? 30 : 0) ||
+      A.Source.chance(Fetches && !Composed && U.Operator != Op::Exchange ? 30
+                                                                         : 0) ||
       (Compares && !Ordering.empty());
 
   bool Narrow = A.Compile.hasAlu32() || U.Operator == Op::Add;
-  Expr *Place = writeAtomicPlace(A, Narrow ? 4 : 8, /*Writable=*/true);
+  Expr *Place = writeAtomicPlace(A,
+                                 Rare && !Composed ? 1
+                                 : Narrow          ? 4
+                                                   : 8,
+                                 /*Writable=*/true);
   const Type *T = Place->Ty->Plain;
   observe(A, Place);
   Expr Atomic{.Kind = ExprKind::Atomic,

@@ -12,10 +12,8 @@ constexpr unsigned MaxHelper = 200;
 static Expr *writeArgument(Author &A, const Variable &Parameter) {
   if (Parameter.Ty->isIntegral())
     return writeExpression(A, 1);
-  if (Parameter.Ty->isRecord()) {
-    auto Same = [&](const Type *T) { return T->Plain == Parameter.Ty; };
-    return writePlace(A, {.Accepts = Same, .Fallback = Parameter.Ty});
-  }
+  if (Parameter.Ty->isRecord())
+    return writeRecord(A, Parameter.Ty);
   if (Parameter.Extent == 0) {
     // The callee may take the memory of this function's root for another type.
     Expr *Handle = A.B.variable(A.Now.F->Parameters.front());
@@ -32,13 +30,17 @@ static Expr *writeArgument(Author &A, const Variable &Parameter) {
   return A.B.addressOf(A.B.index(A.B.variable(Spare), A.B.literal(0)));
 }
 
-/// A global that the optimizer cannot see through.
+/// A global that the optimizer cannot see through, or a choice between that and
+/// the function itself.
 static Expr *pointerTo(Author &A, Function *F) {
   Expr *Address = A.B.functionAddress(F);
   Variable *Pointer =
       A.Code.add(Variable("", Address->Ty, Variable::Storage::Global, Address));
   A.Code.Globals.push_back(Pointer);
-  return A.B.variable(Pointer);
+  if (!A.Source.chance(30))
+    return A.B.variable(Pointer);
+  return A.B.conditional(writeCondition(A), A.B.clone(Address),
+                         A.B.variable(Pointer));
 }
 
 Stmt *writeLocalCall(Author &A) {
@@ -52,8 +54,8 @@ Stmt *writeLocalCall(Author &A) {
   }
   for (Expr *Place : Observed)
     observe(A, Place);
-  return writeUseOf(A, A.B.call(Callee, std::move(Arguments),
-                                Indirect ? pointerTo(A, Callee) : nullptr));
+  Expr *Pointer = Indirect ? pointerTo(A, Callee) : nullptr;
+  return writeUseOf(A, A.B.call(Callee, std::move(Arguments), Pointer));
 }
 
 Function *declareExtern(Author &A, const Type *Result,

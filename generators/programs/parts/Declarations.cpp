@@ -1,6 +1,7 @@
 // Types and variables. They are chosen before the code that uses them, and
 // those that it leaves unused are pruned.
 
+#include "generators/choices/Limits.h"
 #include "generators/programs/parts/Parts.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,8 +11,6 @@ namespace bpfhunt {
 constexpr unsigned MaxArrayLength = 8;
 /// Leaves the rest of BPF's 512 bytes for spills.
 constexpr uint64_t MaxFrameOfAggregates = 160;
-/// Just below and above what an instruction's offset holds.
-constexpr uint64_t GapSizes[] = {32760, 32767, 40000, 65536};
 constexpr unsigned PointerExtent = 4;
 
 const Type *chooseInteger(Author &A) {
@@ -32,9 +31,7 @@ static const Type *chooseScalar(Author &A) {
   return Wide ? A.Types.integer(128, T->isSigned()) : T;
 }
 
-/// A record of at most \p MaxSize bytes, or else \p Otherwise.
-static const Type *chooseRecord(Author &A, uint64_t MaxSize,
-                                const Type *Otherwise) {
+const Type *chooseRecord(Author &A, uint64_t MaxSize, const Type *Otherwise) {
   size_t Index = A.Source.below(std::max<size_t>(A.Records.size(), 1));
   return !A.Records.empty() && A.Records[Index]->size() <= MaxSize
              ? A.Records[Index]
@@ -61,7 +58,9 @@ static Member chooseMember(Author &A) {
     M.Ty = chooseRecord(A, MaxSmallObject, M.Ty);
     break;
   case Gap:
-    M.Ty = A.Types.arrayOf(A.Types.integer(8, false), A.Source.pick(GapSizes));
+    M.Ty = A.Types.arrayOf(
+        A.Types.integer(8, false),
+        nearLimit(A.Source, {OffsetBits, OffsetBits, ShortBits}, /*Slack=*/32));
     break;
   }
   return M;
@@ -153,6 +152,21 @@ static const Type *qualify(Author &A, const Type *T, TypeKind Qualifier) {
   return A.Types.derive(Qualifier, T);
 }
 
+/// Makes \p V weak, renames it, or adds an alias by which it is then known.
+static void changeSymbol(Author &A, Variable &V) {
+  enum { Weak, Renamed, Aliased };
+  switch (A.Source.below(3)) {
+  case Weak:
+    V.Link = Linkage::Weak;
+    break;
+  case Renamed:
+    V.Label = A.Types.freshName("label");
+    break;
+  default:
+    A.Code.Globals.emplace_back(A.Code.add(Variable("", V.Ty)))->AliasOf = &V;
+  }
+}
+
 static void declareGlobal(Author &A) {
   Variable V{"", chooseVariableType(A, UINT32_MAX)};
   Expr *Initial = writeInitializer(A, V.Ty, /*Static=*/true);
@@ -172,9 +186,11 @@ static void declareGlobal(Author &A) {
     V.Ty = qualify(A, V.Ty, TypeKind::Const);
   if (Static)
     V.Link = Linkage::Static;
-  if (Placed && !Const)
-    V.Section = ".data.more";
+  if (Placed)
+    V.Section = Const ? ".rodata.more" : ".data.more";
   A.Code.Globals.push_back(A.Code.add(std::move(V)));
+  if (A.Features.chance("symbol-linkages", Arena ? 0 : 60))
+    changeSymbol(A, *A.Code.Globals.back());
   A.Globals.push_back(A.Code.Globals.back());
   A.Now.Scope = A.Globals;
 }

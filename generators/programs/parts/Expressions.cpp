@@ -177,6 +177,15 @@ static Expr *writeWideArithmetic(Author &A, unsigned Height) {
   return A.B.binary(Operator, Left, writeExpression(A, Height));
 }
 
+/// A character of a literal, which lies in a section that a linker may merge.
+static Expr *writeCharacter(Author &A, unsigned Height) {
+  constexpr StringRef Digits = "0123456789abcdef";
+  StringRef Text = Digits.take_back(A.Source.between(1, Digits.size()));
+  return A.B.index(A.B.string(Text),
+                   atMost64Bits(A, writeExpression(A, Height)),
+                   Text.size() + 1);
+}
+
 static Expr *writeAgain(Author &A, unsigned Height) {
   if (A.Now.Reusable.empty())
     return writeArithmetic(A, Height);
@@ -201,6 +210,7 @@ constexpr Operation Operations[] = {
     {"bit-tricks", 4, writeBitTrick},
     {"idioms", 12, [](Author &A, unsigned) { return writeIdiom(A); }},
     {"common-subexpressions", 12, writeAgain},
+    {"strings", 4, writeCharacter},
     {"freeze", 12, writeFrozen},
     {"wide-arithmetic", 4, writeWideArithmetic},
 };

@@ -12,13 +12,17 @@ constexpr size_t MaxObserved = 16;
 constexpr uint64_t LineLimit = 1 << 22;
 
 static const Type *chooseResult(Author &A) {
-  enum { Any, Wide, Void, TwoWords };
+  enum { Any, Wide, Void, TwoWords, Record };
   const Type *T = chooseInteger(A);
   switch (A.Features.choose(
       {{"", 5},
        {"", 12},
        {"", A.Features.weight("local-calls", 2)},
-       {"two-word-results", A.Features.weight("local-calls", 10)}})) {
+       {"two-word-results", A.Features.weight("local-calls", 10)},
+       {"record-results",
+        A.Records.empty() ? 0 : A.Features.weight("local-calls", 20)}})) {
+  case Record:
+    return chooseRecord(A, A.Source.chance(30) ? MaxSmallObject : 16, T);
   case TwoWords:
     return A.Types.integer(128, T->isSigned());
   case Any:
@@ -33,6 +37,8 @@ static const Type *chooseResult(Author &A) {
 static void chooseAttributes(Author &A, Function &F) {
   if (A.Source.chance(A.Features.weight("local-calls", 40)))
     F.Link = Linkage::Static;
+  else if (A.Features.chance("symbol-linkages", 40))
+    F.Link = Linkage::Weak;
   if (A.Source.chance(A.Features.weight("local-calls", 50)))
     F.Attributes.push_back("noinline");
   if (A.Features.chance("function-attributes", 25))
@@ -74,6 +80,17 @@ static Expr *writeResult(Author &A) {
   return Result ? Result : B.literal(0);
 }
 
+/// Returns a copy of some record, with \p Result in one of its integers.
+static void returnRecord(Author &A, Function &F, Expr *Result) {
+  Builder &B = A.B;
+  Variable *Own = addLocal(A, F.Result, B.list(F.Result, {}));
+  Expr *Part = integerIn(A, B.variable(Own));
+  F.Body.push_back(
+      B.perform(B.assign(B.variable(Own), writeRecord(A, F.Result))));
+  F.Body.push_back(B.perform(B.assign(Part, Result, Op::Xor)));
+  F.Body.push_back(B.statement(StmtKind::Return, B.variable(Own)));
+}
+
 /// Places the labels that jumps still wait for, then returns.
 static void writeEnding(Author &A, Function &F) {
   for (unsigned Label : A.Now.Targeted)
@@ -82,6 +99,8 @@ static void writeEnding(Author &A, Function &F) {
   // Without a barrier the result is made of what was stored, not of memory.
   bool Barrier = A.Features.chance("barriers", 60);
   Expr *Result = writeResult(A);
+  if (F.Result->isRecord())
+    return returnRecord(A, F, Result);
   if (!F.Body.empty() &&
       llvm::is_contained(
           {StmtKind::Return, StmtKind::Unreachable, StmtKind::Trap},

@@ -1,21 +1,20 @@
 // Statements on whole objects and on pointers.
 
+#include "generators/choices/Limits.h"
 #include "generators/programs/parts/Parts.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace bpfhunt {
 
-constexpr uint64_t LeastLargeFrame = 400;
-constexpr uint64_t MaxLargeFrame = 40000;
+constexpr uint64_t LeastLargeFrame = 256;
 
 Stmt *writeRecordCopy(Author &A) {
   const Type *T = A.Source.pick(A.Records);
   if (T->size() > MaxSmallObject)
     return writeAssignment(A);
-  auto Same = [&](const Type *Other) { return Other->Plain == T; };
-  Expr *To = writePlace(A, {.Accepts = Same, .Fallback = T, .Writable = true});
-  Expr *From = writePlace(A, {.Accepts = Same, .Fallback = T});
+  Expr *To = writeRecord(A, T, {.Writable = true});
+  Expr *From = writeRecord(A, T);
   observe(A, To);
   return A.B.perform(A.B.assign(To, From));
 }
@@ -61,6 +60,7 @@ Stmt *writeMemoryBuiltin(Author &A) {
   if (A.Source.chance(60)) {
     Slice From = writeSlice(A, Bytewise ? nullptr : Element);
     Operation.Kind = ExprKind::Copy;
+    Operation.Text = "memmove";
     Operation.Operands.push_back(B.addressOf(From.First));
     To.Bytes = std::min(To.Bytes, From.Bytes);
   } else {
@@ -74,6 +74,76 @@ Stmt *writeMemoryBuiltin(Author &A) {
   observe(A, Last);
   observe(A, To.First, 40);
   return B.perform(A.Code.add(std::move(Operation)));
+}
+
+/// A copy or a fill of about as many stores as the backend makes in line.
+Stmt *writeLongCopy(Author &A) {
+  Builder &B = A.B;
+  const Type *Element = chooseInteger(A);
+  uint64_t Count = nearLimit(A.Source, InlineStoreBits, /*Slack=*/64);
+  // Arrays of two lengths are two variables.
+  auto At = [&](uint64_t Length, uint64_t Index) {
+    return B.index(B.variable(spareGlobal(A, A.Types.arrayOf(Element, Length))),
+                   B.literal(Index));
+  };
+  Expr *Any = writeExpression(A, 0);
+  Expr Operation{.Kind = ExprKind::Fill,
+                 .Ty = B.voidPointer(),
+                 .Operands = {B.addressOf(At(Count, 0)),
+                              B.convert(Any, A.Types.intType())},
+                 .Value = Count * Element->size()};
+  Block Steps;
+  if (A.Source.chance(60)) {
+    Steps.push_back(B.perform(B.assign(At(Count + 1, Count), Any)));
+    Operation.Kind = ExprKind::Copy;
+    Operation.Text = "memcpy";
+    Operation.Operands[1] = B.addressOf(At(Count + 1, 1));
+  }
+  Steps.push_back(B.perform(A.Code.add(std::move(Operation))));
+  observe(A, At(Count, Count - 1));
+  observe(A, At(Count, 0), 40);
+  return B.statement(StmtKind::Scope, nullptr, Steps);
+}
+
+/// A loop whose counter points into an array, often one on the stack.
+Stmt *writePointerLoop(Author &A) {
+  Builder &B = A.B;
+  auto [First, Bytes] = writeSlice(A);
+  const Type *Pointer = A.Types.pointerTo(First->Ty);
+  const Type *Word = A.Types.integer(64, false);
+  // The ends are computed once, so that the loop cannot change them.
+  Variable *Start = addLocal(A, Pointer, nullptr),
+           *End = addLocal(A, Pointer, nullptr);
+  Expr *Length = B.literal(Bytes / First->Ty->size());
+  if (A.Source.chance(70))
+    Length = B.binary(Op::Rem, B.cast(writeExpression(A, 0), Word),
+                      B.constant(Word, Length->Value + 1));
+  bool Down = A.Source.chance(40);
+  Stmt *Loop = B.statement(StmtKind::For);
+  Loop->Counter = A.Code.add(Variable("at", Pointer, Variable::Storage::Local,
+                                      B.variable(Down ? End : Start)));
+  auto At = [&] { return B.variable(Loop->Counter); };
+  Op Test = A.Source.chance(50) ? Op::Ne : Down ? Op::Gt : Op::Lt;
+  Loop->Value = B.binary(Test, At(), B.variable(Down ? Start : End));
+  Loop->Advance = B.assign(At(), B.offset(At(), B.literal(Down ? -1 : 1)));
+  Loop->Rolled = A.Features.chance("rolled-loops", 70);
+
+  Variable *Sum = addLocal(A, Word, B.literal(0));
+  observe(A, B.variable(Sum));
+  auto Element = [&] { return B.index(At(), B.literal(Down ? -1 : 0)); };
+  Expr *Earlier = B.binary(Op::Mul, B.variable(Sum), B.literal(3));
+  Loop->Body = {B.perform(
+      B.assign(B.variable(Sum), B.binary(Op::Add, Earlier, Element())))};
+  if (A.Source.chance(40)) {
+    Loop->Body.push_back(B.perform(B.assign(Element(), B.variable(Sum))));
+    observe(A, First);
+  }
+  return B.statement(
+      StmtKind::Scope, nullptr,
+      {B.perform(B.assign(B.variable(Start), B.addressOf(First))),
+       B.perform(
+           B.assign(B.variable(End), B.offset(B.variable(Start), Length))),
+       Loop});
 }
 
 Stmt *writePointerAssignment(Author &A) {
@@ -128,14 +198,15 @@ Stmt *writeOverflowCheck(Author &A) {
 /// written: BPF cannot clear so much.
 Stmt *writeLargeFrame(Author &A) {
   Builder &B = A.B;
-  A.NeedsLargeStack = true;
   const Type *Element = A.Types.derive(TypeKind::Volatile, chooseInteger(A));
-  uint64_t Count = A.Source.suggested([](Choices &Dice) {
-    return Dice.chance(50) ? Dice.below(MaxLargeFrame) : Dice.below(2000);
-  });
-  Count = (LeastLargeFrame + Count % MaxLargeFrame) / Element->size();
+  uint64_t Bytes =
+      nearLimit(A.Source, {StackBits, OffsetBits, OffsetBits}, /*Slack=*/128);
+  // Around 512 bytes and without the option, it must be refused or right.
+  A.NeedsLargeStack |= Bytes > 2 * (1 << StackBits);
+  uint64_t Count = std::max(Bytes, LeastLargeFrame) / Element->size();
   Variable *Frame = addLocal(A, A.Types.arrayOf(Element, Count), nullptr);
-  Expr *Place = B.index(B.variable(Frame), B.literal(A.Source.below(Count)));
+  Expr *Place =
+      B.index(B.variable(Frame), B.literal(A.Source.magnitude(0, Count - 1)));
   observe(A, Place);
   return B.perform(B.assign(Place, writeExpression(A, 0)));
 }

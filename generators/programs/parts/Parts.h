@@ -27,6 +27,8 @@ constexpr uint64_t MaxSmallObject = 64;
 
 /// At most 64 bits wide, and not _Bool.
 const Type *chooseInteger(Author &A);
+/// A record of at most \p MaxSize bytes, or else \p Otherwise.
+const Type *chooseRecord(Author &A, uint64_t MaxSize, const Type *Otherwise);
 void declareRecordsAndGlobals(Author &A);
 void declareParametersAndLocals(Author &A);
 /// A local that is not in scope, so that only its maker uses it.
@@ -51,11 +53,19 @@ struct Needs {
   bool Fixed = false;
   /// Its address is a constant.
   bool Static = false;
+
+  bool accepts(const Type *T) const {
+    return Accepts ? Accepts(T) : T->isIntegral();
+  }
 };
 
 Expr *writePlace(Author &A, const Needs &For = {});
 /// The address of an object of type \p T.
 Expr *writeAddress(Author &A, const Type *T, bool Static = false);
+/// A place that holds a record of type \p T.
+Expr *writeRecord(Author &A, const Type *T, Needs For = {});
+/// An integer that \p Place is, holds or points to.
+Expr *integerIn(Author &A, Expr *Place);
 /// The variable from which a place is reached.
 Variable *rootOf(const Expr *Place);
 /// Likely makes the function's result depend on the final value of \p Place.
@@ -124,6 +134,8 @@ Stmt *writeStop(Author &A);
 
 Stmt *writeRecordCopy(Author &A);
 Stmt *writeMemoryBuiltin(Author &A);
+Stmt *writeLongCopy(Author &A);
+Stmt *writePointerLoop(Author &A);
 Stmt *writePointerAssignment(Author &A);
 Stmt *writeOverflowCheck(Author &A);
 Stmt *writeLargeFrame(Author &A);

@@ -1,7 +1,8 @@
 // Places: a variable in scope, then members, elements and pointees, down to
 // something of the type that is needed.
 
-#include "generators/programs/parts/Parts.h"
+#include "generators/choices/Limits.h"
+#include "generators/programs/accesses/Accesses.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -9,10 +10,6 @@ namespace bpfhunt {
 
 constexpr unsigned VariableIndexPercent = 45;
 constexpr uint64_t LargeOffset = 32767;
-
-static bool accepts(const Needs &For, const Type *T) {
-  return For.Accepts ? For.Accepts(T) : T->isIntegral();
-}
 
 static bool reaches(const Type *T, const Needs &For, bool Global);
 
@@ -28,7 +25,7 @@ static bool reaches(const Type *T, const Needs &For, bool Global) {
   bool Const = hasQualifier(T, TypeKind::Const);
   if ((For.Writable && Const) || (For.Addressable && T->isSugar()))
     return false;
-  if (accepts(For, T))
+  if (For.accepts(T))
     return true;
   if (T->isRecord())
     return llvm::any_of(T->members(),
@@ -85,8 +82,11 @@ static Expr *writePointee(Author &A, Expr *Pointer, const Needs &For) {
       Pointer->Var && Pointer->Var->Kind == Variable::Storage::Parameter;
   A.Features.use(Given ? "pointer-parameters" : "pointers");
   const Type *Element = Pointer->Ty->element();
-  if (hasQualifier(Element, TypeKind::Arena) && A.Source.chance(15))
+  if (hasQualifier(Element, TypeKind::Arena) && A.Source.chance(20)) {
     Pointer = A.B.cast(Pointer, A.Types.pointerTo(Element->Plain));
+    if (A.Source.chance(35))
+      Pointer = A.B.cast(Pointer, A.Types.pointerTo(Element));
+  }
   if (Extent == 1)
     return A.B.deref(Pointer);
   auto WriteElement = [&] {
@@ -122,9 +122,9 @@ static Variable *chooseVariable(Author &A, const Needs &For) {
     if (For.Static && V->isAutomatic())
       return false;
     if (llvm::is_contained(A.Now.Counters, V))
-      return !For.Writable && !For.Addressable && accepts(For, V->Ty);
+      return !For.Writable && !For.Addressable && For.accepts(V->Ty);
     // A parameter that is pointed elsewhere would lose its extent.
-    if (V->Extent > 1 && accepts(For, V->Ty))
+    if (V->Extent > 1 && For.accepts(V->Ty))
       return false;
     return reaches(V->Ty, For, !V->isAutomatic());
   });
@@ -138,13 +138,35 @@ static Variable *chooseVariable(Author &A, const Needs &For) {
   return V;
 }
 
+/// \p Place at an offset from a register that an instruction just can or cannot
+/// hold. That takes no large object, so it costs no more than any other access.
+static Expr *atFarOffset(Author &A, Expr *Place) {
+  uint64_t Bias = nearLimit(
+      A.Source,
+      {OffsetBits, OffsetBits, OffsetBits, ShortBits, ImmediateBits, WordBits},
+      /*Slack=*/32);
+  Expr *Address = A.B.addressOf(Place);
+  return A.B.deref(
+      A.Code.add(Expr{.Kind = ExprKind::Biased,
+                      .Ty = Address->Ty,
+                      .Operands = {Address},
+                      .Value = A.Source.chance(40) ? -Word(Bias) : Bias}));
+}
+
 Expr *writePlace(Author &A, const Needs &For) {
   Choices::Scope Whole(A.Source, "place");
+  if (Expr *Accessed = writeAccessedPlace(A, For))
+    return Accessed;
   Expr *Place = A.B.variable(chooseVariable(A, For));
+  bool MayBeFar = !For.Static && !Place->Ty->has(TypeKind::Arena) &&
+                  !Place->Ty->is(TypeKind::Pointer) &&
+                  A.Now.outlivesLoops(Place);
+  if (A.Features.chance("far-offsets", MayBeFar ? 20 : 0))
+    Place = atFarOffset(A, Place);
   for (;;) {
     const Type *T = Place->Ty;
     noteFeaturesOf(A, T);
-    if (accepts(For, T))
+    if (For.accepts(T))
       return Place;
     if (T->isRecord())
       Place = writeMember(A, Place, For);
@@ -162,6 +184,26 @@ Expr *writeAddress(Author &A, const Type *T, bool Static) {
       {.Accepts = Same, .Fallback = T, .Addressable = true, .Static = Static}));
 }
 
+Expr *writeRecord(Author &A, const Type *T, Needs For) {
+  auto Same = [&](const Type *Other) { return Other->Plain == T; };
+  For.Accepts = Same;
+  For.Fallback = T;
+  return writePlace(A, For);
+}
+
+Expr *integerIn(Author &A, Expr *Place) {
+  while (!Place->Ty->isIntegral()) {
+    const Type *T = Place->Ty;
+    if (T->isRecord())
+      Place = A.B.member(Place, A.Source.below(T->members().size()));
+    else if (T->is(TypeKind::Array))
+      Place = A.B.index(Place, A.B.literal(A.Source.below(*T->Plain->Count)));
+    else
+      Place = A.B.deref(Place);
+  }
+  return Place;
+}
+
 Variable *rootOf(const Expr *Place) {
   while (!Place->Var)
     Place = Place->Operands[0];
@@ -177,15 +219,7 @@ void observe(Author &A, Expr *Place, unsigned Percent) {
     if (llvm::is_contained(A.Now.Counters, E.Var))
       E = *A.B.cast(A.B.literal(0), E.Ty);
   });
-  while (!Place->Ty->isIntegral()) {
-    const Type *T = Place->Ty;
-    if (T->isRecord())
-      Place = A.B.member(Place, A.Source.below(T->members().size()));
-    else if (T->is(TypeKind::Array))
-      Place = A.B.index(Place, A.B.literal(A.Source.below(*T->Plain->Count)));
-    else
-      Place = A.B.deref(Place);
-  }
+  Place = integerIn(A, Place);
   auto SameVariable = [&](Expr *E) { return E->Var && E->Var == Place->Var; };
   if (llvm::none_of(A.Now.Observed, SameVariable))
     A.Now.Observed.push_back(Place);

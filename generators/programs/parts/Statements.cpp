@@ -52,6 +52,8 @@ static Stmt *returning(Author &A, Expr *Value) {
 }
 
 Stmt *writeReturn(Author &A) {
+  if (A.Now.F->Result->isRecord())
+    return returning(A, writeRecord(A, A.Now.F->Result));
   Expr *Value = writeExpression(A, 1);
   return A.Now.F->Result->isIntegral() ? returning(A, Value)
                                        : A.B.statement(StmtKind::Return);
@@ -64,6 +66,13 @@ static Stmt *writeEarlyReturn(Author &A) {
 
 Stmt *writeUseOf(Author &A, Expr *Effect) {
   enum { Dropped, Returned, Stored, Tested };
+  if (Effect->Ty->isRecord() && A.Source.chance(90)) {
+    Expr *Place = writeRecord(A, Effect->Ty, {.Writable = true, .Fixed = true});
+    // Each register that it comes back in has members of its own.
+    observe(A, Place);
+    observe(A, Place);
+    return A.B.perform(A.B.assign(Place, Effect));
+  }
   if (!Effect->Ty->isIntegral())
     return A.B.perform(Effect);
   bool MayReturn = A.Now.F->Result->isIntegral();
@@ -108,6 +117,8 @@ constexpr Form Statements[] = {
     {"noreturn", 6, writeStop},
     {"struct-copies", 10, writeRecordCopy, hasRecords},
     {"memory-builtins", 7, writeMemoryBuiltin},
+    {"long-copies", 7, writeLongCopy},
+    {"pointer-loops", 7, writePointerLoop},
     {"pointers", 4, writePointerAssignment},
     {"overflow-builtins", 7, writeOverflowCheck},
     {"atomics", 20, writeAtomicUpdate},

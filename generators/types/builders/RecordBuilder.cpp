@@ -58,6 +58,12 @@ std::vector<Member> TypeBuilder::members(TypeKind Kind, bool Named) {
   }
   if (Features.chance("empty-records", 25))
     return Members;
+  // The members after it lie around the limit.
+  if (Features.chance("limit-arrays", Kind == TypeKind::Struct ? 40 : 0))
+    Members.push_back({name(Policy.MemberPrefix),
+                       Types.arrayOf(Types.integer(8, false), sizeOnLimit())});
+  for (uint64_t Left = longList(); Left > 1; --Left)
+    Members.push_back({Types.freshName(Policy.MemberPrefix), Types.intType()});
   Source.repeat("member", 1, AverageMembers + Policy.Nesting / 2, MaxMembers,
                 [&] { Members.push_back(member(OfClass)); });
 
@@ -114,6 +120,8 @@ Member TypeBuilder::bitfield() {
     return {"", Types.integer(T->size() * 8, true),
             Source.between(0, T->width())};
   unsigned Width = (T->is(TypeKind::Enum) ? T->Plain->Base : T)->width();
+  if (Policy.ShortEnums && T->is(TypeKind::Enum) && !T->Fixed)
+    Width = 8;
   if (Features.chance("typedefs", 15))
     T = typedefOf(T);
   if (Features.chance("qualifiers", 10))

@@ -99,6 +99,8 @@ const Type *TypeBuilder::enumeration(TypeWish Wish) {
     Fixed = integer();
 
   std::vector<Enumerator> Values;
+  for (uint64_t Left = longList(); Left > 1; --Left)
+    Values.push_back({Types.freshName("E"), 0});
   Source.repeat("enumerator", 1, 2, MaxEnumerators, [&] {
     uint64_t Value = enumeratorValue(Values.size());
     if (Fixed && Fixed->width() < 64)

@@ -2,6 +2,8 @@
 
 #include "generators/types/builders/TypeBuilder.h"
 
+#include "generators/choices/Limits.h"
+
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace bpfhunt {
@@ -14,6 +16,8 @@ constexpr uint64_t MaxLargeCount = uint64_t(1) << 18;
 constexpr uint64_t MaxHugeCount = uint64_t(1) << 34;
 constexpr uint64_t MaxArraySize = uint64_t(1) << 40;
 constexpr unsigned ArgumentRegisters = 5;
+/// Such a list costs as much as thirty other cases.
+constexpr unsigned LongListPercent = 10;
 constexpr unsigned LongNameLength = 600;
 
 struct TypeBuilder::Form {
@@ -139,7 +143,24 @@ const Type *TypeBuilder::pointerTo(const Type *Pointee) {
   return Types.pointerTo(Pointee);
 }
 
+uint64_t TypeBuilder::sizeOnLimit() {
+  return nearLimit(Source,
+                   {OffsetBits, OffsetBits, ShortBits, BitfieldOffsetBits,
+                    MemberOffsetBits, ImmediateBits, WordBits},
+                   /*Slack=*/32);
+}
+
+uint64_t TypeBuilder::longList() {
+  if (!Features.chance("long-lists", HasLongList ? 0 : LongListPercent))
+    return 0;
+  HasLongList = true;
+  return nearLimit(Source, ShortBits, /*Slack=*/4);
+}
+
 const Type *TypeBuilder::arrayOf(const Type *Element) {
+  if (Features.chance("limit-arrays", Element->size() ? 35 : 0))
+    return Types.arrayOf(Element,
+                         llvm::divideCeil(sizeOnLimit(), Element->size()));
   static constexpr std::pair<uint64_t, uint64_t> Ranges[] = {
       {1, MaxSmallCount},
       {0, 0},

@@ -28,6 +28,8 @@ struct TypePolicy {
   /// How many records in a hundred have preserve_access_index.
   unsigned AccessIndexPercent = 0;
   std::string MemberPrefix = "m";
+  /// With -fshort-enums, an enum may be narrower than the model has it.
+  bool ShortEnums = false;
 };
 
 /// What the place of a type allows.
@@ -82,6 +84,11 @@ private:
   const Type *function();
   const Type *cycle();
   const Type *parameter(bool InRegisters);
+  /// A size in bytes at which a field of BTF or of an instruction overflows.
+  uint64_t sizeOnLimit();
+  /// The length of a list of members or enumerators that BTF just can or cannot
+  /// count, or else 0. A graph has at most one.
+  uint64_t longList();
   const Type *remember(const Type *T);
 
   // ScalarBuilder.cpp
@@ -105,6 +112,7 @@ private:
   std::vector<const Type *> Named;
   unsigned Depth = 0;
   unsigned Made = 0;
+  bool HasLongList = false;
 };
 
 } // namespace bpfhunt

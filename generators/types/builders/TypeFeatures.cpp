@@ -12,7 +12,7 @@ ArrayRef<Feature> commonTypeFeatures() {
       {"empty-records", 20}, {"empty-arrays", 20},  {"flexible-arrays", 20},
       {"large-arrays", 12},  {"huge-arrays", 5},    {"wide-enums", 25},
       {"fixed-enums", 25},   {"typedef-enums", 10}, {"odd-names", 8},
-      {"atomic-types", 10}};
+      {"atomic-types", 10},  {"limit-arrays", 12}};
   return Table;
 }
 

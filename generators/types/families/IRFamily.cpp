@@ -23,9 +23,9 @@ constexpr StringRef NotInIR[] = {"inlining-attributes", "map-initializers",
                                  "wide-parameters", "arena-types",
                                  "asm-symbols"};
 
-/// An index is an i32, and records are laid out by LLVM.
+/// LLVM lays the records out, and knows no padding of atomic types.
 static std::vector<Feature> accessFeaturesOfIR() {
-  return without(accessFeatures(), {"huge-arrays", "atomic-types"});
+  return without(accessFeatures(), {"atomic-types"});
 }
 
 /// From the tables of the exec, goto and core families, what IR has a way to
@@ -46,6 +46,11 @@ constexpr Feature StatementFeatures[] = {
     {"core-accesses", 15},
     {"map-definitions", 6},
     {"byte-order", 40},
+    {"large-offsets", 8},
+    {"far-offsets", 10},
+    {"symbol-linkages", 12},
+    {"strings", 8},
+    {"pointer-loops", 10},
     {"pointers", 20},
     {"pointer-parameters", 45},
     {"arena", 15, Capability::ArenaCast},
@@ -69,14 +74,18 @@ constexpr Feature StatementFeatures[] = {
     {"switch", 15},
     {"goto", 20},
     {"local-calls", 20},
+    {"stack-arguments", 12, Capability::StackArguments},
+    {"two-word-results", 30, Capability::TwoWordResults},
     {"indirect-calls", 30},
     {"extern-calls", 20},
     {"noreturn", 6},
     {"trap", 50, Capability::Trap},
     {"struct-copies", 40},
     {"memory-builtins", 12},
+    {"long-copies", 3},
     {"overflow-builtins", 12},
     {"atomics", 20},
+    {"rare-atomics", 2, Capability::FetchAtomics},
     {"atomic-load-store", 20, Capability::LoadAcquire}};
 constexpr Feature JumpFeatures[] = {
     {"goto", 100},

@@ -23,7 +23,7 @@ constexpr StringRef OnlyInC[] = {
 
 static ArrayRef<Feature> typesTable() {
   static constexpr Feature Own[] = {
-      {"c++", 12}, {"debug-flags", 10}, {"lines-only", 4}};
+      {"c++", 12}, {"debug-flags", 10}, {"lines-only", 4}, {"long-lists", 1}};
   static const std::vector<Feature> Table =
       joinFeatures({Own, declarationFeatures(), commonTypeFeatures(),
                     layoutFeatures(), rareTypeFeatures(), cxxTypeFeatures()});
@@ -43,7 +43,8 @@ static Expected<Generated> generateTypes(Choices &Source,
   if (Features.take("lines-only"))
     With.Debug = LinesFlag;
 
-  TypePolicy Policy;
+  TypePolicy Policy = {.ShortEnums =
+                           llvm::is_contained(Extra, "-fshort-enums")};
   bool Cxx = Features.take("c++");
   if (Cxx) {
     Policy.Speaks = TypePolicy::Dialect::Cxx;
