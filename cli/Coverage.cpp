@@ -61,28 +61,35 @@ Expected<int> Coverage::run() {
     return T.takeError();
   if (Error E = probeAll(*T).moveInto(Supported))
     return E;
-  Expected<std::unique_ptr<Feedback>> Seen =
-      Feedback::create(*T, /*Repeats=*/1);
+  Expected<BlockTable> Blocks = readBlockTable(*T);
+  if (!Blocks)
+    return Blocks.takeError();
+  if (Blocks->Addresses.empty())
+    return makeError("coverage can be measured only on x86-64");
+  Expected<std::unique_ptr<Feedback>> Seen = Feedback::create(*Blocks);
   if (!Seen)
     return Seen.takeError();
-  if ((*Seen)->blocks().Addresses.empty())
-    return makeError("coverage can be measured only on x86-64");
-  Expected<std::unique_ptr<Compiler>> Compile = (*Seen)->createCompiler();
+  Expected<std::unique_ptr<Compiler>> Compile = (*Seen)->createCompiler(*T);
   if (!Compile)
     return Compile.takeError();
 
   bool Unreadable = false;
-  for (StringRef File : Files)
+  std::vector<uint8_t> Reached(Blocks->Addresses.size());
+  for (StringRef File : Files) {
+    (*Seen)->start();
     if (Error E = compileFile(File, **Compile)) {
       if (interrupted())
         return E;
       llvm::errs() << "bpfhunt: " << toString(std::move(E)) << "\n";
       Unreadable = true;
     }
+    for (Signal Block : (*Seen)->stop(Feedback::Sightings))
+      if (Block < Reached.size())
+        Reached[Block] = 1;
+  }
   llvm::errs() << plural(Compiled + Failed, "case") << ", of which " << Failed
                << " failed to compile\n";
-  (Json ? printCoverageAsJson : printCoverage)((*Seen)->blocks(),
-                                               (*Seen)->code(), llvm::outs());
+  (Json ? printCoverageAsJson : printCoverage)(*Blocks, Reached, llvm::outs());
   return Unreadable ? BadUsage : Done;
 }
 

@@ -37,8 +37,10 @@ public:
     O.oracles(Plan.Oracles);
     O.known(KnownPaths);
     O.flag("--guided", Guided,
-           "Let libFuzzer choose the cases by coverage (default toolchain: "
-           "builtin)");
+           "Search by coverage, as --time does without --against, and keep a "
+           "corpus (default toolchain: builtin)");
+    O.flag("--unguided", Unguided,
+           "Only generate, and mutate nothing by coverage");
     O.text("--corpus", "DIR", Corpus,
            "Cases to replay first; with --guided, the corpus that it keeps "
            "(default: corpus in the run's folder)");
@@ -63,7 +65,7 @@ private:
   std::vector<std::string> Replayed;
   std::vector<std::string> Generators, KnownPaths;
   std::optional<uint64_t> Cases, Jobs;
-  bool ExitZero = false, Guided = false;
+  bool ExitZero = false, Guided = false, Unguided = false;
   KnownCases Known;
   RunRequest Request;
   CampaignPlan Plan;
@@ -79,6 +81,10 @@ static constexpr uint64_t MaxShards = 100000;
 Error Run::readOptions() {
   if (Cases && !Time.empty())
     return makeError("give --time or --cases, not both");
+  if (Guided && Unguided)
+    return makeError("give --guided or --unguided, not both");
+  if (Guided && Corpus.empty())
+    Corpus = joinPath(Folder, "corpus");
   if (Guided && ToolchainName.empty())
     ToolchainName = "builtin";
   if (!Guided && !Corpus.empty())
@@ -86,6 +92,9 @@ Error Run::readOptions() {
       return E;
   if (!Cases && Replayed.empty())
     Plan.Seconds = DefaultSeconds;
+  // The corpus of a guided run may be yet to begin.
+  if (Guided)
+    consumeError(listCorpus(Corpus).moveInto(Replayed));
   if (!Time.empty())
     if (Error E = parseDuration(Time).moveInto(Plan.Seconds))
       return E;
@@ -129,22 +138,29 @@ Error Run::prepareToolchain() {
 }
 
 Expected<std::unique_ptr<CaseSource>> Run::createSource() const {
-  if (Guided)
-    return GuidedSource::create(Plan.Record, Request.Supported,
-                                Corpus.empty() ? joinPath(Folder, "corpus")
-                                               : Corpus,
-                                Cases, Plan.Oracles);
-  std::unique_ptr<CaseSource> Seeded;
+  std::unique_ptr<CaseSource> Source;
   if (Cases || Plan.Seconds)
-    Seeded = std::make_unique<SeededSource>(Plan.Record, Request.Families,
-                                            Request.Supported, Cases);
+    Source = std::make_unique<SeededSource>(Plan.Record, Request.Families,
+                                            Request.Supported,
+                                            Guided ? std::nullopt : Cases);
   if (Plan.Seconds && Request.Baseline)
-    Seeded = std::make_unique<ChangeSeeker>(
-        std::move(Seeded), Plan.Record, Request.Families, Request.Supported);
-  if (Replayed.empty())
-    return Seeded;
-  return std::make_unique<CorpusSource>(Replayed, Plan.Record,
-                                        Request.Supported, std::move(Seeded));
+    Source = std::make_unique<ChangeSeeker>(
+        std::move(Source), Plan.Record, Request.Families, Request.Supported);
+  if (!Replayed.empty())
+    Source = std::make_unique<CorpusSource>(
+        Replayed, Plan.Record, Request.Supported, std::move(Source));
+  // With a baseline, the cases that differ are a better guide.
+  if (!Guided && (Unguided || !Plan.Seconds || Request.Baseline))
+    return Source;
+  Expected<BlockTable> Blocks = locateBlocks(Request.Tools);
+  if (!Blocks)
+    return Blocks.takeError();
+  if (!Guided && !Blocks->givesFeedback())
+    return Source;
+  return std::make_unique<GuidedSource>(
+      std::move(Source), Plan.Record,
+      GuidedPlan{std::move(*Blocks), Request.Families, Request.Supported,
+                 Guided ? Corpus : "", Cases});
 }
 
 Error Run::search(Store &Findings) {

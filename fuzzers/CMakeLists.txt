@@ -1,5 +1,12 @@
 bpfhunt_library(bpfhunt-fuzzers EXCLUDE "^targets/"
-  LINKS bpfhunt-triage LLVMFuzzMutate)
+  LINKS bpfhunt-triage LLVMFuzzMutate LLVMX86Disassembler LLVMX86Desc LLVMX86Info)
+
+add_executable(bpfhunt-mutate-ir targets/MutateIRMain.cpp)
+set_target_properties(bpfhunt-mutate-ir PROPERTIES
+  OUTPUT_NAME mutate-ir RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bpfhunt)
+target_link_libraries(bpfhunt-mutate-ir PRIVATE bpfhunt-fuzzers)
+target_link_options(bpfhunt-mutate-ir PRIVATE -no-pie)
+target_precompile_headers(bpfhunt-mutate-ir REUSE_FROM bpfhunt-headers)
 
 add_library(bpfhunt-target OBJECT targets/Target.cpp)
 target_link_libraries(bpfhunt-target PUBLIC bpfhunt-fuzzers)

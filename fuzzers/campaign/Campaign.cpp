@@ -1,6 +1,7 @@
 #include "fuzzers/campaign/Campaign.h"
 
 #include "fuzzers/campaign/OracleShares.h"
+#include "fuzzers/guided/Frontier.h"
 #include "harness/support/Json.h"
 #include "harness/toolchain/process/Interrupt.h"
 #include "triage/baseline/BaselineJudge.h"
@@ -99,22 +100,26 @@ static void countCase(const Candidate &C, const Verdict &V, double Seconds,
     ++Count.Features[(Family + "/" + Feature).str()];
 }
 
-Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
+Expected<bool> Campaign::searchOnce(Judge &J, Feedback *Seen, Tally &Count) {
   Stopwatch Spent;
   Expected<std::optional<Candidate>> Next = Source.next(Count);
   if (!Next || !*Next)
     return Next ? Expected<bool>(false) : Next.takeError();
   const Candidate &C = **Next;
-  // A source that judges does so without the baseline.
-  bool IsJudged = C.Judged && (!J.baseline() || C.Judged->Findings.empty());
-  Expected<Verdict> V = IsJudged ? *C.Judged
-                                 : J.judge(withOracles(C, Plan.Oracles),
-                                           {.CpuSeconds = SearchSeconds,
-                                            .TrustsCalls = C.From != nullptr,
-                                            .IsBrief = true});
+  if (Seen)
+    Seen->start();
+  Expected<Verdict> V =
+      J.judge(withOracles(C, Plan.Oracles), {.CpuSeconds = SearchSeconds,
+                                             .TrustsCalls = C.From != nullptr,
+                                             .IsBrief = true});
   if (!V)
     return V.takeError();
-  Yield Result{Spent.seconds(), V->outcome() != Outcome::Ok};
+  Yield Result{.Seconds = Spent.seconds(),
+               .IsStale = V->outcome() != Outcome::Ok,
+               .IsClean = V->outcome() == Outcome::Ok};
+  if (Seen)
+    Result.Signals =
+        Seen->stop(C.By == Strategy::Generate ? GeneratedSightings : 1);
   if (V->Against) {
     Result.IsChanged = V->Against->Kind == Change::Changed;
     for (const Finding &F : V->Against->Shared) {
@@ -127,14 +132,15 @@ Expected<bool> Campaign::searchOnce(Judge &J, Tally &Count) {
       continue;
     Case Shown = C.Made.Input.replaying(F.Input);
     Shown.askFor(F.OptionalOracle);
-    Expected<bool> Seen =
+    Expected<bool> IsRepeat =
         Hits.report(J,
                     {F, std::move(Shown), C.From, C.Choices, C.Made.Depth,
                      CpuSecondsBefore + totalCpuSeconds()},
                     Count);
-    if (!Seen)
-      return Seen.takeError();
-    Result.IsStale &= *Seen;
+    if (!IsRepeat)
+      return IsRepeat.takeError();
+    Result.IsStale &= *IsRepeat;
+    Result.NewHits += !*IsRepeat;
   }
   // Nothing waits in a run of numbered cases, so a kill loses no reduction.
   while (!Plan.Seconds && Hits.waiting(Novelty::Backlog))
@@ -178,9 +184,22 @@ std::optional<Novelty> Campaign::reductionDue() {
   return std::nullopt;
 }
 
+Expected<std::unique_ptr<Judge>> Campaign::createJudge(Feedback *Seen) const {
+  const Toolchain &T = Plan.Record.Tools;
+  Expected<std::unique_ptr<Compiler>> Fast =
+      Seen ? Seen->createCompiler(T) : createFastCompiler(T);
+  if (!Fast)
+    return Fast.takeError();
+  Expected<std::unique_ptr<Judge>> J = Judge::create(std::move(*Fast));
+  return J ? compareWith(std::move(*J), Plan.Record.Baseline) : J.takeError();
+}
+
 Error Campaign::work() {
-  Expected<std::unique_ptr<Judge>> Made =
-      createJudge(Plan.Record.Tools, Plan.Record.Baseline);
+  std::unique_ptr<Feedback> Seen;
+  if (const BlockTable *Blocks = Source.observed())
+    if (Error E = Feedback::create(*Blocks).moveInto(Seen))
+      return E;
+  Expected<std::unique_ptr<Judge>> Made = createJudge(Seen.get());
   if (!Made)
     return Made.takeError();
   Judge &J = **Made;
@@ -197,8 +216,8 @@ Error Campaign::work() {
     if (Over && !Hits.waiting(Least))
       break;
     std::optional<Novelty> Due = Over ? Least : reductionDue();
-    Error Result =
-        Due ? reduceOnce(J, *Due, Count) : searchOnce(J, Count).moveInto(More);
+    Error Result = Due ? reduceOnce(J, *Due, Count)
+                       : searchOnce(J, Seen.get(), Count).moveInto(More);
     Count.Compiles += J.compiles() - std::exchange(Counted, J.compiles());
     commit(Count);
     if (Result)
@@ -241,7 +260,7 @@ Error Campaign::run() {
   for (unsigned I = 0; I < Plan.Jobs; ++I)
     Workers.emplace_back([&] {
       Fail(work());
-      Source.leave();
+
       std::lock_guard Guard(Lock);
       --Working;
       Changed.notify_all();

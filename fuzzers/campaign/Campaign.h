@@ -58,9 +58,11 @@ public:
 
 private:
   Error work();
+  /// Its compiler reports to \p Seen, if that is not null.
+  Expected<std::unique_ptr<Judge>> createJudge(Feedback *Seen) const;
   Error replayKnown(Judge &J, Tally &Count);
   /// Returns whether there was a case.
-  Expected<bool> searchOnce(Judge &J, Tally &Count);
+  Expected<bool> searchOnce(Judge &J, Feedback *Seen, Tally &Count);
   Error reduceOnce(Judge &J, Novelty Least, Tally &Count);
   std::optional<Novelty> reductionDue();
   double remaining() const;

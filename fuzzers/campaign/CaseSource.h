@@ -3,11 +3,15 @@
 #ifndef BPFHUNT_FUZZERS_CAMPAIGN_CASESOURCE_H
 #define BPFHUNT_FUZZERS_CAMPAIGN_CASESOURCE_H
 
+#include "fuzzers/coverage/Feedback.h"
 #include "fuzzers/store/Summary.h"
 #include "generators/Generator.h"
 #include "harness/verdict/Verdict.h"
 
 namespace bpfhunt {
+
+/// How a guided search came by a case.
+enum class Strategy { Generate, MutateChoices, MutateIR };
 
 struct Candidate {
   Generated Made;
@@ -18,8 +22,7 @@ struct Candidate {
   uint64_t Number = 0;
   /// What it is counted under if it has no family.
   StringRef Origin = "corpus";
-  /// Set if the source has judged it already.
-  std::optional<Verdict> Judged;
+  Strategy By = Strategy::Generate;
   /// For a mutant, which of its source's lineages it belongs to.
   std::optional<size_t> Lineage;
 };
@@ -31,6 +34,14 @@ struct Yield {
   bool IsStale = false;
   /// Whether the build under test and its baseline made different things of it.
   bool IsChanged = false;
+  /// Whether every oracle was content.
+  bool IsClean = false;
+  /// How many of its hits were unlike any before.
+  unsigned NewHits = 0;
+  /// What the compiler showed, if it is observed.
+  std::vector<Signal> Signals;
+  /// How much that was new it brought, as its source values that.
+  double Gain = 0;
 };
 
 /// The number of a candidate that is none of a seed's.
@@ -47,8 +58,8 @@ public:
 
   virtual void finished(const Candidate &C, const Yield &Result) {}
 
-  /// The calling worker will ask for no more.
-  virtual void leave() {}
+  /// The blocks to set breakpoints on, if it wants signals.
+  virtual const BlockTable *observed() const { return nullptr; }
 
   /// Notes in \p Record what a later run needs to go on from here.
   virtual void checkpoint(RunRecord &Record) {}

@@ -7,12 +7,17 @@ static constexpr double MaxSkipPercent = 85;
 /// A feature that loses less than this share of its time is left alone.
 static constexpr double ToleratedShare = 0.4;
 
+/// How much a family is held back when it brings nothing new. Wrong code shows
+/// in no new block, so none is ever left out.
+static constexpr double BarrenShare = 0.6;
+
 /// Two releases differ in most code and in little BTF, and a regression is as
 /// likely in either. So a feature that changes this share of its cases is as
 /// good as the best.
 static constexpr double AmpleChangeRate = 0.04;
 
 void Steering::learn(const Candidate &C, const Yield &Result) {
+  ByFamily.add(C.From, Result.Seconds, Result.Gain);
   for (StringRef Feature : C.Made.Features) {
     Record &R = ByFeature[{C.From, Feature}];
     ++R.Cases;
@@ -51,7 +56,8 @@ double Steering::remoteness(const Candidate &C) {
 }
 
 bool Steering::skips(const Candidate &C) {
-  double Share = std::max(staleness(C), remoteness(C));
+  double Share = std::max({staleness(C), remoteness(C),
+                           BarrenShare * (1 - ByFamily.relativeRate(C.From))});
   // A fresh source each time, since one records all that it is asked.
   Dice = Choices::fromSeed(Dice.bits());
   return Dice.chance(static_cast<unsigned>(MaxSkipPercent * Share));

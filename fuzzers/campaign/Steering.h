@@ -1,11 +1,13 @@
-// Keeps a timed campaign away from the defects that it already has and, given a
-// baseline, on the features whose output differs. Generating a case costs a
-// hundredth of compiling it, so cases are skipped by their features.
+// Keeps a timed campaign away from the defects that it already has, on the
+// families that still bring news and, given a baseline, on the features whose
+// output differs. Generating a case costs a hundredth of compiling it, so cases
+// are skipped by their features.
 
 #ifndef BPFHUNT_FUZZERS_CAMPAIGN_STEERING_H
 #define BPFHUNT_FUZZERS_CAMPAIGN_STEERING_H
 
 #include "fuzzers/campaign/CaseSource.h"
+#include "fuzzers/campaign/RecentYield.h"
 
 namespace bpfhunt {
 
@@ -34,6 +36,7 @@ private:
   double remoteness(const Candidate &C);
 
   std::map<std::pair<const Family *, StringRef>, Record> ByFeature;
+  RecentYield<const Family *> ByFamily;
   Choices Dice;
 };
 

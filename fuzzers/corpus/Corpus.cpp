@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SHA1.h"
 
 namespace bpfhunt {
 
@@ -18,6 +19,25 @@ std::string printChoices(const Family &From, ArrayRef<uint64_t> Values) {
     (Entry += std::to_string(Value)) += ' ';
   Entry.back() = '\n';
   return Entry;
+}
+
+std::string printEntry(const Candidate &C) {
+  return C.From ? printChoices(*C.From, C.Choices) : C.Made.Input.text();
+}
+
+Error saveEntry(StringRef Corpus, const Candidate &C) {
+  if (!C.From && C.Made.Input.Lang != Language::IR)
+    return Error::success();
+  std::string Entry = printEntry(C);
+  std::string Folder = joinPath(Corpus, C.From ? "choices" : "ir");
+  std::string Path = joinPath(
+      Folder, llvm::toHex(llvm::SHA1::hash(llvm::arrayRefFromStringRef(Entry)),
+                          /*LowerCase=*/true));
+  if (llvm::sys::fs::exists(Path))
+    return Error::success();
+  if (Error E = makeFolder(Folder))
+    return E;
+  return replaceFile(Path, Entry);
 }
 
 std::optional<ChoiceEntry> parseChoices(StringRef Entry) {

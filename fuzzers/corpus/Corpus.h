@@ -17,6 +17,13 @@ struct ChoiceEntry {
 
 std::string printChoices(const Family &From, ArrayRef<uint64_t> Values);
 
+/// The choices of \p C, or its text if it has no family.
+std::string printEntry(const Candidate &C);
+
+/// Adds \p C to \p Corpus as libFuzzer would, in the folder of the target that
+/// reads it. A case in C that has no family is no entry, and is left out.
+Error saveEntry(StringRef Corpus, const Candidate &C);
+
 /// Nothing if \p Entry is of another kind.
 std::optional<ChoiceEntry> parseChoices(StringRef Entry);
 

@@ -5,21 +5,18 @@
 
 namespace bpfhunt {
 
-namespace {
-
-/// Counts the features of what another compiler makes.
-class ObservedCompiler : public Compiler {
+/// Notes the features of what another compiler makes.
+class Feedback::ObservedCompiler : public Compiler {
 public:
-  ObservedCompiler(std::unique_ptr<Compiler> Inner,
-                   std::vector<uint8_t> &Counters)
-      : Inner(std::move(Inner)), Counters(Counters) {}
+  ObservedCompiler(std::unique_ptr<Compiler> Inner, Feedback &Owner)
+      : Inner(std::move(Inner)), Owner(Owner) {}
 
   Expected<Compilation> compile(const Case &C, const Limits &Limit) override {
     ++Compiles;
     Expected<Compilation> Result = Inner->compile(C, Limit);
-    if (Result && Result->succeeded())
+    if (Owner.map().IsOn && Result && Result->succeeded())
       forEachOutputFeature(Result->Product, [&](uint64_t Hash) {
-        Counters[Hash % OutputCounters] = 1;
+        Owner.Output.push_back(CodeCounters + Hash % OutputFeatures);
       });
     return Result;
   }
@@ -32,18 +29,13 @@ public:
 
 private:
   std::unique_ptr<Compiler> Inner;
-  std::vector<uint8_t> &Counters;
+  Feedback &Owner;
 };
-
-} // namespace
 
 static constexpr StringRef MapFile = "coverage";
 
-Expected<std::unique_ptr<Feedback>> Feedback::create(const Toolchain &T,
-                                                     uint8_t Repeats) {
-  std::unique_ptr<Feedback> Made(new Feedback(T));
-  if (Error E = readBlockTable(T).moveInto(Made->Blocks))
-    return E;
+Expected<std::unique_ptr<Feedback>> Feedback::create(const BlockTable &Blocks) {
+  auto Made = std::make_unique<Feedback>();
   if (Error E = ScratchFolder::create().moveInto(Made->Scratch))
     return E;
   std::string Path = Made->Scratch->file(MapFile);
@@ -56,9 +48,14 @@ Expected<std::unique_ptr<Feedback>> Feedback::create(const Toolchain &T,
   Made->Shared = std::move(*Mapped);
 
   CoverageMap &Map = Made->map();
-  Map.Breakpoints = Made->Blocks.Addresses.size();
-  llvm::copy(Made->Blocks.Addresses, Map.Addresses);
-  llvm::fill(Map.Repeats, Repeats);
+  Made->Seen.resize(Map.Breakpoints = Blocks.Addresses.size());
+  llvm::copy(Blocks.Addresses, Map.Addresses);
+  std::fill_n(Map.IsWanted, Map.Breakpoints, 1);
+  for (auto [Index, Module] : llvm::enumerate(Blocks.Modules)) {
+    llvm::copy(Module.Path, Map.Modules[Index].Path);
+    Map.Modules[Index].Begin = Index ? Map.Modules[Index - 1].End : 0;
+    Map.Modules[Index].End = Module.End;
+  }
   return Made;
 }
 
@@ -66,22 +63,43 @@ CoverageMap &Feedback::map() const {
   return *reinterpret_cast<CoverageMap *>(Shared->getBufferStart());
 }
 
-Expected<std::unique_ptr<Compiler>> Feedback::createCompiler() {
+llvm::MutableArrayRef<uint8_t> Feedback::counters() const {
+  return {map().Counters, Seen.empty() ? CodeCounters : Seen.size()};
+}
+
+Expected<std::unique_ptr<Compiler>>
+Feedback::createCompiler(const Toolchain &T) {
   Expected<std::unique_ptr<Compiler>> Covered =
       createCoveredCompiler(T, Scratch->file(MapFile));
   if (!Covered)
     return Covered.takeError();
-  return std::make_unique<ObservedCompiler>(std::move(*Covered), Output);
+  return std::make_unique<ObservedCompiler>(std::move(*Covered), *this);
 }
 
-ArrayRef<uint8_t> Feedback::code() const {
-  const CoverageMap &Map = map();
-  return {Map.Counters, Map.Breakpoints ? Map.Breakpoints : CodeCounters};
+void Feedback::start() {
+  llvm::fill(counters(), 0);
+  map().IsOn = true;
 }
 
-void Feedback::clear() {
-  std::fill_n(map().Counters, code().size(), 0);
-  llvm::fill(Output, 0);
+std::vector<Signal> Feedback::stop(uint8_t Weight) {
+  map().IsOn = false;
+  std::vector<Signal> Signals = std::exchange(Output, {});
+  llvm::sort(Signals);
+  Signals.erase(llvm::unique(Signals), Signals.end());
+  // Nearly all are zero, and the map has whole words.
+  const uint8_t *Counters = counters().data();
+  for (Signal Word = 0; Word < counters().size(); Word += sizeof(uint64_t)) {
+    if (!llvm::support::endian::read64le(Counters + Word))
+      continue;
+    for (Signal Block = Word; Block < Word + sizeof(uint64_t); ++Block) {
+      if (!Counters[Block])
+        continue;
+      Signals.push_back(Block);
+      if (Block < Seen.size() && (Seen[Block] += Weight) >= Sightings)
+        map().IsWanted[Block] = false;
+    }
+  }
+  return Signals;
 }
 
 } // namespace bpfhunt

@@ -1,5 +1,5 @@
-// What compiles have shown of the compiler, as counters: the code that ran, and
-// features of the output.
+// What a compile shows of the compiler: the code that ran, and features of the
+// output.
 
 #ifndef BPFHUNT_FUZZERS_COVERAGE_FEEDBACK_H
 #define BPFHUNT_FUZZERS_COVERAGE_FEEDBACK_H
@@ -13,34 +13,37 @@
 
 namespace bpfhunt {
 
-constexpr size_t OutputCounters = 64 * 1024;
+/// A signal is the index of a block or of a counter of the compiler's own, or
+/// from CodeCounters on a feature of the output.
+using Signal = uint32_t;
+constexpr Signal OutputFeatures = 64 * 1024,
+                 SignalCount = CodeCounters + OutputFeatures;
 
 /// It belongs to one thread.
 class Feedback {
 public:
-  /// A breakpoint shows in the first \p Repeats compiles that reach it.
-  static Expected<std::unique_ptr<Feedback>> create(const Toolchain &T,
-                                                    uint8_t Repeats);
+  /// The sightings after which a block's breakpoint is no longer set.
+  static constexpr uint8_t Sightings = 48;
 
-  /// A compiler whose compiles are counted. It must not outlive this object.
-  Expected<std::unique_ptr<Compiler>> createCompiler();
+  static Expected<std::unique_ptr<Feedback>> create(const BlockTable &Blocks);
 
-  /// The counter of a block has the block's index in blocks().
-  ArrayRef<uint8_t> code() const;
-  ArrayRef<uint8_t> output() const { return Output; }
-  void clear();
+  /// A compiler whose compiles are observed. It must not outlive this object.
+  Expected<std::unique_ptr<Compiler>> createCompiler(const Toolchain &T);
 
-  const BlockTable &blocks() const { return Blocks; }
+  /// Only the compiles between these two calls are observed. The blocks that
+  /// they ran count as seen \p Weight times.
+  void start();
+  std::vector<Signal> stop(uint8_t Weight);
 
 private:
-  explicit Feedback(Toolchain T) : T(std::move(T)) {}
+  class ObservedCompiler;
   CoverageMap &map() const;
+  llvm::MutableArrayRef<uint8_t> counters() const;
 
-  Toolchain T;
-  BlockTable Blocks;
   std::unique_ptr<ScratchFolder> Scratch;
   std::unique_ptr<llvm::WriteThroughMemoryBuffer> Shared;
-  std::vector<uint8_t> Output = std::vector<uint8_t>(OutputCounters);
+  std::vector<uint8_t> Seen;
+  std::vector<Signal> Output;
 };
 
 } // namespace bpfhunt

@@ -1,117 +1,174 @@
 #include "fuzzers/guided/GuidedSource.h"
-#include "fuzzers/corpus/Corpus.h"
+
+#include "harness/toolchain/process/Process.h"
+
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Support/Path.h"
 
 namespace bpfhunt {
 
-/// Mutated IR has no CALL lines, so it cannot show wrong code.
-static constexpr double IRShare = 0.2;
+/// Each strategy's share of the time if all yield alike. Its yield may make
+/// that so many times larger or smaller.
+static constexpr std::pair<Strategy, double> Shares[] = {
+    {Strategy::Generate, 0.6},
+    {Strategy::MutateChoices, 0.25},
+    {Strategy::MutateIR, 0.15}};
+static constexpr double MaxShareFactor = 1.6;
 
-Expected<std::unique_ptr<GuidedSource>>
-GuidedSource::create(const RunRecord &Record, const Capabilities &Supported,
-                     StringRef Corpus, std::optional<uint64_t> Limit,
-                     ArrayRef<std::string> Oracles) {
-  auto Source = std::make_unique<GuidedSource>();
-  Source->Supported = Supported;
-  Source->Seeds =
-      Choices::fromSeed(Record.Seed + Record.Shard + Record.Count.Cases);
-  if (Limit)
-    Source->Remaining = *Limit - std::min(*Limit, Record.Count.Cases);
-  for (const Family *F : allFamilies()) {
-    std::vector<StringRef> Names = F->Features(Supported);
-    Source->Families[F->Name.str()] = {F, {Names.begin(), Names.end()}};
-  }
-  if (Error E = ScratchFolder::create().moveInto(Source->Scratch))
+/// Before so many cases have been generated, every signal looks rare.
+static constexpr uint64_t GeneratedFirst = 500;
+
+static constexpr unsigned CrossOverPercent = 25, MaxEdits = 3;
+/// One process makes this many mutants of a case in IR.
+static constexpr unsigned Litter = 8;
+static constexpr double MutatorSeconds = 2;
+
+/// A hit that is unlike any before is worth as much as ten new blocks of the
+/// backend.
+static constexpr double NewHitWorth = 100;
+
+GuidedSource::GuidedSource(std::unique_ptr<CaseSource> Fresh,
+                           const RunRecord &Record, GuidedPlan ThePlan)
+    : Fresh(std::move(Fresh)), Plan(std::move(ThePlan)),
+      Mutator(Plan.Families, Plan.Supported, /*FreshPercent=*/0),
+      // The mutator prints the dialect of the LLVM that it is linked with.
+      MutatesIR(Record.Tools.Release >= LLVM_VERSION_MAJOR &&
+                llvm::is_contained(Record.Generators, "ir")),
+      Seed(Record.Seed + Record.Shard + Record.Count.Cases),
+      Cases(Record.Count.Cases), Parents(Plan.Blocks) {}
+
+/// The strategy that is furthest behind its share. Lock is held.
+Strategy GuidedSource::mostBehind() {
+  if (Judged < std::min(GeneratedFirst, Plan.Limit.value_or(UINT64_MAX) / 2))
+    return Strategy::Generate;
+  return std::ranges::min(ArrayRef(Shares).drop_back(!MutatesIR), {},
+                          [&](auto Entry) {
+                            auto [Way, Share] = Entry;
+                            return Yields.seconds(Way) / Share /
+                                   std::clamp(Yields.relativeRate(Way),
+                                              1 / MaxShareFactor,
+                                              MaxShareFactor);
+                          })
+      .first;
+}
+
+Expected<std::optional<Candidate>> GuidedSource::mutateChoices(Choices &Dice) {
+  std::unique_lock Guard(Lock);
+  std::shared_ptr<const Parent> Host =
+      Parents.pick(Dice, [](const Parent &P) { return P.From != nullptr; });
+  if (!Host)
+    return std::nullopt;
+  std::shared_ptr<const Parent> Donor;
+  if (Dice.chance(CrossOverPercent))
+    Donor = Parents.pick(Dice, [&](const Parent &P) {
+      return P.From == Host->From && &P != Host.get();
+    });
+  Guard.unlock();
+
+  std::string Entry = Host->Entry;
+  if (Donor)
+    Entry = Mutator.crossOver(Entry, Donor->Entry, Dice.bits());
+  else
+    for (uint64_t Edits = Dice.magnitude(1, MaxEdits); Edits--;)
+      Entry = Mutator.mutate(Entry, Dice.bits());
+  return decodeEntry(Entry, Plan.Supported);
+}
+
+/// A mutator that crashes or hangs only gives fewer mutants.
+Error GuidedSource::refillMutatedIR(const Parent &From, uint64_t Seed) {
+  Expected<std::optional<Candidate>> C =
+      decodeEntry(From.Entry, Plan.Supported);
+  if (!C || !*C)
+    return C.takeError();
+  Expected<std::unique_ptr<ScratchFolder>> Scratch = ScratchFolder::create();
+  if (!Scratch)
+    return Scratch.takeError();
+  std::string Path = (*Scratch)->file("parent.ll");
+  if (Error E = writeFile(Path, (*C)->Made.Input.text()))
     return E;
-
-  const Toolchain &T = Record.Tools;
-  // The mutator prints IR in the dialect of the LLVM that it is linked with.
-  bool MutatesIR = T.Release >= LLVM_VERSION_MAJOR &&
-                   llvm::is_contained(Record.Generators, "ir");
-  SmallVector<std::pair<StringRef, double>> Targets{{"choices", 1 - IRShare}};
-  if (MutatesIR)
-    Targets.emplace_back("ir", IRShare);
-  for (auto [Name, Share] : Targets) {
-    std::string Folder = absolutePath(joinPath(Corpus, Name));
-    if (Error E = makeFolder(Folder))
-      return E;
-    Source->Plans.emplace_back(
-        ProcessSpec{
-            {joinPath(llvm::sys::path::parent_path(programPath()),
-                      Twine("bpfhunt-fuzz-") + Name),
-             Folder, "-verbosity=0", "-timeout=0", "-rss_limit_mb=900",
-             "-report_slow_units=1000000", "-reload=300",
-             "-max_len=" + std::to_string(MaxEntryBytes)},
-            Source->Scratch->path(),
-            {"BPFHUNT_TOOLCHAIN=" + (T.Worker.empty() ? T.Clang : "builtin"),
-             "BPFHUNT_GENERATORS=" + llvm::join(Record.Generators, ","),
-             "BPFHUNT_ORACLES=" + llvm::join(Oracles, ","),
-             "BPFHUNT_KNOWN=", "TMPDIR=" + Source->Scratch->path()}},
-        Share);
-  }
-  return Source;
+  ProcessSpec Spec{{resourcePath("mutate-ir"), Path, std::to_string(Seed),
+                    std::to_string(Litter)}};
+  if (Plan.Supported.has(Capability::Gotox))
+    Spec.Arguments.push_back("gotox");
+  Spec.Limit.CpuSeconds = MutatorSeconds;
+  Expected<ProcessResult> Made = runProcess(Spec);
+  if (!Made)
+    return Made.takeError();
+  std::lock_guard Guard(Lock);
+  for (StringRef Rest = Made->Stdout; Rest.contains('\0');
+       Rest = Rest.split('\0').second)
+    MutatedIR.push_back(Rest.split('\0').first.str());
+  return Error::success();
 }
 
-/// The target of this job that is furthest behind its share. Lock is held.
-GuidedSource::Lane &GuidedSource::nextLane() {
-  std::deque<Lane> &Own = Lanes[std::this_thread::get_id()];
-  for (size_t I = Own.size(); I < Plans.size(); ++I) {
-    auto [Spec, Share] = Plans[I];
-    Spec.Arguments.push_back("-seed=" +
-                             std::to_string(Seeds.between(1, INT32_MAX)));
-    Own.emplace_back(std::move(Spec), Share);
-  }
-  return *llvm::min_element(Own, [](const Lane &A, const Lane &B) {
-    return A.CpuSeconds / A.Share < B.CpuSeconds / B.Share;
-  });
-}
-
-Expected<Candidate> GuidedSource::candidateOf(TargetReport B) const {
-  std::optional<Candidate> C;
-  if (!B.Entry.empty()) {
-    if (Error E = decodeEntry(B.Entry, Supported).moveInto(C))
+Expected<std::optional<Candidate>> GuidedSource::mutateIR(Choices &Dice) {
+  std::unique_lock Guard(Lock);
+  if (std::shared_ptr<const Parent> From =
+          MutatedIR.empty()
+              ? Parents.pick(Dice, [](const Parent &P) { return P.IsIR; })
+              : nullptr) {
+    Guard.unlock();
+    if (Error E = refillMutatedIR(*From, Dice.bits()))
       return E;
-  } else if (auto Found = Families.find(B.Family); Found != Families.end()) {
-    C.emplace().From = Found->second.From;
-    for (StringRef Name : Found->second.Features)
-      if (llvm::is_contained(B.Features, Name))
-        C->Made.Features.push_back(Name);
+    Guard.lock();
   }
-  if (!C)
-    C.emplace();
-  C->Origin = "mutated-ir";
-  C->Judged = std::move(B.Result);
-  return std::move(*C);
+  if (MutatedIR.empty())
+    return std::nullopt;
+  std::string Entry = std::move(MutatedIR.back());
+  MutatedIR.pop_back();
+  Guard.unlock();
+  return decodeEntry(Entry, Plan.Supported);
 }
 
 Expected<std::optional<Candidate>> GuidedSource::next(Tally &Count) {
   std::unique_lock Guard(Lock);
-  if (Remaining == 0U)
+  if (!Failure.empty())
+    return makeError(Failure);
+  if (Plan.Limit && Cases++ >= *Plan.Limit)
     return std::nullopt;
-  if (Remaining)
-    --*Remaining;
-  Lane &Next = nextLane();
+  Choices Dice = Choices::fromSeed(Seed);
+  Seed = Dice.bits();
+  Strategy Way = mostBehind();
   Guard.unlock();
-  Expected<TargetReport> B = Next.Target.next();
-  if (!B)
-    return B.takeError();
-  Next.CpuSeconds += B->CpuSeconds;
-  Count.Compiles += B->Compiles;
-  Guard.lock();
-  Blocks.insert(B->NewBlocks.begin(), B->NewBlocks.end());
-  Guard.unlock();
-  return candidateOf(std::move(*B));
+
+  while (Way != Strategy::Generate) {
+    bool IsIR = Way == Strategy::MutateIR;
+    Expected<std::optional<Candidate>> Mutant =
+        IsIR ? mutateIR(Dice) : mutateChoices(Dice);
+    if (!Mutant)
+      return Mutant;
+    if (*Mutant) {
+      (*Mutant)->By = Way;
+      (*Mutant)->Number = Unnumbered;
+      (*Mutant)->Origin = "mutated-ir";
+      return Mutant;
+    }
+    // A strategy with nothing to work on forfeits a turn.
+    constexpr double TurnSeconds = 0.05;
+    Guard.lock();
+    Yields.add(Way, TurnSeconds, 0);
+    Way = mostBehind();
+    Guard.unlock();
+  }
+  return Fresh->next(Count);
 }
 
-void GuidedSource::leave() {
+void GuidedSource::finished(const Candidate &C, const Yield &Result) {
   std::lock_guard Guard(Lock);
-  Lanes.erase(std::this_thread::get_id());
+  double Novelty = Parents.add(C, Result);
+  Yield Valued = Result;
+  // The first cases show everything for the first time, whatever they are.
+  if (++Judged > GeneratedFirst)
+    Valued.Gain = Novelty + NewHitWorth * Result.NewHits;
+  Yields.add(C.By, Result.Seconds, Valued.Gain);
+  if (C.By == Strategy::Generate)
+    Fresh->finished(C, Valued);
+  if (Novelty > 0 && !Plan.Corpus.empty() && Failure.empty())
+    Failure = toString(saveEntry(Plan.Corpus, C));
 }
 
 uint64_t GuidedSource::blocks() {
   std::lock_guard Guard(Lock);
-  return Blocks.size();
+  return Parents.backendBlocks();
 }
 
 } // namespace bpfhunt

@@ -1,60 +1,59 @@
-// The cases that the libFuzzer targets make. Each job has targets of its own.
+// Adds mutants to the cases of another source, by the signals that the compiler
+// gives, and shares the time between the three strategies by their yield.
 
 #ifndef BPFHUNT_FUZZERS_GUIDED_GUIDEDSOURCE_H
 #define BPFHUNT_FUZZERS_GUIDED_GUIDEDSOURCE_H
 
-#include "fuzzers/campaign/CaseSource.h"
-#include "fuzzers/guided/SupervisedTarget.h"
-#include "harness/support/Files.h"
-#include <deque>
+#include "fuzzers/campaign/RecentYield.h"
+#include "fuzzers/guided/Frontier.h"
+#include "fuzzers/guided/MutateChoices.h"
+
 #include <mutex>
-#include <set>
-#include <thread>
 
 namespace bpfhunt {
 
+struct GuidedPlan {
+  BlockTable Blocks;
+  std::vector<const Family *> Families;
+  Capabilities Supported;
+  /// Where each case that shows a new signal is kept; empty for nowhere.
+  std::string Corpus;
+  /// Without this, the cases never end.
+  std::optional<uint64_t> Limit;
+};
+
 class GuidedSource : public CaseSource {
 public:
-  /// \p Corpus is created if need be, and grows. Without a \p Limit on their
-  /// number, the cases never end. Each gets the optional \p Oracles.
-  static Expected<std::unique_ptr<GuidedSource>>
-  create(const RunRecord &Record, const Capabilities &Supported,
-         StringRef Corpus, std::optional<uint64_t> Limit,
-         ArrayRef<std::string> Oracles);
+  GuidedSource(std::unique_ptr<CaseSource> Fresh, const RunRecord &Record,
+               GuidedPlan Plan);
 
   Expected<std::optional<Candidate>> next(Tally &Count) override;
-  void leave() override;
+  void finished(const Candidate &C, const Yield &Result) override;
+  void checkpoint(RunRecord &Record) override { Fresh->checkpoint(Record); }
+  const BlockTable *observed() const override { return &Plan.Blocks; }
   uint64_t blocks() override;
 
 private:
-  struct FamilyNames {
-    const Family *From;
-    std::set<StringRef> Features;
-  };
-  /// One job's process of one target.
-  struct Lane {
-    Lane(ProcessSpec Spec, double Share)
-        : Target(std::move(Spec)), Share(Share) {}
-    SupervisedTarget Target;
-    double Share;
-    double CpuSeconds = 0;
-  };
+  Strategy mostBehind();
+  Expected<std::optional<Candidate>> mutateChoices(Choices &Dice);
+  Expected<std::optional<Candidate>> mutateIR(Choices &Dice);
+  Error refillMutatedIR(const Parent &From, uint64_t Seed);
 
-  Lane &nextLane();
-  Expected<Candidate> candidateOf(TargetReport B) const;
-
-  Capabilities Supported;
-  std::unique_ptr<ScratchFolder> Scratch;
-  /// How to start each target, and its share of the time.
-  std::vector<std::pair<ProcessSpec, double>> Plans;
-  /// By name. A bulletin's strings do not last, so a candidate takes these.
-  std::map<std::string, FamilyNames> Families;
+  const std::unique_ptr<CaseSource> Fresh;
+  const GuidedPlan Plan;
+  const ChoiceMutator Mutator;
+  const bool MutatesIR;
 
   std::mutex Lock;
-  Choices Seeds = Choices::fromSeed(0);
-  std::optional<uint64_t> Remaining;
-  std::map<std::thread::id, std::deque<Lane>> Lanes;
-  std::set<uint64_t> Blocks;
+  uint64_t Seed;
+  /// With those of the run that this one resumes.
+  uint64_t Cases;
+  uint64_t Judged = 0;
+  Frontier Parents;
+  RecentYield<Strategy> Yields;
+  std::vector<std::string> MutatedIR;
+  /// The first failure to keep an entry.
+  std::string Failure;
 };
 
 } // namespace bpfhunt

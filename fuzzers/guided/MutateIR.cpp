@@ -1,5 +1,6 @@
 #include "fuzzers/guided/MutateIR.h"
 #include "fuzzers/guided/Mutators.h"
+#include "harness/case/Case.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/FuzzMutate/IRMutator.h"
 #include "llvm/FuzzMutate/Operations.h"
@@ -10,7 +11,8 @@
 
 namespace bpfhunt {
 
-static constexpr unsigned FreshPercent = 15;
+/// Each mutant has up to this many edits.
+static constexpr unsigned MaxEdits = 4;
 static constexpr unsigned Attempts = 4;
 /// FuzzMutate deletes more as a module nears this many instructions.
 static constexpr size_t MaxInstructions = 2000;
@@ -34,15 +36,16 @@ static llvm::IRMutator makeFuzzMutator() {
   return {std::move(Types), std::move(Strategies)};
 }
 
-static bool mutateModule(llvm::Module &M, const Case &C,
-                         const Capabilities &Supported, Choices &Dice) {
+static bool mutateModule(llvm::Module &M, const Case &C, bool HasGotox,
+                         Choices &Dice) {
   if (hasCoreIntrinsics(M))
     return Dice.chance(50) ? mutateCoreIntrinsic(M, Dice)
                            : mutateDebugInfo(M, Dice);
-  if (Dice.chance(60) && mutateDebugInfo(M, Dice))
+  if (Dice.chance(30) && mutateDebugInfo(M, Dice))
     return true;
-  if (Supported.has(Capability::Gotox) && C.options().Cpu == 4 &&
-      Dice.chance(25))
+  if (Dice.chance(60) && mutateOperand(M, Dice))
+    return true;
+  if (HasGotox && C.options().Cpu == 4 && Dice.chance(15))
     return makeBranchIndirect(M, Dice);
   // FuzzMutate would invent a function, of any number of parameters.
   if (llvm::all_of(M, [](const llvm::Function &F) { return F.empty(); }))
@@ -52,35 +55,32 @@ static bool mutateModule(llvm::Module &M, const Case &C,
   return true;
 }
 
-static std::optional<std::string> mutant(Case C, const Capabilities &Supported,
-                                         Choices &Dice) {
+static std::optional<std::string> mutant(Case C, bool HasGotox, Choices &Dice) {
   llvm::LLVMContext Context;
   Context.setDiagnosticHandlerCallBack(
       [](const llvm::DiagnosticInfo *, void *) {});
   llvm::SMDiagnostic Ignored;
   std::unique_ptr<llvm::Module> M =
       llvm::parseAssemblyString(C.Source, Ignored, Context);
-  if (!M || llvm::verifyModule(*M) || !mutateModule(*M, C, Supported, Dice) ||
-      llvm::verifyModule(*M))
+  if (!M || llvm::verifyModule(*M))
     return std::nullopt;
+  for (uint64_t Edits = Dice.magnitude(1, MaxEdits); Edits--;)
+    if (!mutateModule(*M, C, HasGotox, Dice) || llvm::verifyModule(*M))
+      return std::nullopt;
   C.Calls.clear();
   C.Source.clear();
   llvm::raw_string_ostream(C.Source) << *M;
   return C.text();
 }
 
-std::string mutateIR(StringRef Entry, const Capabilities &Supported,
-                     uint64_t Seed) {
-  Choices Dice = Choices::fromSeed(Seed);
+std::optional<std::string> mutateIR(StringRef Entry, bool HasGotox,
+                                    Choices &Dice) {
   std::optional<Case> Parent =
       llvm::expectedToOptional(parseCase(Entry, Language::IR));
-  if (Parent && !Dice.chance(FreshPercent))
-    for (unsigned I = 0; I < Attempts; ++I)
-      if (std::optional<std::string> Text = mutant(*Parent, Supported, Dice))
-        return *Text;
-  const Family &IR = **llvm::find_if(
-      allFamilies(), [](const Family *F) { return F->Name == "ir"; });
-  return llvm::cantFail(IR.Generate(Dice, Supported)).Input.text();
+  for (unsigned I = 0; Parent && I < Attempts; ++I)
+    if (std::optional<std::string> Text = mutant(*Parent, HasGotox, Dice))
+      return Text;
+  return std::nullopt;
 }
 
 } // namespace bpfhunt

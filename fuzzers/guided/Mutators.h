@@ -19,6 +19,10 @@ bool mutateDebugInfo(llvm::Module &M, Choices &Dice);
 /// Changes an index of a CO-RE access, or what a query asks.
 bool mutateCoreIntrinsic(llvm::Module &M, Choices &Dice);
 
+/// Replaces an integer operand by a value on the limit of an encoding, or by
+/// the result of one more operation on it.
+bool mutateOperand(llvm::Module &M, Choices &Dice);
+
 /// Turns a branch or a switch into an indirectbr.
 bool makeBranchIndirect(llvm::Module &M, Choices &Dice);
 

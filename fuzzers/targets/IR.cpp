@@ -11,7 +11,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t *Data, size_t Size,
                                           size_t MaxSize, unsigned Seed) {
-  return giveEntry(
-      mutateIR(textOf(Data, Size), targetSettings().Supported, Seed), Data,
-      MaxSize);
+  constexpr unsigned FreshPercent = 15;
+  const Capabilities &Supported = targetSettings().Supported;
+  Choices Dice = Choices::fromSeed(Seed);
+  std::optional<std::string> Entry;
+  if (!Dice.chance(FreshPercent))
+    Entry =
+        mutateIR(textOf(Data, Size), Supported.has(Capability::Gotox), Dice);
+  if (!Entry) {
+    const Family &IR = *llvm::cantFail(selectFamilies({"ir"}, Supported))[0];
+    Entry = llvm::cantFail(IR.Generate(Dice, Supported)).Input.text();
+  }
+  return giveEntry(*Entry, Data, MaxSize);
 }

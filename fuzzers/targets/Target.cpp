@@ -2,14 +2,10 @@
 #include "fuzzers/campaign/OracleShares.h"
 #include "fuzzers/corpus/Corpus.h"
 #include "fuzzers/coverage/Feedback.h"
-#include "fuzzers/guided/TargetReport.h"
+
 #include "fuzzers/hits/Confirm.h"
 #include "fuzzers/hits/Known.h"
 #include "harness/toolchain/Probes.h"
-#include "harness/toolchain/preload/CoverageMap.h"
-#include "harness/toolchain/preload/Protocol.h"
-#include "llvm/Support/Errno.h"
-#include <sys/socket.h>
 
 namespace bpfhunt {
 
@@ -18,7 +14,7 @@ namespace bpfhunt {
 static constexpr uint8_t BreakpointRepeats = 8;
 
 [[gnu::used, gnu::retain, gnu::section("__libfuzzer_extra_counters")]] alignas(
-    8) static uint8_t Counters[CodeCounters + OutputCounters];
+    8) static uint8_t Counters[SignalCount];
 
 static const llvm::ExitOnError Must("bpfhunt: ", /*DefaultErrorExitCode=*/2);
 
@@ -31,16 +27,12 @@ public:
   TargetSettings Settings;
 
 private:
-  void tellCampaign(StringRef Entry, const Candidate &C, Verdict V);
   void stopIfNew(const Case &C, const Verdict &V);
 
   std::unique_ptr<Feedback> Seen;
   std::unique_ptr<Judge> J;
   std::vector<std::string> Oracles;
   std::set<std::string> Known;
-  std::vector<bool> Told;
-  double ToldSeconds = 0;
-  uint64_t ToldCompiles = 0;
 };
 } // namespace
 
@@ -71,34 +63,8 @@ Target::Target() {
            Must(Plain->judge(K.Input, {.CpuSeconds = SearchSeconds})).Findings)
         Known.insert(F.signature());
 
-  Seen = Must(Feedback::create(T, BreakpointRepeats));
-  J = Must(Judge::create(Must(Seen->createCompiler())));
-  Told.resize(Seen->blocks().Addresses.size());
-}
-
-void Target::tellCampaign(StringRef Entry, const Candidate &C, Verdict V) {
-  TargetReport B{V.Findings.empty() ? "" : Entry.str(),
-                 C.From ? C.From->Name.str() : "",
-                 {C.Made.Features.begin(), C.Made.Features.end()},
-                 std::move(V)};
-  B.CpuSeconds = totalCpuSeconds() - ToldSeconds;
-  ToldSeconds += B.CpuSeconds;
-  B.Compiles = J->compiles() - std::exchange(ToldCompiles, J->compiles());
-  for (size_t Block = 0; Block < Told.size(); ++Block)
-    if (Counters[Block] && !Told[Block]) {
-      Told[Block] = true;
-      B.NewBlocks.push_back(Block);
-    }
-  std::string Message = B.encode();
-  char Go;
-  // It ends when the campaign hangs up.
-  if (llvm::sys::RetryAfterSignal(-1, send, ServerSocket, Message.data(),
-                                  Message.size(), MSG_NOSIGNAL) < 0 ||
-      llvm::sys::RetryAfterSignal(-1, recv, ServerSocket, &Go, 1, 0) != 1) {
-    J.reset();
-    Seen.reset();
-    std::_Exit(0);
-  }
+  Seen = Must(Feedback::create(Must(locateBlocks(T))));
+  J = Must(Judge::create(Must(Seen->createCompiler(T))));
 }
 
 void Target::stopIfNew(const Case &C, const Verdict &V) {
@@ -118,20 +84,18 @@ int Target::test(StringRef Entry) {
           .value_or(std::nullopt);
   if (!C || Entry.empty())
     return Unwanted;
-  Seen->clear();
+  Seen->start();
   Case Asking = withOracles(*C, Oracles);
   Verdict V = Must(J->judge(Asking, {.CpuSeconds = SearchSeconds,
                                      .TrustsCalls = C->From != nullptr,
                                      .IsBrief = true}));
-  llvm::copy(Seen->code(), Counters);
-  llvm::copy(Seen->output(), Counters + CodeCounters);
+  for (Signal Shown : Seen->stop(Feedback::Sightings / BreakpointRepeats))
+    Counters[Shown] = 1;
   // The mutants of a case that does not compile would not either.
   bool Compiled =
       V.Findings.empty() ? !V.Refusal : !isCompileFailure(V.Findings[0].Kind);
-  if (std::getenv(SupervisedVariable))
-    tellCampaign(Entry, *C, std::move(V));
-  else
-    stopIfNew(Asking, V);
+
+  stopIfNew(Asking, V);
   return Compiled ? 0 : Unwanted;
 }
 

@@ -18,7 +18,7 @@ struct TargetSettings {
 /// time.
 const TargetSettings &targetSettings();
 
-/// Judges an entry with every oracle. Unless a campaign supervises, a signature
+/// Judges an entry with every oracle. A signature
 /// that is not known aborts the process. Returns what libFuzzer expects.
 int testEntry(StringRef Entry);
 

@@ -10,7 +10,6 @@
 
 #include <map>
 #include <mutex>
-#include <set>
 
 namespace bpfhunt {
 
@@ -50,7 +49,7 @@ static bool isSystemLibrary(StringRef Path) {
          !containsAny(llvm::sys::path::filename(Path), {"LLVM", "clang"});
 }
 
-static Expected<std::set<std::string>> filesOf(const Toolchain &T) {
+Expected<std::set<std::string>> filesOfBuild(const Toolchain &T) {
   std::set<std::string> Programs{T.Clang, T.RealClang, T.program("llc"),
                                  T.program("opt")};
   Programs.erase("");
@@ -70,7 +69,7 @@ static Expected<std::set<std::string>> filesOf(const Toolchain &T) {
 }
 
 Error identifyBuild(Toolchain &T) {
-  Expected<std::set<std::string>> Files = filesOf(T);
+  Expected<std::set<std::string>> Files = filesOfBuild(T);
   if (!Files)
     return Files.takeError();
   std::lock_guard Guard(Lock);

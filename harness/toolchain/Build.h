@@ -6,7 +6,13 @@
 
 #include "harness/toolchain/Toolchain.h"
 
+#include <set>
+
 namespace bpfhunt {
+
+/// The paths of \p T's programs, and of the libraries that they load, but for
+/// the system's own.
+Expected<std::set<std::string>> filesOfBuild(const Toolchain &T);
 
 /// Sets \p T's Build to a hash of its programs and of the libraries that they
 /// load. It does not depend on where they are, or on the system's own

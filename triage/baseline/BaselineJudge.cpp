@@ -250,10 +250,10 @@ std::unique_ptr<Judge> compareWith(std::unique_ptr<Judge> Tested,
 }
 
 Expected<std::unique_ptr<Judge>>
-createJudge(const Toolchain &Tested, const std::optional<Toolchain> &Baseline) {
-  Expected<std::unique_ptr<Judge>> J = Judge::create(Tested);
-  if (!J || !Baseline)
-    return J;
+compareWith(std::unique_ptr<Judge> Tested,
+            const std::optional<Toolchain> &Baseline) {
+  if (!Baseline)
+    return Tested;
   Expected<std::unique_ptr<Judge>> Old = Judge::create(*Baseline);
   if (!Old)
     return Old;
@@ -261,7 +261,13 @@ createJudge(const Toolchain &Tested, const std::optional<Toolchain> &Baseline) {
       createPerturbedCompiler(*Baseline);
   if (!Perturbed)
     return Perturbed.takeError();
-  return compareWith(std::move(*J), std::move(*Old), std::move(*Perturbed));
+  return compareWith(std::move(Tested), std::move(*Old), std::move(*Perturbed));
+}
+
+Expected<std::unique_ptr<Judge>>
+createJudge(const Toolchain &Tested, const std::optional<Toolchain> &Baseline) {
+  Expected<std::unique_ptr<Judge>> J = Judge::create(Tested);
+  return J ? compareWith(std::move(*J), Baseline) : J.takeError();
 }
 
 } // namespace bpfhunt

@@ -14,6 +14,11 @@ std::unique_ptr<Judge> compareWith(std::unique_ptr<Judge> Tested,
                                    std::unique_ptr<Judge> Baseline,
                                    std::unique_ptr<Compiler> Perturbed);
 
+/// \p Tested itself if there is no \p Baseline.
+Expected<std::unique_ptr<Judge>>
+compareWith(std::unique_ptr<Judge> Tested,
+            const std::optional<Toolchain> &Baseline);
+
 /// A plain judge if there is no \p Baseline.
 Expected<std::unique_ptr<Judge>>
 createJudge(const Toolchain &Tested, const std::optional<Toolchain> &Baseline);

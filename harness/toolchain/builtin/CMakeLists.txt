@@ -40,14 +40,14 @@ target_link_options(bpfhunt-worker PRIVATE -no-pie -static-libstdc++ LINKER:-z,n
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
-  set(table ${PROJECT_BINARY_DIR}/lib/bpfhunt/worker.blocks)
-  add_custom_command(OUTPUT ${table} DEPENDS bpfhunt-worker blocks.py
-    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/blocks.py
+  set(table ${PROJECT_BINARY_DIR}/lib/bpfhunt/worker.functions)
+  add_custom_command(OUTPUT ${table} DEPENDS bpfhunt-worker functions.py
+    COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/functions.py
             ${LLVM_TOOLS_BINARY_DIR} ${LLVM_LIBRARY_DIR}
             $<TARGET_FILE:bpfhunt-worker> ${table}
-    COMMENT "Listing the blocks of the backend" VERBATIM)
-  add_custom_target(bpfhunt-blocks DEPENDS ${table})
-  add_dependencies(bpfhunt-harness bpfhunt-blocks)
+    COMMENT "Listing the functions of the backend" VERBATIM)
+  add_custom_target(bpfhunt-functions DEPENDS ${table})
+  add_dependencies(bpfhunt-harness bpfhunt-functions)
 endif()
 
 add_dependencies(bpfhunt-harness bpfhunt-worker)

@@ -7,7 +7,9 @@
 /// Call it in the server, before the snapshot.
 void prepareCoverage(void);
 
-/// Call these around each run. The second may be called from a signal handler.
+/// Call these around each run. The first may also be called in the server, so
+/// that its children need not each copy the code. The second may be called from
+/// a signal handler.
 void beginCoverage(void);
 void endCoverage(void);
 

@@ -9,18 +9,25 @@
 /// Names the file.
 #define BPFHUNT_COVERAGE_VARIABLE "BPFHUNT_COVERAGE"
 
-enum { CodeCounters = 192 * 1024, MaxBreakpoints = 64 * 1024 };
+enum { CodeCounters = 512 * 1024, MaxModules = 16, MaxModulePath = 4096 };
 
 struct CoverageMap {
   /// Compilers add to these, and bpfhunt clears them. There is one for each
   /// breakpoint; without breakpoints, SanitizerCoverage's are folded into them.
   uint8_t Counters[CodeCounters];
-  /// In how many more compiles each breakpoint is to be set. A block that most
-  /// cases reach soon costs nothing.
-  uint8_t Repeats[MaxBreakpoints];
-  /// In rising order.
-  uint64_t Addresses[MaxBreakpoints];
+  /// Whether each breakpoint is still to be set. A block that bpfhunt has seen
+  /// enough of costs nothing.
+  uint8_t IsWanted[CodeCounters];
+  /// From the base of their module, and in rising order within it.
+  uint32_t Addresses[CodeCounters];
+  /// The breakpoints [Begin, End) lie in the program or library at Path.
+  struct {
+    char Path[MaxModulePath];
+    uint32_t Begin, End;
+  } Modules[MaxModules];
   uint32_t Breakpoints;
+  /// While this is 0, no breakpoint is set.
+  uint32_t IsOn;
 };
 
 #endif

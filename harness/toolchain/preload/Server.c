@@ -146,6 +146,7 @@ static _Noreturn void serve(void) {
       waitpid(Child, NULL, 0);
     State->Runs = State->Busy = 0;
     State->ReportedSeconds = 0;
+    beginCoverage();
     if (Size <= 0 || (Child = fork()) < 0)
       _exit(0);
     setpgid(Child, Child);

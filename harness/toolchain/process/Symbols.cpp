@@ -25,7 +25,6 @@ public:
 
 private:
   const ELFObjectFileBase *addSymbolsOf(StringRef Path);
-  void readUnwindTable(uint64_t Address, StringRef Table);
 
   std::vector<OwningBinary<ObjectFile>> Files;
   std::unordered_map<uint64_t, std::string> Worked;
@@ -59,14 +58,16 @@ const ELFObjectFileBase *SymbolTable::addSymbolsOf(StringRef Path) {
 
 /// After a header of 12 bytes, each function has two 32-bit offsets from the
 /// table's start, in order. Every linker for Linux writes this encoding.
-void SymbolTable::readUnwindTable(uint64_t Address, StringRef Table) {
+std::vector<uint64_t> readUnwindTable(uint64_t Address, StringRef Table) {
   constexpr size_t HeaderBytes = 12, EntryBytes = 8;
+  std::vector<uint64_t> Starts;
   if (!Table.starts_with("\x01\x1b\x03\x3b"))
-    return;
+    return Starts;
   for (size_t At = HeaderBytes; At + EntryBytes <= Table.size();
        At += EntryBytes)
     Starts.push_back(
         Address + int32_t(llvm::support::endian::read32le(Table.data() + At)));
+  return Starts;
 }
 
 SymbolTable::SymbolTable(StringRef Path) {
@@ -82,7 +83,7 @@ SymbolTable::SymbolTable(StringRef Path) {
     StringRef Bytes =
         llvm::expectedToOptional(Section.getContents()).value_or("");
     if (Name == ".eh_frame_hdr")
-      readUnwindTable(Section.getAddress(), Bytes);
+      Starts = readUnwindTable(Section.getAddress(), Bytes);
     if (Name == ".text")
       std::tie(Text, TextAddress) = std::pair(Bytes, Section.getAddress());
   }

@@ -7,6 +7,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace bpfhunt {
 
@@ -23,6 +24,10 @@ std::optional<uint64_t> baseOfModule(StringRef Module, StringRef Function,
 
 /// Where the function that holds \p Offset starts, by the tables for unwinding.
 std::optional<uint64_t> startOfFunction(StringRef Module, uint64_t Offset);
+
+/// Where each function starts, in order, by the section .eh_frame_hdr, which
+/// has these bytes at this address.
+std::vector<uint64_t> readUnwindTable(uint64_t Address, StringRef Table);
 
 } // namespace bpfhunt
 

@@ -1,0 +1,90 @@
+#include "fuzzers/guided/Frontier.h"
+
+#include "fuzzers/corpus/Corpus.h"
+
+namespace bpfhunt {
+
+/// By source: what a new signal is worth, and how often one is picked.
+static constexpr double Worth[] = {10, 1, 0.5};
+static constexpr unsigned PickWeights[] = {60, 25, 15};
+
+/// Of this many rare signals, the least tried gets the next mutant.
+static constexpr unsigned Contenders = 4, MaxDraws = 32;
+
+/// The mutants of a large case spend their time on what they have in common.
+static constexpr size_t MaxParentBytes = 24 << 10;
+
+Frontier::Source Frontier::sourceOf(Signal S) const {
+  return S >= CodeCounters                                     ? Output
+         : S >= Blocks.IsGeneric.size() || Blocks.IsGeneric[S] ? Generic
+                                                               : Backend;
+}
+
+double Frontier::add(const Candidate &C, const Yield &Result) {
+  // The mutants of a case that fails would mostly fail alike. Csmith's choices
+  // are only a seed, so no mutant is near its parent.
+  const Case &Input = C.Made.Input;
+  bool IsIR = Input.Lang == Language::IR;
+  bool MayHold = Result.IsClean && Input.Source.size() <= MaxParentBytes &&
+                 (C.From ? C.From->Name != "csmith" : IsIR);
+  std::shared_ptr<const Parent> Own;
+  double Gain = 0;
+  for (Signal S : Result.Signals) {
+    Record &R = Records[S];
+    if (!R.Sightings++) {
+      Gain += Worth[sourceOf(S)];
+      BackendBlocks += sourceOf(S) == Backend;
+    }
+    R.Generated += C.By == Strategy::Generate;
+    if (R.Generated * GeneratedSightings >= Feedback::Sightings) {
+      R.Holder.reset();
+      continue;
+    }
+    if (!MayHold || (R.Holder && R.Holder->Seconds <= Result.Seconds))
+      continue;
+    if (!R.Holder)
+      Rare[sourceOf(S)].push_back(S);
+    if (!Own)
+      Own = std::make_shared<Parent>(
+          Parent{C.From, printEntry(C), IsIR, Result.Seconds});
+    R.Holder = Own;
+  }
+  return Gain;
+}
+
+std::shared_ptr<const Parent>
+Frontier::pick(Choices &Dice, function_ref<bool(const Parent &)> Suits) {
+  auto Effort = [](const Record *R) {
+    return (R->Tries + R->Sightings) * R->Holder->Seconds;
+  };
+  Record *Best = nullptr;
+  size_t Wanted = Dice.weighted(PickWeights);
+  for (unsigned Draws = 0, Met = 0; Draws < MaxDraws && Met < Contenders;) {
+    // Where one source has nothing suitable, the next is asked.
+    std::vector<Signal> &Among =
+        Rare[(Wanted + Draws * Sources / MaxDraws) % Sources];
+    if (Among.empty()) {
+      ++Draws;
+      continue;
+    }
+    Signal &Drawn = Among[Dice.below(Among.size())];
+    Record &R = Records.find(Drawn)->second;
+    if (!R.Holder) {
+      Drawn = Among.back();
+      Among.pop_back();
+      continue;
+    }
+    ++Draws;
+    if (!Suits(*R.Holder))
+      continue;
+    ++Met;
+    if (!Best || Effort(&R) < Effort(Best))
+      Best = &R;
+  }
+  if (!Best)
+    return nullptr;
+  ++Best->Tries;
+  return Best->Holder;
+}
+
+} // namespace bpfhunt
