@@ -108,10 +108,11 @@ Expected<bool> Campaign::searchOnce(Judge &J, Feedback *Seen, Tally &Count) {
   const Candidate &C = **Next;
   if (Seen)
     Seen->start();
-  Expected<Verdict> V =
-      J.judge(withOracles(C, Plan.Oracles), {.CpuSeconds = SearchSeconds,
-                                             .TrustsCalls = C.From != nullptr,
-                                             .IsBrief = true});
+  Case Asking = withOracles(C, Plan.Oracles);
+  JudgeOptions Options = searchOptions(Asking, C.From);
+  // A baseline spares the oracles all but the few cases that differ.
+  Options.IsBrief |= J.baseline() != nullptr;
+  Expected<Verdict> V = J.judge(Asking, Options);
   if (!V)
     return V.takeError();
   Yield Result{.Seconds = Spent.seconds(),

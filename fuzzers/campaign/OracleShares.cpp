@@ -1,6 +1,6 @@
 #include "fuzzers/campaign/OracleShares.h"
 
-#include "harness/oracles/Oracle.h"
+#include "fuzzers/hits/Confirm.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -20,6 +20,16 @@ Case withOracles(const Candidate &C, ArrayRef<std::string> Always) {
     if (O.Share && Dice.below(WholeShare) < *O.Share)
       Asking.askFor(O.Name.str());
   return Asking;
+}
+
+JudgeOptions searchOptions(const Case &Input, bool IsGenerated) {
+  // The results of CALL lines fold in all that a function wrote, so comparing
+  // its effects as well adds little, and costs as much as the compile.
+  constexpr unsigned OneIn = 4;
+  return {.CpuSeconds = SearchSeconds,
+          .TrustsCalls = IsGenerated,
+          .IsBrief = Input.Calls.empty() || Input.asksFor("effects") ||
+                     llvm::xxh3_64bits(Input.Source) % OneIn == 0};
 }
 
 } // namespace bpfhunt

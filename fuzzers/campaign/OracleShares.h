@@ -4,12 +4,16 @@
 #define BPFHUNT_FUZZERS_CAMPAIGN_ORACLESHARES_H
 
 #include "fuzzers/campaign/CaseSource.h"
+#include "harness/oracles/Oracle.h"
 
 namespace bpfhunt {
 
 /// The case of \p C, asking for \p Always and for each oracle whose share it is
 /// in. That depends on its source alone, so a run of numbered cases repeats.
 Case withOracles(const Candidate &C, ArrayRef<std::string> Always);
+
+/// How a search judges \p Input, which withOracles() gave.
+JudgeOptions searchOptions(const Case &Input, bool IsGenerated);
 
 } // namespace bpfhunt
 

@@ -12,7 +12,9 @@
 
 namespace bpfhunt {
 
-static constexpr unsigned Tries = 3;
+/// A try costs ten compiles of the search. What comes and goes is nearly always
+/// a crash, so any other finding needs only to show in the first two.
+static constexpr unsigned Tries = 3, SteadyTries = 2;
 /// A failure that comes and goes may only have missed the baseline by chance.
 /// It is new once it has shown this often in so many tries, and there never.
 static constexpr unsigned FlakyShowings = 10, FlakyTries = 40;
@@ -44,7 +46,8 @@ StoredFinding recordOf(const Hit &H, Judge &J, StringRef Output) {
   return F;
 }
 
-Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H) {
+Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H,
+                                                  bool IsProvisional) {
   // What is judged is the file that the user will get.
   Expected<Case> AsStored = parseCase(H.Input.text(), H.Input.Lang);
   if (!AsStored) {
@@ -64,6 +67,10 @@ Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H) {
       Record = recordOf(H, J, V->Output);
     if (H.What.IsRegression && Shown && Shown <= I)
       Runs = Shown < FlakyShowings ? FlakyTries : I + 1;
+    if (!H.What.IsRegression && Shown &&
+        (IsProvisional ||
+         (Shown == SteadyTries && H.What.Kind != FindingKind::Crash)))
+      Runs = I + 1;
   }
   if (Error E = requireUnchangedBuilds())
     return E;
@@ -121,6 +128,7 @@ smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
              function_ref<void(Hit)> OnOther) {
   FindingTest Hold(J, H, Limit.Seconds);
   std::vector<Hit> Forms{H};
+
   if (H.From) {
     Expected<Shrunk> Small = shrinkChoices(
         *H.From, Limit.Supported, H.Choices,

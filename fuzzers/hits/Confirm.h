@@ -30,7 +30,9 @@ StoredFinding recordOf(const Hit &H, Judge &J, StringRef Output);
 /// The record of \p H if the stock command shows it, and the host agrees with
 /// the values that a generator stated. It is intermittent unless every try
 /// shows it. A baseline has to fail on none.
-Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H);
+/// If the record \p IsProvisional, the first try that shows it is the last.
+Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H,
+                                                  bool IsProvisional = false);
 
 struct ReductionLimits {
   Capabilities Supported;

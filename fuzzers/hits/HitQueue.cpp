@@ -151,7 +151,8 @@ Error HitQueue::keepUnreduced(Judge &J, Job Work, Tally &Count) {
   Expected<bool> Stored = isStored(J, Work.Subject, Work.Key);
   if (!Stored || *Stored)
     return Stored.takeError();
-  Expected<std::optional<StoredFinding>> Record = confirmHit(J, Work.Subject);
+  Expected<std::optional<StoredFinding>> Record =
+      confirmHit(J, Work.Subject, /*IsProvisional=*/true);
   if (!Record)
     return Record.takeError();
 

@@ -86,9 +86,7 @@ int Target::test(StringRef Entry) {
     return Unwanted;
   Seen->start();
   Case Asking = withOracles(*C, Oracles);
-  Verdict V = Must(J->judge(Asking, {.CpuSeconds = SearchSeconds,
-                                     .TrustsCalls = C->From != nullptr,
-                                     .IsBrief = true}));
+  Verdict V = Must(J->judge(Asking, searchOptions(Asking, C->From)));
   for (Signal Shown : Seen->stop(Feedback::Sightings / BreakpointRepeats))
     Counters[Shown] = 1;
   // The mutants of a case that does not compile would not either.
