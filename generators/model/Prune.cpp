@@ -10,9 +10,10 @@ namespace {
 struct Uses {
   explicit Uses(const Program &P);
   void note(Function *F);
+  void note(const Variable *V);
   void note(Expr &E);
 
-  llvm::DenseSet<Variable *> Variables;
+  llvm::DenseSet<const Variable *> Variables;
   llvm::DenseSet<Function *> Functions;
   llvm::DenseSet<Function *> AddressTaken;
   llvm::DenseSet<Expr *> DirectCalls;
@@ -22,8 +23,11 @@ struct Uses {
 
 Uses::Uses(const Program &P) {
   for (Function *F : P.Functions)
-    if (!F->Static && !F->Extern)
+    if (!F->isStatic() && !F->isExtern())
       note(F);
+  for (Variable *V : P.Globals)
+    if (V->Section == MapsSection)
+      note(V);
 }
 
 void Uses::note(Function *F) {
@@ -31,9 +35,15 @@ void Uses::note(Function *F) {
     forEachExpr(F->Body, [&](Expr &E) { note(E); });
 }
 
+void Uses::note(const Variable *V) {
+  if (!V || !Variables.insert(V).second)
+    return;
+  note(static_cast<const Variable *>(V->AliasOf));
+  forEachExpr(V->Initial, [&](Expr &Part) { note(Part); });
+}
+
 void Uses::note(Expr &E) {
-  if (E.Var && Variables.insert(E.Var).second)
-    forEachExpr(E.Var->Initial, [&](Expr &Part) { note(Part); });
+  note(E.Var);
   if (!E.Callee)
     return;
   note(E.Callee);
@@ -47,7 +57,7 @@ void Uses::note(Expr &E) {
 static bool dropParameter(Program &P, const Uses &Used,
                           std::vector<Call> &Calls) {
   for (Function *F : P.Functions) {
-    if (F->Extern || Used.AddressTaken.contains(F))
+    if (F->isExtern() || Used.AddressTaken.contains(F))
       continue;
     auto Unused = llvm::find_if(F->Parameters, [&](Variable *V) {
       return !Used.Variables.contains(V);
@@ -73,9 +83,7 @@ static void dropUnusedLabels(Function &F) {
     if (E.Kind == ExprKind::LabelAddress)
       Used.insert(E.Value);
   };
-  forEachExpr(F.Body, NoteAddress);
-  for (Variable *V : F.Locals)
-    forEachExpr(V->Initial, NoteAddress);
+  forEachExpr(F, NoteAddress);
   forEachStmt(F.Body, [&](Stmt &S) {
     if (S.Kind == StmtKind::Goto)
       Used.insert(S.Number);

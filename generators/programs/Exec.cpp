@@ -2,7 +2,7 @@
 // the evaluator knows.
 
 #include "generators/programs/ProgramFamilies.h"
-#include "generators/programs/parts/Parts.h"
+#include "generators/programs/accesses/Accesses.h"
 
 namespace bpfhunt {
 
@@ -23,15 +23,20 @@ constexpr Feature ExecFeatures[] = {
     {"packed", 40},
     {"aligned-structs", 25},
     {"access-index", 15, Capability::AccessIndex},
+    {"core-accesses", 22},
+    {"map-definitions", 6},
     {"byte-order", 40},
     {"large-offsets", 10},
+    {"far-offsets", 12},
+    {"symbol-linkages", 12},
+    {"strings", 8},
     {"pointers", 25},
     {"pointer-parameters", 45},
     {"arena", 18, Capability::ArenaCast},
     {"selected-places", 30},
     {"uninitialized", 5},
     {"register-pressure", 6},
-    {"large-frames", 2, Capability::StackSizeOption},
+    {"large-frames", 4, Capability::StackSizeOption},
     // Expressions.
     {"shifts", 65},
     {"casts", 70},
@@ -55,6 +60,7 @@ constexpr Feature ExecFeatures[] = {
     {"loop-limits", 45},
     {"loop-guards", 60},
     {"while-loops", 15},
+    {"pointer-loops", 10},
     {"switch", 15},
     {"dense-switch", 30},
     {"case-ranges", 30},
@@ -63,6 +69,7 @@ constexpr Feature ExecFeatures[] = {
     {"wide-arguments", 30, Capability::RecordArguments},
     {"stack-arguments", 12, Capability::StackArguments},
     {"two-word-results", 30, Capability::TwoWordResults},
+    {"record-results", 50, Capability::TwoWordResults},
     {"library-idioms", 5},
     {"indirect-calls", 30},
     {"extern-calls", 30},
@@ -72,14 +79,16 @@ constexpr Feature ExecFeatures[] = {
     {"trap", 50, Capability::Trap},
     {"struct-copies", 50},
     {"memory-builtins", 15},
+    {"long-copies", 3},
     {"overflow-builtins", 10},
     {"atomics", 25},
+    {"rare-atomics", 2, Capability::FetchAtomics},
     {"atomics-before-v3", 50, Capability::FetchAtomics},
     {"atomic-load-store", 20, Capability::LoadAcquire},
     {"barriers", 40},
     {"inline-asm", 12},
     {"untied-asm", 10},
-    {"far-branch", 1},
+    {"far-branch", 2},
     // The rest.
     {"function-attributes", 10},
     {"large-line-numbers", 2},
@@ -91,7 +100,9 @@ constexpr Feature ExecFeatures[] = {
     {"unoptimized-ir", 12},
 };
 
-constexpr Policy ExecPolicy{ExecFeatures, {}, writeStatements};
+constexpr Policy ExecPolicy{.Features = ExecFeatures,
+                            .Body = writeStatements,
+                            .AccessFeatures = accessFeaturesOfC};
 
 const Family ExecFamily = familyInC<ExecPolicy>("exec", /*Weight=*/260);
 

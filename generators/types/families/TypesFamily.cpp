@@ -2,7 +2,7 @@
 // reach them first.
 
 #include "generators/FamilySupport.h"
-#include "generators/printers/CDeclarationPrinter.h"
+#include "generators/printers/CPrinter.h"
 #include "generators/types/TypeFamilies.h"
 #include "generators/types/builders/DeclarationBuilder.h"
 
@@ -23,7 +23,7 @@ constexpr StringRef OnlyInC[] = {
 
 static ArrayRef<Feature> typesTable() {
   static constexpr Feature Own[] = {
-      {"c++", 12}, {"debug-flags", 10}, {"lines-only", 4}};
+      {"c++", 12}, {"debug-flags", 10}, {"lines-only", 4}, {"long-lists", 1}};
   static const std::vector<Feature> Table =
       joinFeatures({Own, declarationFeatures(), commonTypeFeatures(),
                     layoutFeatures(), rareTypeFeatures(), cxxTypeFeatures()});
@@ -43,7 +43,8 @@ static Expected<Generated> generateTypes(Choices &Source,
   if (Features.take("lines-only"))
     With.Debug = LinesFlag;
 
-  TypePolicy Policy;
+  TypePolicy Policy = {.ShortEnums =
+                           llvm::is_contained(Extra, "-fshort-enums")};
   bool Cxx = Features.take("c++");
   if (Cxx) {
     Policy.Speaks = TypePolicy::Dialect::Cxx;
@@ -55,13 +56,13 @@ static Expected<Generated> generateTypes(Choices &Source,
       Features.turnOff(F.Name);
   }
 
-  TranslationUnit Unit;
+  Program Unit;
   TypeBuilder Build(Source, Features, Unit.Types, Policy);
   DeclarationBuilder Declarations(Build, Unit);
   Source.repeat("declaration", 1, 3, MaxDeclarations,
                 [&] { Declarations.add(); });
   Case Input;
-  Input.Source = printAsC(Unit, Cxx);
+  Input.Source = printC(Unit);
   Input.Pipeline = {With.clang(Extra)};
   Generated Result = {std::move(Input), usedFeatureNames(Features, With)};
   // Here it is counted as lines-only.
