@@ -10,6 +10,9 @@
 #include "triage/export/ComparingTest.h"
 #include "triage/export/Lower.h"
 #include "triage/export/Tidy.h"
+#include "harness/readers/listing/Listing.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace bpfhunt {
 
@@ -27,7 +30,7 @@ public:
 
 private:
   /// The oracles for these take only C.
-  bool needsTwin() const {
+  bool isJudgedOnlyAsC() const {
     return demands(F, Demand::SameWithoutDebugInfo) ||
            demands(F, Demand::SymbolIsLocal) ||
            (F.Kind == FindingKind::Core && !C.Relocate.empty() && !F.At);
@@ -35,12 +38,15 @@ private:
   /// Nothing if either has no object.
   Expected<std::optional<bool>> haveSameCode(const Case &A, const Case &B);
   Expected<std::optional<Finding>> shownIn(const Case &Form);
+Expected<std::optional<TestForm>> firstShowing(ArrayRef<Case> Forms);
 
   Judge &Bad;
 Judge *Baseline;
  const Case &C;
   const Finding &F;
-};
+/// Whether a form shows the defect if it compiles to what the case does.
+bool ComparesOutput = isJudgedOnlyAsC();
+ };
 } // namespace
 
 Expected<std::optional<bool>> FormChooser::haveSameCode(const Case &A,
@@ -49,7 +55,7 @@ Expected<std::optional<bool>> FormChooser::haveSameCode(const Case &A,
   Artifacts &Other = One.variant(B);
   std::optional<bool> Same;
   if (One.btf() && Other.btf())
-    Same = One.btf()->Relocations.size() == Other.btf()->Relocations.size() &&
+    Same = One.btf()->Relocations.size() == Other.btf()->Relocations.size() && (F.Kind != FindingKind::Btf || listBtfTypes(*One.btf()) == listBtfTypes(*Other.btf())) &&
            llvm::none_of(compareObjects(*One.object(), "", *Other.object(), ""),
                          [](const ObjectDifference &D) {
                            return D.In == ObjectDifference::Part::Code;
@@ -61,7 +67,7 @@ Expected<std::optional<bool>> FormChooser::haveSameCode(const Case &A,
 
 Expected<std::optional<Finding>> FormChooser::shownIn(const Case &Form) {
   auto If = [&](bool Shows) { return Shows ? std::optional(F) : std::nullopt; };
-  if (needsTwin()) {
+  if (ComparesOutput) {
     bool Differs = demands(F, Demand::SameWithoutDebugInfo);
     Expected<std::optional<bool>> Same =
         haveSameCode(Form, Differs ? withoutDebugInfo(Form) : C);
@@ -88,6 +94,32 @@ Expected<std::optional<Finding>> FormChooser::shownIn(const Case &Form) {
   return Again ? std::optional(*Again) : std::nullopt;
 }
 
+Expected<std::optional<TestForm>> FormChooser::firstShowing(ArrayRef<Case> Forms) {
+  for (const Case &Form : Forms) {
+    std::optional<Finding> Shown;
+    if (Error E = shownIn(Form).moveInto(Shown))
+      return E;
+    if (!Shown)
+      continue;
+    if (Form.Lang != Language::IR)
+      return TestForm{Form, *Shown, !ComparesOutput};
+    Error Trouble = Error::success();
+    Case Tidied = tidy(Form, [&](const Case &Less) {
+      std::optional<Finding> Again;
+      if (!Trouble)
+        Trouble = shownIn(Less).moveInto(Again);
+      if (!Again || Again->signature() != Shown->signature())
+        return false;
+      Shown = Again;
+      return true;
+    });
+    if (Trouble)
+      return Trouble;
+    return TestForm{Tidied, *Shown, !ComparesOutput};
+  }
+  return std::nullopt;
+}
+
 Expected<TestForm> FormChooser::choose() {
   Case Whole = demands(F, Demand::SameWithoutDebugInfo) ? withDebugInfo(C) : C;
   std::vector<Case> Forms;
@@ -107,33 +139,22 @@ Expected<TestForm> FormChooser::choose() {
   if (NeedsOptimizer)
     std::erase_if(Forms,
                   [](const Case &Form) { return Form.Pipeline.size() == 1; });
-  if (C.Lang == Language::C && C.Pipeline.size() == 1 && !isCc1(C.Pipeline[0]))
-    Forms.push_back(withoutDriver(Whole));
-  Forms.push_back(Whole);
-
-  for (const Case &Form : Forms) {
-    std::optional<Finding> Shown;
-    if (Error E = shownIn(Form).moveInto(Shown))
+  std::optional<TestForm> Chosen;
+  if (Error E = firstShowing(Forms).moveInto(Chosen))
+    return E;
+  // IR is trusted where C is held against its DWARF, or against its symbols.
+  if (!Chosen && F.Kind == FindingKind::Btf && F.Wanted && F.OptionalOracle.empty()) {
+    llvm::SaveAndRestore Comparing(ComparesOutput, true);
+    if (Error E = firstShowing(Forms).moveInto(Chosen))
       return E;
-    if (!Shown)
-      continue;
-    if (Form.Lang != Language::IR)
-      return TestForm{Form, *Shown, !needsTwin()};
-    Error Trouble = Error::success();
-    Case Tidied = tidy(Form, [&](const Case &Less) {
-      std::optional<Finding> Again;
-      if (!Trouble)
-        Trouble = shownIn(Less).moveInto(Again);
-      if (!Again || Again->signature() != Shown->signature())
-        return false;
-      Shown = Again;
-      return true;
-    });
-    if (Trouble)
-      return Trouble;
-    return TestForm{Tidied, *Shown, !needsTwin()};
   }
-  return TestForm{Whole, F};
+  if (!Chosen && C.Lang == Language::C && C.Pipeline.size() == 1 && !isCc1(C.Pipeline[0]))
+    if (Error E = firstShowing(withoutDriver(Whole)).moveInto(Chosen))
+      return E;
+  if (!Chosen)
+    if (Error E = firstShowing(Whole).moveInto(Chosen))
+      return E;
+  return Chosen.value_or(TestForm{Whole, F});
 }
 
 Expected<TestForm> chooseForm(Judge &J, const Case &C, const Finding &F) {
