@@ -93,8 +93,12 @@ std::string DebugInfoPrinter::variable(const Variable &D, StringRef Scope) {
   F.add("isDefinition", D.isExtern() ? "false" : "true");
   F.add("annotations", annotations("btf_decl_tag", D.Tags));
   std::string Node = add("distinct " + F.node("DIGlobalVariable"));
-  return Globals.emplace_back(add("!DIGlobalVariableExpression(var: " + Node +
-                                  ", expr: !DIExpression())"));
+  Node = add("!DIGlobalVariableExpression(var: " + Node +
+             ", expr: !DIExpression())");
+  // Newer releases discard all debug info if a unit lists a static local.
+  if (Scope.empty())
+    Globals.push_back(Node);
+  return Node;
 }
 
 DebugInfoPrinter::Subprogram DebugInfoPrinter::function(const Declaration &D,

@@ -59,9 +59,9 @@ std::vector<Member> TypeBuilder::members(TypeKind Kind, bool Named) {
   if (Features.chance("empty-records", 25))
     return Members;
   // The members after it lie around the limit.
-  if (Features.chance("limit-arrays", Kind == TypeKind::Struct ? 40 : 0))
+  if (uint64_t Size = sizeOnLimit(Kind == TypeKind::Struct ? 50 : 0))
     Members.push_back({name(Policy.MemberPrefix),
-                       Types.arrayOf(Types.integer(8, false), sizeOnLimit())});
+                       Types.arrayOf(Types.integer(8, false), Size)});
   for (uint64_t Left = longList(); Left > 1; --Left)
     Members.push_back({Types.freshName(Policy.MemberPrefix), Types.intType()});
   Source.repeat("member", 1, AverageMembers + Policy.Nesting / 2, MaxMembers,

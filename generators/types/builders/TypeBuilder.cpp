@@ -143,7 +143,10 @@ const Type *TypeBuilder::pointerTo(const Type *Pointee) {
   return Types.pointerTo(Pointee);
 }
 
-uint64_t TypeBuilder::sizeOnLimit() {
+uint64_t TypeBuilder::sizeOnLimit(unsigned Percent) {
+  if (!Features.chance("limit-arrays", HasSizeOnLimit ? 0 : Percent))
+    return 0;
+  HasSizeOnLimit = true;
   return nearLimit(Source,
                    {OffsetBits, OffsetBits, ShortBits, BitfieldOffsetBits,
                     MemberOffsetBits, ImmediateBits, WordBits},
@@ -158,9 +161,8 @@ uint64_t TypeBuilder::longList() {
 }
 
 const Type *TypeBuilder::arrayOf(const Type *Element) {
-  if (Features.chance("limit-arrays", Element->size() ? 35 : 0))
-    return Types.arrayOf(Element,
-                         llvm::divideCeil(sizeOnLimit(), Element->size()));
+  if (uint64_t Size = sizeOnLimit(Element->size() ? 35 : 0))
+    return Types.arrayOf(Element, llvm::divideCeil(Size, Element->size()));
   static constexpr std::pair<uint64_t, uint64_t> Ranges[] = {
       {1, MaxSmallCount},
       {0, 0},

@@ -84,8 +84,10 @@ private:
   const Type *function();
   const Type *cycle();
   const Type *parameter(bool InRegisters);
-  /// A size in bytes at which a field of BTF or of an instruction overflows.
-  uint64_t sizeOnLimit();
+  /// Now and then a size in bytes at which a field of BTF or of an instruction
+  /// overflows, or else 0. A graph has at most one, since their sum would
+  /// mostly pass every limit.
+  uint64_t sizeOnLimit(unsigned Percent);
   /// The length of a list of members or enumerators that BTF just can or cannot
   /// count, or else 0. A graph has at most one.
   uint64_t longList();
@@ -112,7 +114,7 @@ private:
   std::vector<const Type *> Named;
   unsigned Depth = 0;
   unsigned Made = 0;
-  bool HasLongList = false;
+  bool HasSizeOnLimit = false, HasLongList = false;
 };
 
 } // namespace bpfhunt

@@ -142,6 +142,12 @@ static ArrayRef<Feature> debugInfoTable() {
   return Table;
 }
 
+/// The parser refuses a DISubprogram without a type in the same releases that
+/// pass arguments on the stack.
+static bool insistsOnFunctionTypes(const Capabilities &Supported) {
+  return Supported.has(Capability::StackArguments);
+}
+
 static ArrayRef<Feature> programTable() {
   static constexpr Feature Own[] = {{"optimizer", 15},
                                     {"opt-then-llc", 15, Capability::Opt}};
@@ -199,6 +205,8 @@ Generated IRDraft::finish(bool Optimize) {
 }
 
 static Generated generateDebugInfo(IRDraft &Draft) {
+  if (insistsOnFunctionTypes(Draft.Supported))
+    Draft.Features.turnOff("no-function-type");
   if (!Draft.Features.take("c++-shapes"))
     for (const Feature &F : cxxTypeFeatures())
       Draft.Features.turnOff(F.Name);
@@ -250,6 +258,8 @@ static std::vector<StringRef> irFeatures(const Capabilities &Supported) {
                     Accesses.mayAccess(Supported) ? Accesses.features(Supported)
                                                   : std::vector<Feature>()}),
       IRFlags, Supported);
+  if (insistsOnFunctionTypes(Supported))
+    llvm::erase(Names, "no-function-type");
   llvm::sort(Names);
   Names.erase(llvm::unique(Names), Names.end());
   return Names;
