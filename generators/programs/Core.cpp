@@ -24,7 +24,8 @@ constexpr Feature CoreFeatures[] = {
     {"no-debug", 15},
     {"map-definitions", 12},
     // The code around them.
-    {"other-statements", 55},
+    {"control-flow", 55},
+    {"other-statements", 40},
     {"narrow-types", 40},
     {"shifts", 40},
     {"casts", 40},
@@ -43,10 +44,12 @@ constexpr Feature CoreFeatures[] = {
     {"barriers", 15}};
 
 Block writeAccesses(Author &A) {
+  constexpr Stmt *(*Writers[])(Author &) = {writeAccessStatement,
+                                            writeControlFlow, writeStatement};
   Block Body;
   A.Source.repeat("line", 0, 2, MaxStatements, [&] {
-    bool Any = A.Features.chance("other-statements", 45);
-    Body.push_back(Any ? writeStatement(A) : writeAccessStatement(A));
+    Body.push_back(Writers[A.Features.choose(
+        {{"", 10}, {"control-flow", 7}, {"other-statements", 4}})](A));
   });
   A.Now.Observed.push_back(writeAccessValue(A));
   return Body;

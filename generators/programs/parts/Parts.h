@@ -91,6 +91,8 @@ Expr *writeIdiom(Author &A);
 // Statements.cpp
 
 Stmt *writeStatement(Author &A);
+/// A branch, a loop, a switch or a jump, at the top of a function.
+Stmt *writeControlFlow(Author &A);
 /// The body of a function.
 Block writeStatements(Author &A);
 /// The body of a statement.

@@ -2,6 +2,8 @@
 
 #include "generators/programs/accesses/Accesses.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace bpfhunt {
 
 constexpr unsigned AverageStatements = 4;
@@ -101,8 +103,7 @@ static bool hasCallee(const Author &A) { return !A.Callable.empty(); }
 static bool hasRecords(const Author &A) { return !A.Records.empty(); }
 static bool isOutermost(const Author &A) { return A.Now.Level == 0; }
 
-constexpr Form Statements[] = {
-    {"", 40, writeAssignment},
+constexpr Form ControlFlow[] = {
     {"", 10, writeIf, mayNest},
     {"early-return", 4, writeEarlyReturn},
     {"for-loops", 7, writeCountedLoop, mayNest},
@@ -111,6 +112,11 @@ constexpr Form Statements[] = {
     {"switch", 5, writeSwitch, mayNest},
     {"goto", 5, writeConditionalJump},
     {"goto", 5, writeLabel, mayLabel},
+};
+
+constexpr Form Plain = {"", 40, writeAssignment};
+
+constexpr Form Others[] = {
     {"label-values", 5, writeLabelValue},
     {"local-calls", 25, writeLocalCall, hasCallee},
     {"extern-calls", 9, writeExternCall},
@@ -133,8 +139,18 @@ constexpr Form Statements[] = {
 };
 
 Stmt *writeStatement(Author &A) {
+  static const std::vector<Form> All = [] {
+    std::vector<Form> Table = {Plain};
+    llvm::append_range(Table, llvm::concat<const Form>(ControlFlow, Others));
+    return Table;
+  }();
   Choices::Scope Whole(A.Source, "statement");
-  return writeOneOf(A, Statements);
+  return writeOneOf(A, All);
+}
+
+Stmt *writeControlFlow(Author &A) {
+  Choices::Scope Whole(A.Source, "control flow");
+  return writeOneOf(A, ControlFlow);
 }
 
 Block writeStatements(Author &A) {

@@ -105,7 +105,8 @@ constexpr Feature JumpFeatures[] = {
     {"narrow-types", 35},
     {"core-accesses", 12},
     {"select", 25}};
-constexpr Feature AccessFeatures[] = {{"other-statements", 55},
+constexpr Feature AccessFeatures[] = {{"control-flow", 55},
+                                      {"other-statements", 40},
                                       {"map-definitions", 12},
                                       {"select", 60},
                                       {"shifts", 40},

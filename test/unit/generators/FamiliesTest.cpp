@@ -1,4 +1,5 @@
 #include "generators/Generator.h"
+#include "generators/choices/Limits.h"
 #include "harness/artifacts/HostReference.h"
 #include "harness/case/FlagPolicy.h"
 #include "harness/toolchain/Probes.h"
@@ -95,6 +96,70 @@ TEST(Evaluator, AgreesWithTheHost) {
   }
   EXPECT_EQ(Agreed, Wanted);
   llvm::outs() << "The host agrees on " << Agreed << " of " << Number << "\n";
+}
+
+class MixedFamily : public EachFamily {};
+
+static const OracleReport &reportOf(const Verdict &V, StringRef Oracle) {
+  return *llvm::find_if(V.Oracles, [&](auto &R) { return R.Name == Oracle; });
+}
+
+/// The host cannot run CO-RE, so the case's own IR is the second opinion.
+TEST_P(MixedFamily, KnowsTheValuesOfAccessesInControlFlow) {
+  constexpr unsigned Wanted = 15;
+  unsigned Agreed = 0;
+  for (uint64_t Seed = 0; Seed < 5000 && Agreed < Wanted; ++Seed) {
+    Generated Made = generate(From, Choices::fromSeed(Seed));
+    auto Has = [&](StringRef Name) {
+      return llvm::is_contained(Made.Features, Name);
+    };
+    if (!Has("core-accesses") || Has("O0") || Made.Input.Calls.empty() ||
+        !(Has("for-loops") || Has("switch") || Has("goto")))
+      continue;
+    Made.Input.Oracles = {"effects"};
+    Verdict V = must(judgeOn(22).judge(Made.Input));
+    ASSERT_NE(V.outcome(), Outcome::Invalid) << Made.Input.text();
+    if (reportOf(V, "effects").result() != "passed")
+      continue;
+    EXPECT_FALSE(reportOf(V, "calls").Failed) << Made.Input.text();
+    Agreed += reportOf(V, "calls").result() == "passed";
+  }
+  EXPECT_EQ(Agreed, Wanted);
+}
+
+INSTANTIATE_TEST_SUITE_P(Generators, MixedFamily,
+                         testing::Values("goto", "exec", "core", "ir"));
+
+TEST(CoreFamily, MakesOneLoadOfZeros) {
+  EXPECT_THAT(
+      generate(familyNamed("core"), Choices::replay({})).Input.Source,
+      testing::EndsWith("int f0(struct s0 *a) {\n  return a->m0;\n}\n"));
+}
+
+TEST(TypesFamily, KeepsBitfieldsWithinShortEnums) {
+  const Family &From = familyNamed("types");
+  unsigned Tried = 0;
+  for (uint64_t Seed = 0; Tried < 10; ++Seed) {
+    auto [Input, Features, Depth] = generate(From, Choices::fromSeed(Seed));
+    if (!llvm::is_contained(Input.Pipeline[0].Flags, "-fshort-enums") ||
+        !llvm::is_contained(Features, "bitfield-members") ||
+        !llvm::is_contained(Features, "enums"))
+      continue;
+    ++Tried;
+    EXPECT_NE(must(judgeOn(22).judge(Input)).outcome(), Outcome::Invalid)
+        << Input.text();
+  }
+}
+
+TEST(Limits, LieOnBothSidesAndShrinkToOne) {
+  std::set<uint64_t> Drawn;
+  for (uint64_t Seed = 0; Seed < 300; ++Seed) {
+    Choices Source = Choices::fromSeed(Seed);
+    Drawn.insert(nearLimit(Source, {StackBits, OffsetBits}, /*Slack=*/1));
+  }
+  EXPECT_THAT(Drawn, testing::ElementsAre(511, 512, 513, 32767, 32768, 32769));
+  Choices Zeros = Choices::replay({});
+  EXPECT_EQ(nearLimit(Zeros, OffsetBits, /*Slack=*/1), 1u);
 }
 
 TEST(Shrinker, LeavesLittleButWhatIsWanted) {
