@@ -133,6 +133,8 @@ Expected<bool> Campaign::searchOnce(Judge &J, Feedback *Seen, Tally &Count) {
       continue;
     Case Shown = C.Made.Input.replaying(F.Input);
     Shown.askFor(F.OptionalOracle);
+    if (!isCostly(F.Kind))
+      Result.Hits.push_back(HitQueue::keyOf(F, Shown));
     Expected<bool> IsRepeat =
         Hits.report(J,
                     {F, std::move(Shown), C.From, C.Choices, C.Made.Depth,

@@ -36,6 +36,8 @@ struct Yield {
   bool IsChanged = false;
   /// Whether every oracle was content.
   bool IsClean = false;
+  /// The keys of its hits, but for those that take long to show.
+  std::vector<std::string> Hits;
   /// How many of its hits were unlike any before.
   unsigned NewHits = 0;
   /// What the compiler showed, if it is observed.

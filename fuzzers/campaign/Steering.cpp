@@ -18,6 +18,8 @@ static constexpr double AmpleChangeRate = 0.04;
 
 void Steering::learn(const Candidate &C, const Yield &Result) {
   ByFamily.add(C.From, Result.Seconds, Result.Gain);
+  ++All.Cases;
+  All.Seconds += Result.Seconds;
   for (StringRef Feature : C.Made.Features) {
     Record &R = ByFeature[{C.From, Feature}];
     ++R.Cases;
@@ -31,14 +33,20 @@ double Steering::Record::changeRate() const {
   return std::min(AmpleChangeRate, Changed / double(Cases + MinCases));
 }
 
-/// From 0 to 1: how much time one of its features has lost to old defects.
+/// From 0 to 1: how much time one of its features has lost to old defects. To
+/// skip a case that is quicker than most saves little, and may lose as much.
 double Steering::staleness(const Candidate &C) {
   double Worst = 0;
-  for (StringRef Feature : C.Made.Features)
-    if (const Record &R = ByFeature[{C.From, Feature}];
-        R.Cases >= MinCases && R.Seconds > 0)
-      Worst = std::max(Worst, R.StaleSeconds / R.Seconds);
-  return std::max(0.0, (Worst - ToleratedShare) / (1 - ToleratedShare));
+  for (StringRef Feature : C.Made.Features) {
+    const Record &R = ByFeature[{C.From, Feature}];
+    if (R.Cases < MinCases || R.Seconds <= 0)
+      continue;
+    double Lost =
+        (R.StaleSeconds / R.Seconds - ToleratedShare) / (1 - ToleratedShare);
+    double Cost = R.Seconds / R.Cases / (All.Seconds / All.Cases);
+    Worst = std::max(Worst, Lost * std::min(1.0, Cost));
+  }
+  return Worst;
 }
 
 /// From 0 to 1: how far its best feature is behind the best of all at changing

@@ -36,6 +36,7 @@ private:
   double remoteness(const Candidate &C);
 
   std::map<std::pair<const Family *, StringRef>, Record> ByFeature;
+  Record All;
   RecentYield<const Family *> ByFamily;
   Choices Dice;
 };

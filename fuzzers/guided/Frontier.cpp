@@ -5,8 +5,8 @@
 namespace bpfhunt {
 
 /// By source: what a new signal is worth, and how often one is picked.
-static constexpr double Worth[] = {10, 1, 0.5};
-static constexpr unsigned PickWeights[] = {60, 25, 15};
+static constexpr double Worth[] = {10, 1, 0.5, 0};
+static constexpr unsigned PickWeights[] = {45, 20, 10, 25};
 
 /// Of this many rare signals, the least tried gets the next mutant.
 static constexpr unsigned Contenders = 4, MaxDraws = 32;
@@ -15,21 +15,28 @@ static constexpr unsigned Contenders = 4, MaxDraws = 32;
 static constexpr size_t MaxParentBytes = 24 << 10;
 
 Frontier::Source Frontier::sourceOf(Signal S) const {
-  return S >= CodeCounters                                     ? Output
+  return S >= SignalCount                                      ? Defect
+         : S >= CodeCounters                                   ? Output
          : S >= Blocks.IsGeneric.size() || Blocks.IsGeneric[S] ? Generic
                                                                : Backend;
 }
 
+Signal Frontier::signalOf(StringRef Hit) {
+  return Hits.try_emplace(Hit, SignalCount + Hits.size()).first->second;
+}
+
 double Frontier::add(const Candidate &C, const Yield &Result) {
-  // The mutants of a case that fails would mostly fail alike. Csmith's choices
-  // are only a seed, so no mutant is near its parent.
+  // Csmith's choices are only a seed, so no mutant is near its parent.
   const Case &Input = C.Made.Input;
   bool IsIR = Input.Lang == Language::IR;
-  bool MayHold = Result.IsClean && Input.Source.size() <= MaxParentBytes &&
+  bool MayHold = Input.Source.size() <= MaxParentBytes &&
                  (C.From ? C.From->Name != "csmith" : IsIR);
   std::shared_ptr<const Parent> Own;
   double Gain = 0;
-  for (Signal S : Result.Signals) {
+  std::vector<Signal> Signals = Result.Signals;
+  for (StringRef Hit : Result.Hits)
+    Signals.push_back(signalOf(Hit));
+  for (Signal S : Signals) {
     Record &R = Records[S];
     if (!R.Sightings++) {
       Gain += Worth[sourceOf(S)];
@@ -40,7 +47,9 @@ double Frontier::add(const Candidate &C, const Yield &Result) {
       R.Holder.reset();
       continue;
     }
-    if (!MayHold || (R.Holder && R.Holder->Seconds <= Result.Seconds))
+    // Most mutants of a case that fails do so alike.
+    if (!MayHold || (!Result.IsClean && sourceOf(S) != Defect) ||
+        (R.Holder && R.Holder->Seconds <= Result.Seconds))
       continue;
     if (!R.Holder)
       Rare[sourceOf(S)].push_back(S);

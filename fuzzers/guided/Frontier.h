@@ -1,5 +1,6 @@
 // The cases that a guided search mutates. For each signal that generation
-// rarely or never gives, it keeps the quickest case that showed it.
+// rarely or never gives, it keeps the quickest case that showed it. A hit
+// counts as a signal too, because the code around one defect often has more.
 
 #ifndef BPFHUNT_FUZZERS_GUIDED_FRONTIER_H
 #define BPFHUNT_FUZZERS_GUIDED_FRONTIER_H
@@ -37,7 +38,7 @@ public:
   uint64_t backendBlocks() const { return BackendBlocks; }
 
 private:
-  enum Source { Backend, Generic, Output, Sources };
+  enum Source { Backend, Generic, Output, Defect, Sources };
   struct Record {
     std::shared_ptr<const Parent> Holder;
     unsigned Sightings = 0, Tries = 0;
@@ -45,9 +46,11 @@ private:
     unsigned Generated = 0;
   };
   Source sourceOf(Signal S) const;
+  Signal signalOf(StringRef Hit);
 
   const BlockTable &Blocks;
   llvm::DenseMap<Signal, Record> Records;
+  llvm::StringMap<Signal> Hits;
   /// The signals that have a holder, and some that no longer do.
   std::vector<Signal> Rare[Sources];
   uint64_t BackendBlocks = 0;

@@ -24,7 +24,7 @@ static constexpr double ShrinkHangSeconds = 0.25;
 static constexpr uint64_t NotableDepth = 64;
 static constexpr size_t MaxOutputBytes = 64 * 1024;
 
-static bool isCostly(FindingKind K) {
+bool isCostly(FindingKind K) {
   return K == FindingKind::Hang || K == FindingKind::Memory;
 }
 

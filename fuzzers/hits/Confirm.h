@@ -13,6 +13,9 @@ namespace bpfhunt {
 /// The CPU time that a search gives each compile. Hangs are confirmed later.
 constexpr double SearchSeconds = 2;
 
+/// Whether it takes the compiler's whole limit to show a finding of this kind.
+bool isCostly(FindingKind K);
+
 /// One finding on one case.
 struct Hit {
   Finding What;

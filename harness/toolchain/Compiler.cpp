@@ -238,23 +238,39 @@ FastCompiler::expand(const std::vector<std::string> &Driver) {
   return Expansions[Driver] = std::move(Command);
 }
 
-/// The command of expand(), or else the driver's own.
+/// The command of expand(), or else the driver's own. An expansion costs as
+/// much as a small compile, so what the driver only passes on is left out of
+/// it: options of LLVM, and the version of BPF.
 Expected<std::vector<std::string>>
 FastCompiler::withoutDriver(const Invocation &Step) {
-  // The driver passes these on as they are, and they vary the most.
+  static constexpr StringRef AnyCpu = "generic";
   std::vector<std::string> Whole = withoutCrashFiles(Step), Driver, PassedOn;
-  for (FlagGroup Group : groupFlags(Whole))
-    if (Group.size() == 2 && Group[0] == "-mllvm" &&
-        Group[1] != "-disable-llvm-optzns")
+
+  StringRef Cpu;
+  for (FlagGroup Group : groupFlags(Whole)) {
+    if (llvm::is_contained({"-mcpu=v1", "-mcpu=v2", "-mcpu=v3", "-mcpu=v4"},
+                           Group[0])) {
+      Cpu = StringRef(Group[0]).split('=').second;
+      Driver.push_back(("-mcpu=" + AnyCpu).str());
+    } else if (Group.size() == 2 && Group[0] == "-mllvm" &&
+               Group[1] != "-disable-llvm-optzns") {
       llvm::append_range(PassedOn, Group);
-    else
+    } else {
       llvm::append_range(Driver, Group);
+    }
+  }
   Expected<ArrayRef<std::string>> Cc1 = expand(Driver);
   if (!Cc1)
     return Cc1.takeError();
   if (Cc1->empty())
     return Whole;
   std::vector<std::string> Command = *Cc1;
+  auto Flag = llvm::find(Command, "-target-cpu");
+  if (!Cpu.empty()) {
+    if (Command.end() - Flag < 2 || Flag[1] != AnyCpu)
+      return Whole;
+    Flag[1] = Cpu;
+  }
   llvm::append_range(Command, PassedOn);
   return Command;
 }

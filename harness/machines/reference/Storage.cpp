@@ -167,9 +167,8 @@ Value Storage::load(Location At, unsigned Width, Sort Expected) {
   }
   V.Term = termOf({Cells, Bytes}, V.Number, Expected);
   // Such a load is defined only for what a store of its type has left.
-  if (V.IsPoison || V.Number > maskOf(Width))
+  if (V.IsPoison || (V.Number | V.Unknown) > maskOf(Width))
     return Value::poison(V.Term);
-  V.Unknown &= maskOf(Width);
   if (Width % 8)
     V.Term = Log.extract(V.Term, 0, Width);
   return V;

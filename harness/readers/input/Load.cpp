@@ -230,7 +230,11 @@ std::string remarkOnRelease(const Case &C, ArrayRef<std::string> Flags,
       "RUN: *[^ ]*((clang|clang\\+\\+|llc|opt)-([0-9]+)) ");
   std::string Text = Flags.empty() ? C.Source : "RUN: " + Flags.front() + " ";
   SmallVector<StringRef> Parts;
-  if (!Versioned.match(StringRef(Text).take_front(4096), &Parts) ||
+  if (llvm::none_of(splitLines(StringRef(Text).take_front(4096)),
+                    [&](StringRef Line) {
+                      return Line.contains("RUN:") &&
+                             Versioned.match(Line, &Parts);
+                    }) ||
       Parts[3] == std::to_string(Release))
     return "";
   return (Parts[1] + " is named, but the toolchain is " + Twine(Release) +

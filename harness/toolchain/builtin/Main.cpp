@@ -22,6 +22,9 @@ using namespace bpfhunt;
   llvm::initializeCodeGen(Registry);
   llvm::initializeScalarOpts(Registry);
   llvm::initializeTransformUtils(Registry);
+  llvm::initializeAnalysis(Registry);
+  llvm::initializeTarget(Registry);
+  llvm::initializeGlobalISel(Registry);
   return true;
 }();
 

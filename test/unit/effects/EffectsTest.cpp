@@ -187,6 +187,18 @@ TEST(Effects, ReportsNothingThatTheSourceLeavesOpen) {
   }
 }
 
+TEST(Effects, ANarrowLoadOfUnwrittenBytesMayGiveAnything) {
+  Verdict V = verdictOn(22, R"(; RUN: llc -mtriple=bpfel -O2 -filetype=obj %s
+define i8 @f() {
+  %bytes = alloca [8 x i8]
+  %bit = load i1, ptr %bytes
+  %wide = zext i1 %bit to i8
+  ret i8 %wide
+})",
+                        Language::IR);
+  EXPECT_EQ(V.outcome(), Outcome::Ok);
+}
+
 TEST(Effects, SaysWhatItLeaves) {
   Verdict V =
       effectsOf(caseOf("int f(int x) { if (x == 9) asm volatile(\".8byte "

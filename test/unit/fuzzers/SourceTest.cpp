@@ -43,12 +43,14 @@ TEST(SeededSource, ResumesWithWhatWasUnfinished) {
 TEST(Steering, SkipsOnlyWhatWastesTimeAndNeverAllOfIt) {
   Steering Steer(1);
   Candidate Stale{{.Features = {"old", "common"}}},
-      Fresh{{.Features = {"common"}}};
+      Fresh{{.Features = {"common"}}}, Quick{{.Features = {"quick"}}};
   for (int I = 0; I < 20; ++I) {
-    Steer.learn(Stale, {1, true});
-    Steer.learn(Fresh, {3, false});
+    Steer.learn(Stale, {3, true});
+    Steer.learn(Fresh, {6, false});
+    Steer.learn(Quick, {0.01, true});
   }
   int Skipped = 0;
+  EXPECT_FALSE(Steer.skips(Quick));
   for (int I = 0; I < 100; ++I) {
     EXPECT_FALSE(Steer.skips(Fresh));
     Skipped += Steer.skips(Stale);

@@ -44,6 +44,12 @@ TEST_F(FrontierTest, DropsOnlyWhatGenerationReachesOften) {
   EXPECT_EQ(pick(), "none");
 }
 
+TEST_F(FrontierTest, KeepsACaseWithARareHit) {
+  Parents.add({{{Language::IR, "failing", must(parsePipeline("llc %s"))}}},
+              {.Seconds = 1, .Hits = {"wrong result"}});
+  EXPECT_THAT(pick(), testing::HasSubstr("failing"));
+}
+
 TEST(RecentYield, ForgetsWhatAWayBroughtLongAgo) {
   RecentYield<char> Yields;
   for (char Fruitful : {'a', 'b'}) {
