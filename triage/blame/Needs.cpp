@@ -41,21 +41,18 @@ static std::string withoutAsmIn(StringRef Opcode, StringRef Line, Tokens All) {
 }
 
 /// A placeholder's name ends in its value and its access string: ":4$0:1".
-/// That of a type id has neither.
 static std::string withoutRelocation(StringRef Line, Tokens All) {
   for (StringRef Name : All)
     if (All.size() > 3 && All[2] == "load" && Name.starts_with("@\"llvm."))
-      return formatv(
-          "{0} = add {1} 0, {2}", All[0], All[3],
-          Name.contains(':') ? Name.rsplit('$').first.rsplit(':').second : "0");
+      return formatv("{0} = add {1} 0, {2}", All[0], All[3],
+                     Name.rsplit('$').first.rsplit(':').second);
   return Line.str();
 }
 
 /// For where the optimizer has already mistreated the placeholders.
 static Case withPlainAccesses(Case C) {
   llvm::append_values(C.Pipeline[0].Flags, "-Dpreserve_access_index=unused",
-                      "-D__builtin_preserve_access_index(...)=(__VA_ARGS__)",
-                      "-D__builtin_btf_type_id(...)=0UL");
+                      "-D__builtin_preserve_access_index(...)=(__VA_ARGS__)");
   return C;
 }
 

@@ -44,6 +44,16 @@ TEST(Blame, AConstructIsNamedIfTakingItOutCures) {
             "wrong code from lowering: computed goto");
 }
 
+TEST(Blame, WrongCodeFromARelocationHasTheCauseOfThat) {
+  Case C = caseOf(R"(
+// RUN: clang --target=bpfel -mcpu=v3 -O2 -g -c %s
+struct s { int before, flag : 1; int *after; };
+int f(struct s *p) { return __builtin_preserve_access_index(p->flag); })");
+  Verdict V = must(judgeOn(22).judge(C, {.Only = FindingKind::WrongCode}));
+  EXPECT_EQ(must(blame(judgeOn(22), C, V.Findings.at(0))),
+            "a direct access to a bitfield is moved off its storage unit");
+}
+
 TEST(Blame, TwoFaultsInOneCaseHaveTwoCauses) {
   auto Multiply = [](Instruction &I) {
     if (I.Opcode == (Alu64 | Sub | FromReg))
