@@ -11,6 +11,15 @@ static constexpr double ToleratedShare = 0.4;
 /// in no new block, so none is ever left out.
 static constexpr double BarrenShare = 0.6;
 
+/// A case of this size takes as long as a hundred others, and all such cases
+/// together get this share of the time.
+static constexpr size_t LargeBytes = 128 << 10;
+static constexpr double LargeShare = 0.06;
+
+static bool isLarge(const Candidate &C) {
+  return C.Made.Input.Source.size() > LargeBytes;
+}
+
 /// Two releases differ in most code and in little BTF, and a regression is as
 /// likely in either. So a feature that changes this share of its cases is as
 /// good as the best.
@@ -18,6 +27,7 @@ static constexpr double AmpleChangeRate = 0.04;
 
 void Steering::learn(const Candidate &C, const Yield &Result) {
   ByFamily.add(C.From, Result.Seconds, Result.Gain);
+  LargeSeconds += isLarge(C) ? Result.Seconds : 0;
   ++All.Cases;
   All.Seconds += Result.Seconds;
   for (StringRef Feature : C.Made.Features) {
@@ -64,6 +74,8 @@ double Steering::remoteness(const Candidate &C) {
 }
 
 bool Steering::skips(const Candidate &C) {
+  if (isLarge(C) && LargeSeconds > LargeShare * All.Seconds)
+    return true;
   double Share = std::max({staleness(C), remoteness(C),
                            BarrenShare * (1 - ByFamily.relativeRate(C.From))});
   // A fresh source each time, since one records all that it is asked.

@@ -17,8 +17,8 @@ public:
 
   void learn(const Candidate &C, const Yield &Result);
 
-  /// It is never certain: a new defect may hide behind an old one, and a patch
-  /// may change more than has been seen.
+  /// But for a large case, it is never certain: a new defect may hide behind an
+  /// old one, and a patch may change more than has been seen.
   bool skips(const Candidate &C);
 
 private:
@@ -37,6 +37,7 @@ private:
 
   std::map<std::pair<const Family *, StringRef>, Record> ByFeature;
   Record All;
+  double LargeSeconds = 0;
   RecentYield<const Family *> ByFamily;
   Choices Dice;
 };

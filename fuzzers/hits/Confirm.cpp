@@ -94,11 +94,37 @@ Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H,
 }
 
 namespace {
+/// Ends one step of a reduction. A large case that has stopped shrinking fails
+/// by its size, and each further test of it would starve the search.
+class Budget {
+public:
+  Budget(double Seconds, const Case &Start)
+      : Seconds(Seconds), Bytes(Start.Source.size()) {}
+
+  void noteBest(const Case &Best) {
+    if (Best.Source.size() > Bytes - Bytes / 8)
+      return;
+    Bytes = Best.Source.size();
+    SinceGain = {};
+  }
+  bool isOver() const {
+    return interrupted() || Time.seconds() > Seconds ||
+           (Bytes > LargeBytes && SinceGain.seconds() > StallSeconds);
+  }
+
+private:
+  static constexpr size_t LargeBytes = 64 << 10;
+  static constexpr double StallSeconds = 3;
+
+  double Seconds;
+  size_t Bytes;
+  Stopwatch Time, SinceGain;
+};
+
 /// Tests candidates for the signature of one hit.
 class FindingTest {
 public:
-  FindingTest(Judge &J, const Hit &H, double Seconds)
-      : J(J), Wanted(H.What), Seconds(Seconds) {}
+  FindingTest(Judge &J, const Hit &H) : J(J), Wanted(H.What) {}
 
   /// The finding as \p C shows it.
   std::optional<Finding> findIn(const Case &C) {
@@ -112,13 +138,10 @@ public:
     const Finding *F = V ? V->keeps(Wanted) : nullptr;
     return F ? std::optional(*F) : std::nullopt;
   }
-  bool isOver() const { return interrupted() || Time.seconds() > Seconds; }
 
 private:
   Judge &J;
   Finding Wanted;
-  double Seconds;
-  Stopwatch Time;
 };
 } // namespace
 
@@ -126,17 +149,21 @@ private:
 static Expected<std::vector<Hit>>
 smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
              function_ref<void(Hit)> OnOther) {
-  FindingTest Hold(J, H, Limit.Seconds);
+  FindingTest Hold(J, H);
   std::vector<Hit> Forms{H};
 
   if (H.From) {
+    Budget Shrinking(Limit.Seconds, H.Input);
     Expected<Shrunk> Small = shrinkChoices(
         *H.From, Limit.Supported, H.Choices,
         [&](Case C) {
           C.askFor(H.Input.Oracles);
-          return Hold.findIn(C).has_value();
+          bool Fails = Hold.findIn(C).has_value();
+          if (Fails)
+            Shrinking.noteBest(C);
+          return Fails;
         },
-        [&] { return Hold.isOver(); });
+        [&] { return Shrinking.isOver(); });
     if (!Small)
       return Small.takeError();
     Small->Result.Input.askFor(H.Input.Oracles);
@@ -152,9 +179,10 @@ smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
       (H.From && H.Input.MustLoad && H.What.Kind == FindingKind::Load))
     return Forms;
   ReduceOptions Options;
-  Stopwatch Time;
-  Options.Stop = [&] {
-    return interrupted() || Time.seconds() > Limit.Seconds;
+  Budget Reducing(Limit.Seconds, Last.Input);
+  Options.Stop = [&] { return Reducing.isOver(); };
+  Options.OnProgress = [&](const SearchProgress &Now) {
+    Reducing.noteBest(Now.Best);
   };
   Options.OnOtherFinding = [&](const Case &C, const Finding &F) {
     OnOther({.What = F, .Input = C, .CpuSeconds = H.CpuSeconds});

@@ -147,6 +147,13 @@ OracleResult judgeCompile(Subject &S) {
                   "the IR does not pass this release's verifier: " +
                       oneLine(First),
                   Outcome::Invalid};
+    // LLVM drops such debug info and goes on, but CO-RE cannot do without it.
+    if (Said.contains("ignoring invalid debug info") &&
+        Verdict{Result.Findings}.find(FindingKind::Fatal))
+      return Skip{"the input is invalid",
+                  "the debug info does not pass this release's verifier: " +
+                      oneLine(First),
+                  Outcome::Invalid};
   }
   return Result;
 }

@@ -72,6 +72,24 @@ void onStackFor(size_t Bytes, function_ref<void()> Work) {
   llvm::thread(Stack, Work).join();
 }
 
+/// LLVM's parser hashes a list of metadata anew for each element that is
+/// defined later, unless the list is distinct. That takes seconds for a huge
+/// record.
+static std::string withLongListsDistinct(StringRef Text) {
+  constexpr size_t LongLine = 8 << 10;
+  std::string Result;
+  for (StringRef Line : llvm::split(Text, '\n')) {
+    if (auto [Name, Rest] = Line.split(" = ");
+        Line.size() > LongLine && Name.starts_with("!") && Name.size() > 1 &&
+        llvm::isDigit(Name[1]) && Rest.starts_with("!{"))
+      Result += (Name + " = distinct " + Rest).str();
+    else
+      Result += Line;
+    Result += '\n';
+  }
+  return Result;
+}
+
 static std::unique_ptr<Program> parse(StringRef Text, bool FromClang) {
   std::shared_ptr<ParsedModule> Parsed(new ParsedModule, [](ParsedModule *Old) {
     onStackFor(Old->Bytes, [&] { delete Old; });
@@ -94,7 +112,8 @@ static std::unique_ptr<Program> parse(StringRef Text, bool FromClang) {
       return std::nullopt;
     return std::pair(Problem.getLineNo() - 1, Problem.getColumnNo());
   };
-  std::optional<DialectLosses> Lost = adaptDialect(Text, Parse);
+  std::optional<DialectLosses> Lost =
+      adaptDialect(withLongListsDistinct(Text), Parse);
   if (!Lost)
     return nullptr;
 

@@ -59,4 +59,15 @@ TEST(Steering, SkipsOnlyWhatWastesTimeAndNeverAllOfIt) {
   EXPECT_LT(Skipped, 100);
 }
 
+TEST(Steering, HoldsLargeCasesToTheirShareOfTheTime) {
+  Steering Steer(1);
+  Candidate Small, Large{{{.Source = std::string(1 << 20, ' ')}}};
+  EXPECT_FALSE(Steer.skips(Large));
+  Steer.learn(Large, {1});
+  EXPECT_TRUE(Steer.skips(Large));
+  EXPECT_FALSE(Steer.skips(Small));
+  Steer.learn(Small, {100});
+  EXPECT_FALSE(Steer.skips(Large));
+}
+
 } // namespace bpfhunt
