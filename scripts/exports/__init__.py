@@ -41,7 +41,8 @@ def lay_out_tools(folder: Path, toolchain: str, reads_objects: bool) -> None:
         command = f'"{tools / name}"'
         if not (tools / name).exists():
             command = f'"{sys.executable}" "{HERE}/as_clang.py" "{tools}/clang" {name}'
-        (folder / name).write_text(f'#!/bin/sh\nexec timeout {SECONDS} {command} "$@"\n')
+        script = f'#!/bin/sh\nexec timeout {SECONDS} {command} "$@"\n'
+        (folder / name).write_text(script)
         (folder / name).chmod(0o755)
 
 

@@ -17,12 +17,13 @@ order = "<" if data[0] == 0x9F else ">"
 header, start, length, strings = struct.unpack_from(order + "4I", data, 4)
 words = [
     word
-    for (word,) in struct.iter_unpack(order + "I", data[header + start :][:length])
+    for (word,) in struct.iter_unpack(order + "I", data[header:][start:][:length])
 ][::-1]
 
 
 def name() -> str:
-    text = data[header + strings + words.pop() :].partition(b"\0")[0]
+    offset = words.pop()
+    text = data[header:][strings:][offset:].partition(b"\0")[0]
     return f"'{text.decode(errors='replace') or '(anon)'}'"
 
 

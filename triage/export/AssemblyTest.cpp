@@ -37,7 +37,7 @@ static TestParts testOfDisassembler(const Case &C, StringRef Encoding) {
            "llvm-objdump -d --no-show-raw-insn %t.o | sed -n 's/ <[^ =].*//; "
            "s/^ *0://p' > %t.s",
            Assembler + " -show-encoding %t.s | FileCheck %s"},
-          {Language::Assembly, ".byte " + Bytes + "\n"},
+          {Language::Assembly, ".byte " + Bytes + "\n", {{Tool::Clang}}},
           {"CHECK: encoding: [" + Bytes + "]"},
           Folder};
 }

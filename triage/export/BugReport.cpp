@@ -114,8 +114,8 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
                 ? "\n"
                 : " (found with `-opt-bisect-limit`; it may only expose the "
                   "fault)\n");
-  else if (!IsRefusal && Where.In != Stage::FrontEnd && F.Kind != FindingKind::Assembly &&
-           F.Kind != FindingKind::Hang)
+  else if (!IsRefusal && F.Origin.empty() && Where.In != Stage::FrontEnd &&
+           F.Kind != FindingKind::Assembly && F.Kind != FindingKind::Hang)
     Out << "- Pass: one that `-opt-bisect-limit=0` does not skip"
         << (F.Kind == FindingKind::Core
                 ? "; BPFAbstractMemberAccessPass or BPFPreserveDITypePass "

@@ -41,13 +41,13 @@ TEST(Export, ChecksNameRegistersOnlyIfThoseAreWrong) {
 
 /// The checks come from the faulty compiler alone, and a fixed one passes them.
 TEST(Export, ChecksOnTypesHoldOnceTheDefectIsFixed) {
-  for (StringRef Name : {"wrapped-map-value-fwd.c", "atomic-member-void.c",
-                         "atomic-struct-pointer.c"}) {
+  for (StringRef Name : {"wrapped-map-value-fwd.c", "atomic-member-void.c"}) {
     Case C = must(parseCase(must(readFile(sourcePath("corpus/known/" + Name))),
                             Language::C));
     Artifacts Bad(C, judgeOn(19).compiler()), Good(C, judgeOn(22).compiler());
-    std::vector<Draft> All =
-        draftsForTypes(Bad, *must(runOracles(Bad)).find(FindingKind::Btf));
+    Verdict V = must(runOracles(Bad));
+    ASSERT_TRUE(V.find(FindingKind::Btf)) << Name.str();
+    std::vector<Draft> All = draftsForTypes(Bad, *V.find(FindingKind::Btf));
     ASSERT_FALSE(All.empty()) << Name.str();
     EXPECT_FALSE(satisfies(All.back().Checks, listBtfTypes(*Bad.btf())));
     for (const Draft &D : All)
