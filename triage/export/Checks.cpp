@@ -182,19 +182,19 @@ static Lines tell(View V, ArrayRef<std::string> Good, StringRef Bad,
   return Tells(Checks) ? Checks : Lines();
 }
 
-std::optional<Draft> tellApart(View V, ArrayRef<std::string> Good,
-                               StringRef Bad) {
+std::optional<TestDraft> tellApart(View V, ArrayRef<std::string> Good,
+                                   StringRef Bad) {
   for (bool Forbids : {false, true})
     for (bool KeepsRegisters : {false, true})
       for (size_t Count = Good.size(); Count; --Count)
         if (Lines Checks =
                 tell(V, Good.take_front(Count), Bad, KeepsRegisters, Forbids);
             !Checks.empty())
-          return Draft{V, Checks, Forbids};
+          return TestDraft{V, Checks, Forbids};
   return std::nullopt;
 }
 
-Draft forbidAll(View V, StringRef Bad) {
+TestDraft forbidAll(View V, StringRef Bad) {
   Lines All = checksFor(V, Bad, /*KeepsRegisters=*/true);
   return {V, select(All, std::vector(All.size(), true)), /*OnlyForbids=*/true};
 }

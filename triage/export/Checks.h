@@ -10,11 +10,11 @@ namespace bpfhunt {
 
 /// A test that the first of the \p Good outputs passes, as many of the others
 /// as can be, and \p Bad fails. Nothing if no line tells them apart.
-std::optional<Draft> tellApart(View V, ArrayRef<std::string> Good,
-                               StringRef Bad);
+std::optional<TestDraft> tellApart(View V, ArrayRef<std::string> Good,
+                                   StringRef Bad);
 
 /// A test that fails on the very lines of \p Bad, for want of anything better.
-Draft forbidAll(View V, StringRef Bad);
+TestDraft forbidAll(View V, StringRef Bad);
 
 } // namespace bpfhunt
 

@@ -19,7 +19,7 @@ public:
   CodeDrafter(Artifacts &Made, const Finding &F)
       : Made(Made), Object(*Made.object()), Text(Made.code()), F(F) {}
 
-  std::vector<Draft> draftAll();
+  std::vector<TestDraft> draftAll();
 
 private:
   const CodeFunction &functionAt(CodeSpot At) const;
@@ -28,7 +28,7 @@ private:
   }
   std::string patternAt(CodeSpot At, bool KeepsRegisters = false) const;
   /// Adds a draft with \p Checks, under the label of the function at \p At.
-  Draft &add(CodeSpot At, std::vector<std::string> Checks);
+  TestDraft &add(CodeSpot At, std::vector<std::string> Checks);
 
   void askForTables();
   void askForPatch();
@@ -42,7 +42,7 @@ private:
   const BpfObject &Object;
   const Code &Text;
   const Finding &F;
-  std::vector<Draft> All;
+  std::vector<TestDraft> All;
 };
 } // namespace
 
@@ -73,7 +73,7 @@ std::string CodeDrafter::patternAt(CodeSpot At, bool KeepsRegisters) const {
   return instructionPattern(Printed, KeepsRegisters);
 }
 
-Draft &CodeDrafter::add(CodeSpot At, std::vector<std::string> Checks) {
+TestDraft &CodeDrafter::add(CodeSpot At, std::vector<std::string> Checks) {
   Checks.insert(Checks.begin(),
                 "CHECK-LABEL: " + literalPattern(functionAt(At).Name) + ":");
   return All.emplace_back(View::Assembly, std::move(Checks));
@@ -171,12 +171,13 @@ void CodeDrafter::forbid(CodeSpot At) {
   const Instruction &I = instructionAt(At);
   std::string Pattern =
       std::max(I.Dst, I.Src) > bpf::FramePointer ? "r11" : patternAt(At);
-  Draft &D = add(At, {"CHECK-NOT: " + Pattern, "CHECK: .Lfunc_end"});
+  TestDraft &D = add(At, {"CHECK-NOT: " + Pattern, "CHECK: .Lfunc_end"});
   // A call that the source does not make is simply not to be there.
   D.OnlyForbids = F.Kind == FindingKind::WrongCode;
-  Draft InObject{View::Disassembly,
-                 {"CHECK-LABEL: <" + literalPattern(functionAt(At).Name) + ">:",
-                  "CHECK-NOT: <unknown>"}};
+  TestDraft InObject{
+      View::Disassembly,
+      {"CHECK-LABEL: <" + literalPattern(functionAt(At).Name) + ">:",
+       "CHECK-NOT: <unknown>"}};
   // An offset that wraps is still whole in the assembly.
   if (I.kind() >= bpf::Ldx && I.kind() <= bpf::Stx && I.Offset > 0 &&
       (I.kind() == bpf::Ldx ? I.Src : I.Dst) == bpf::FramePointer)
@@ -186,7 +187,7 @@ void CodeDrafter::forbid(CodeSpot At) {
   All.push_back(InObject);
 }
 
-std::vector<Draft> CodeDrafter::draftAll() {
+std::vector<TestDraft> CodeDrafter::draftAll() {
   if (demands(F, Demand::SymbolIsDefined))
     return {{View::Symbols,
              {"CHECK-LABEL: SYMBOL TABLE:",
@@ -216,8 +217,9 @@ std::vector<Draft> CodeDrafter::draftAll() {
   return All;
 }
 
-std::vector<Draft> draftsForCode(Artifacts &Made, const Finding &F) {
-  return Made.object() ? CodeDrafter(Made, F).draftAll() : std::vector<Draft>();
+std::vector<TestDraft> draftsForCode(Artifacts &Made, const Finding &F) {
+  return Made.object() ? CodeDrafter(Made, F).draftAll()
+                       : std::vector<TestDraft>();
 }
 
 } // namespace bpfhunt

@@ -10,17 +10,17 @@
 namespace bpfhunt {
 
 /// \p F must be of the case of \p Made, as below.
-std::vector<Draft> draftsForTypes(Artifacts &Made, const Finding &F);
-std::vector<Draft> draftsForRelocation(Artifacts &Made, const Finding &F);
+std::vector<TestDraft> draftsForTypes(Artifacts &Made, const Finding &F);
+std::vector<TestDraft> draftsForRelocation(Artifacts &Made, const Finding &F);
 /// For wrong code and for a malformed object.
-std::vector<Draft> draftsForCode(Artifacts &Made, const Finding &F);
+std::vector<TestDraft> draftsForCode(Artifacts &Made, const Finding &F);
 /// For a compile that does not end in an object. \p Source is the case's IR, if
 /// any release can make it.
-std::vector<Draft> draftsForFailure(const Case &C, StringRef Source,
-                                    const Finding &F);
+std::vector<TestDraft> draftsForFailure(const Case &C, StringRef Source,
+                                        const Finding &F);
 
 /// For what has no right output, and so has to be refused.
-inline Draft expectDiagnostic() {
+inline TestDraft expectDiagnostic() {
   return {View::Diagnostics, {"CHECK: error:"}};
 }
 

@@ -62,9 +62,9 @@ static std::set<std::string> recordsIn(StringRef Source) {
   return Names;
 }
 
-std::vector<Draft> draftsForFailure(const Case &C, StringRef Source,
-                                    const Finding &F) {
-  Draft InIR{View::IR}, InTypes{View::Types}, InAssembly{View::Assembly},
+std::vector<TestDraft> draftsForFailure(const Case &C, StringRef Source,
+                                        const Finding &F) {
+  TestDraft InIR{View::IR}, InTypes{View::Types}, InAssembly{View::Assembly},
       InObject{View::Disassembly}, InSymbols{View::Symbols};
   for (const Definition &D : definitionsIn(Source)) {
     std::string Name = literalPattern(D.Name);
@@ -80,7 +80,7 @@ std::vector<Draft> draftsForFailure(const Case &C, StringRef Source,
     if (D.IsFunction)
       InObject.Checks.push_back("CHECK-LABEL: <" + Name + ">:");
     if (D.Returns)
-      for (Draft *Each : {&InAssembly, &InObject})
+      for (TestDraft *Each : {&InAssembly, &InObject})
         Each->Checks.push_back("CHECK: exit");
   }
   for (const std::string &Name : recordsIn(Source))
@@ -90,7 +90,7 @@ std::vector<Draft> draftsForFailure(const Case &C, StringRef Source,
     InIR.Checks = {"CHECK: target triple"};
   if (InSymbols.Checks.empty())
     InSymbols.Checks = {"CHECK: SYMBOL TABLE:"};
-  std::vector<Draft> All;
+  std::vector<TestDraft> All;
   if (C.Lang == Language::C)
     All.push_back(InIR);
   if (StringRef(F.Site.Frames).contains("BTFDebug"))

@@ -61,8 +61,8 @@ Expected<TestParts> testOfLinking(Judge &Bad, const Viewer &Views,
   if (F.Kind == FindingKind::Core)
     for (std::string *Listing : {&Apart, &Together})
       *Listing = relocationsIn(*Listing);
-  Draft D = tellApart(V, Apart, Together)
-                .value_or(draftsForFailure(Test, Parts, F).back());
+  TestDraft D = tellApart(V, Apart, Together)
+                    .value_or(draftsForFailure(Test, Parts, F).back());
 
   TestParts Result{{"split-file %s %t"}, Test.withSource(Parts), D.Checks};
   Result.HasParts = true;

@@ -33,13 +33,13 @@ private:
         On.Views.outputOf(J, Input, V, {.CpuSeconds = trialSecondsFor(F)}));
   }
   const std::string &outputOf(Judge &J, View V);
-  std::vector<Judge *> passing(const Draft &D);
+  std::vector<Judge *> passing(const TestDraft &D);
 
   void findGoodReleases();
   std::string sourceAsIR();
-  std::vector<Draft> draftsFromOracle();
+  std::vector<TestDraft> draftsFromOracle();
   std::vector<Case> cures();
-  std::optional<Draft> draftFromRightOutput(bool HasDraft);
+  std::optional<TestDraft> draftFromRightOutput(bool HasDraft);
   /// An older release may be right only because it lacks the feature.
   bool mayHaveFix(const Judge &J) const {
     return F.IsLoss || J.toolchain().Release >= On.Bad.toolchain().Release;
@@ -66,7 +66,7 @@ const std::string &OutputTester::outputOf(Judge &J, View V) {
   return Entry->second;
 }
 
-std::vector<Judge *> OutputTester::passing(const Draft &D) {
+std::vector<Judge *> OutputTester::passing(const TestDraft &D) {
   std::vector<Judge *> All;
   llvm::copy_if(Good, std::back_inserter(All), [&](Judge *J) {
     return satisfies(D.Checks, outputOf(*J, D.Reads));
@@ -98,14 +98,14 @@ std::string OutputTester::sourceAsIR() {
   return "";
 }
 
-std::vector<Draft> OutputTester::draftsFromOracle() {
+std::vector<TestDraft> OutputTester::draftsFromOracle() {
   if (isCompileFailure(F.Kind))
     return draftsForFailure(C, sourceAsIR(), F);
   Artifacts Made(C, On.Bad.compiler());
-  std::vector<Draft> All = F.Kind == FindingKind::Btf ? draftsForTypes(Made, F)
-                           : F.Kind == FindingKind::Core
-                               ? draftsForRelocation(Made, F)
-                               : draftsForCode(Made, F);
+  std::vector<TestDraft> All =
+      F.Kind == FindingKind::Btf    ? draftsForTypes(Made, F)
+      : F.Kind == FindingKind::Core ? draftsForRelocation(Made, F)
+                                    : draftsForCode(Made, F);
   if (Error E = Made.takeError())
     Trouble = toString(std::move(E));
   return All;
@@ -149,7 +149,7 @@ View OutputTester::viewOfKind() const {
                                                    : View::Assembly;
 }
 
-std::optional<Draft> OutputTester::draftFromRightOutput(bool HasDraft) {
+std::optional<TestDraft> OutputTester::draftFromRightOutput(bool HasDraft) {
   std::vector<Case> Cured = cures();
   for (View V : {viewOfKind(), View::Disassembly}) {
     std::vector<std::string> Right;
@@ -169,7 +169,7 @@ std::optional<Draft> OutputTester::draftFromRightOutput(bool HasDraft) {
       if (Right.empty())
         Right.push_back(outputOf(*J, Original, V));
     llvm::erase(Right, "");
-    if (std::optional<Draft> D = tellApart(V, Right, outputOf(On.Bad, V)))
+    if (std::optional<TestDraft> D = tellApart(V, Right, outputOf(On.Bad, V)))
       return D;
   }
   return std::nullopt;
@@ -177,20 +177,20 @@ std::optional<Draft> OutputTester::draftFromRightOutput(bool HasDraft) {
 
 Expected<TriedDraft> OutputTester::choose() {
   findGoodReleases();
-  std::vector<Draft> All = draftsFromOracle();
-  std::erase_if(All, [&](const Draft &D) {
+  std::vector<TestDraft> All = draftsFromOracle();
+  std::erase_if(All, [&](const TestDraft &D) {
     return D.Checks.empty() || satisfies(D.Checks, outputOf(On.Bad, D.Reads));
   });
-  auto IsBorneOut = [&](const Draft &D) {
+  auto IsBorneOut = [&](const TestDraft &D) {
     auto IsLater = [&](Judge *J) { return mayHaveFix(*J); };
     return llvm::none_of(Good, IsLater) || llvm::any_of(passing(D), IsLater);
   };
-  if (!isCompileFailure(F.Kind) && llvm::none_of(All, [&](const Draft &D) {
+  if (!isCompileFailure(F.Kind) && llvm::none_of(All, [&](const TestDraft &D) {
         return !D.OnlyForbids && IsBorneOut(D);
       }))
-    if (std::optional<Draft> D = draftFromRightOutput(!All.empty()))
+    if (std::optional<TestDraft> D = draftFromRightOutput(!All.empty()))
       All.push_back(*D);
-  auto Best = std::ranges::max_element(All, {}, [&](const Draft &D) {
+  auto Best = std::ranges::max_element(All, {}, [&](const TestDraft &D) {
     return std::pair(IsBorneOut(D), !D.OnlyForbids);
   });
   TriedDraft Result =

@@ -11,7 +11,7 @@ namespace bpfhunt {
 /// The compilers that a test is tried on.
 struct Bench {
   /// It may have a baseline.
-Judge &Bad;
+  Judge &Bad;
   /// Those that get the original case right, the newest first.
   std::vector<Judge *> Good;
   const ReleaseMatrix &Matrix;
@@ -19,7 +19,7 @@ Judge &Bad;
 };
 
 struct TriedDraft {
-  Draft Best;
+  TestDraft Best;
   /// Those of Bench::Good that pass it.
   std::vector<Judge *> Passing;
   /// Whether its checks are of today's output, and have to fail.

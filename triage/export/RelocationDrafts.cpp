@@ -51,8 +51,9 @@ static std::string labelOf(StringRef Function) {
 
 /// The relocation at fault and its namesake, in the order of the code, have
 /// different roots.
-static std::optional<Draft> draftOfNamesakes(Artifacts &Made, const Finding &F,
-                                             const WantedRelocation &Right) {
+static std::optional<TestDraft>
+draftOfNamesakes(Artifacts &Made, const Finding &F,
+                 const WantedRelocation &Right) {
   ArrayRef<btf::CoreRecord> All = Made.btf()->Relocations;
   const btf::CoreRecord *Own = llvm::find_if(All, [&](auto &R) {
     return R.At.Section == F.At->Section && R.At.Offset == F.At->Offset;
@@ -61,10 +62,10 @@ static std::optional<Draft> draftOfNamesakes(Artifacts &Made, const Finding &F,
       All, [&](auto &R) { return &R != Own && R.Root == Own->Root; });
   if (Other == All.end())
     return std::nullopt;
-  Draft D{View::Disassembly,
-          {"CHECK: " +
-           patternOf({.Kind = std::min(Own, Other)->Kind, .Root = Right.Root},
-                     "[[#FIRST:]]")}};
+  TestDraft D{View::Disassembly,
+              {"CHECK: " + patternOf({.Kind = std::min(Own, Other)->Kind,
+                                      .Root = Right.Root},
+                                     "[[#FIRST:]]")}};
   const btf::CodePlace &Earlier = std::min(Own, Other)->At,
                        &Later = std::max(Own, Other)->At;
   for (const CodeFunction &Each : Made.code().Functions)
@@ -78,7 +79,7 @@ static std::optional<Draft> draftOfNamesakes(Artifacts &Made, const Finding &F,
   return D;
 }
 
-std::vector<Draft> draftsForRelocation(Artifacts &Made, const Finding &F) {
+std::vector<TestDraft> draftsForRelocation(Artifacts &Made, const Finding &F) {
   const WantedRelocation *Right = wantedBy<WantedRelocation>(F);
   if (!Right || !Made.btf())
     return {};
@@ -86,11 +87,11 @@ std::vector<Draft> draftsForRelocation(Artifacts &Made, const Finding &F) {
   if (Right->Value && btf::isAboutField(Right->Kind) &&
       !llvm::isInt<32>(*Right->Value))
     return {expectDiagnostic()};
-  std::vector<Draft> All;
+  std::vector<TestDraft> All;
   if (Right->HasNamesake && F.At)
-    if (std::optional<Draft> D = draftOfNamesakes(Made, F, *Right))
+    if (std::optional<TestDraft> D = draftOfNamesakes(Made, F, *Right))
       All.push_back(*D);
-  Draft D{View::Disassembly};
+  TestDraft D{View::Disassembly};
   if (!Right->Function.empty())
     D.Checks.push_back(labelOf(Right->Function));
   if (Right->Value)

@@ -76,8 +76,8 @@ static std::string partOf(const WantedRecord &R, const WantedRecord::Part &P,
 }
 
 /// The records may come in any order, so each id is bound to a variable.
-static Draft draftOf(ArrayRef<WantedRecord> Chain) {
-  Draft D{View::Types};
+static TestDraft draftOf(ArrayRef<WantedRecord> Chain) {
+  TestDraft D{View::Types};
   auto Add = [&](const Twine &Pattern) {
     D.Checks.push_back((Twine(Chain.size() > 1   ? "CHECK-DAG: "
                               : D.Checks.empty() ? "CHECK: "
@@ -107,8 +107,8 @@ static Draft draftOf(ArrayRef<WantedRecord> Chain) {
 
 /// A value that BTF has no room for may be left out or be refused, and must not
 /// be cut.
-static Draft forbidRecord(const btf::Btf &Info, const WantedTypes &Right) {
-  Draft D{.Reads = View::Types, .OnlyForbids = true};
+static TestDraft forbidRecord(const btf::Btf &Info, const WantedTypes &Right) {
+  TestDraft D{.Reads = View::Types, .OnlyForbids = true};
   const btf::Type &T = Info[Right.Found];
   auto Forbid = [&](const Twine &Pattern) {
     D.Checks.push_back(("CHECK-NOT: " + Pattern).str());
@@ -133,7 +133,7 @@ static Draft forbidRecord(const btf::Btf &Info, const WantedTypes &Right) {
 }
 
 /// The assembly has the word that holds both, with the two in a comment.
-static Draft draftOfLine(const WantedLine &Right) {
+static TestDraft draftOfLine(const WantedLine &Right) {
   using btf::LineRecord;
   uint32_t Word = Right.Line << LineRecord::ColumnBits,
            LastColumn = (1 << LineRecord::ColumnBits) - 1;
@@ -148,20 +148,21 @@ static Draft draftOfLine(const WantedLine &Right) {
           : formatv("{0}|{1}|{2}", Word, Word | (Right.Column & LastColumn),
                     Word | LastColumn)
                 .str();
-  Draft D{View::Assembly,
-          {"CHECK: .long {{" + Words + "}} # Line " + numberOf(Right.Line)}};
+  TestDraft D{
+      View::Assembly,
+      {"CHECK: .long {{" + Words + "}} # Line " + numberOf(Right.Line)}};
   if (Right.Column > LastColumn)
     D.Checks.insert(D.Checks.begin(), formatv("CHECK-NOT: .long {0} # Line {1}",
                                               Word | Right.Column, Right.Line));
   return D;
 }
 
-std::vector<Draft> draftsForTypes(Artifacts &Made, const Finding &F) {
+std::vector<TestDraft> draftsForTypes(Artifacts &Made, const Finding &F) {
   if (const WantedLine *Line = wantedBy<WantedLine>(F))
     return {draftOfLine(*Line)};
   // Clang's tests have no print_btf.py, so they read the strings of BTF.
   if (F.IsLoss && Made.Input.Lang == Language::C) {
-    Draft D{View::Assembly};
+    TestDraft D{View::Assembly};
     for (const std::string &Name : F.Places)
       D.Checks.push_back("CHECK-DAG: .ascii \"" + literalPattern(Name) + "\"");
     return {D};
@@ -180,7 +181,7 @@ std::vector<Draft> draftsForTypes(Artifacts &Made, const Finding &F) {
   if (!Right->Fits)
     return {forbidRecord(*Made.btf(), *Right)};
   // A chain starts at a name, and is no longer than it has to be.
-  std::vector<Draft> All;
+  std::vector<TestDraft> All;
   ArrayRef<WantedRecord> Chain = Right->Chain;
   for (size_t Length = 1; Length <= Chain.size(); ++Length) {
     ArrayRef<WantedRecord> Tail = Chain.take_back(Length);

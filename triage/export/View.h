@@ -22,7 +22,7 @@ enum class View {
 };
 
 /// A test, apart from its input.
-struct Draft {
+struct TestDraft {
   View Reads = View::Assembly;
   /// Whole directives: "CHECK: exit".
   std::vector<std::string> Checks;

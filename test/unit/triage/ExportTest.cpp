@@ -23,7 +23,7 @@ TEST(Export, ANameStaysText) {
 
 TEST(Export, ChecksAskForWhatTheWrongCodeLacks) {
   std::string Right = "f:\n r2 = r1\n r2 s>>= 3\n r0 = r2\n exit\n";
-  std::optional<Draft> D = tellApart(
+  std::optional<TestDraft> D = tellApart(
       View::Assembly, Right, "f:\n r3 = r1\n r3 >>= 3\n r0 = r3\n exit\n");
   ASSERT_TRUE(D);
   EXPECT_THAT(D->Checks,
@@ -33,7 +33,7 @@ TEST(Export, ChecksAskForWhatTheWrongCodeLacks) {
 
 TEST(Export, ChecksNameRegistersOnlyIfThoseAreWrong) {
   std::string Right = "f:\n r0 = r1\n exit\n";
-  std::optional<Draft> D =
+  std::optional<TestDraft> D =
       tellApart(View::Assembly, Right, "f:\n r0 = r2\n exit\n");
   ASSERT_TRUE(D);
   EXPECT_THAT(D->Checks, ElementsAre("CHECK-LABEL: f:", "CHECK: r0 = r1"));
@@ -47,10 +47,10 @@ TEST(Export, ChecksOnTypesHoldOnceTheDefectIsFixed) {
     Artifacts Bad(C, judgeOn(19).compiler()), Good(C, judgeOn(22).compiler());
     Verdict V = must(runOracles(Bad));
     ASSERT_TRUE(V.find(FindingKind::Btf)) << Name.str();
-    std::vector<Draft> All = draftsForTypes(Bad, *V.find(FindingKind::Btf));
+    std::vector<TestDraft> All = draftsForTypes(Bad, *V.find(FindingKind::Btf));
     ASSERT_FALSE(All.empty()) << Name.str();
     EXPECT_FALSE(satisfies(All.back().Checks, listBtfTypes(*Bad.btf())));
-    for (const Draft &D : All)
+    for (const TestDraft &D : All)
       EXPECT_TRUE(satisfies(D.Checks, listBtfTypes(*Good.btf())))
           << llvm::join(D.Checks, "\n");
   }
