@@ -131,7 +131,9 @@ static SmallVector<const debug::Part *> membersFor(const debug::Type &From,
                      return M->Name == E.Name && !M->Name.empty();
                    }))
     llvm::sort(Members, [](const debug::Part *A, const debug::Part *B) {
-      return std::tie(A->Value, A) < std::tie(B->Value, B);
+      // An offset that BTF cuts is reported as that, and not as another member.
+      return std::pair(uint32_t(*A->Value), A) <
+             std::pair(uint32_t(*B->Value), B);
     });
   return Members;
 }
