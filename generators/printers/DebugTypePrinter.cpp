@@ -2,8 +2,6 @@
 
 #include "generators/printers/DebugInfoPrinter.h"
 
-#include "generators/choices/Limits.h"
-
 #include "llvm/ADT/StringExtras.h"
 
 namespace bpfhunt {
@@ -237,10 +235,8 @@ std::string DebugInfoPrinter::record(const Type &T) {
     for (const Member &M : T.Members)
       if (!M.Bits || !M.Name.empty())
         Elements.push_back(member(M, T));
-  // rustc lists members as they were written, not as it placed them. BTF sorts
-  // them, and sorting by offsets that it has cut would show one defect as many.
-  if (Elements.size() > 1 && T.Size >> MemberOffsetBits == 0 &&
-      Style.take("reordered-members"))
+  // rustc lists members as they were written, not as it placed them.
+  if (Elements.size() > 1 && Style.take("reordered-members"))
     std::rotate(Elements.begin(), Elements.begin() + 1, Elements.end());
   F.add("size", T.Size * 8);
   if (!Elements.empty() || !Style.take("no-element-list"))
