@@ -246,7 +246,7 @@ Generated AsmWriter::write() {
 }
 
 const Family AsmFamily = {
-    "asm", /*Weight=*/25, lacksNothing,
+    "asm", /*Weight=*/110, lacksNothing,
     [](const Capabilities &Supported) {
       return featureNames(AsmFeatures, Supported);
     },

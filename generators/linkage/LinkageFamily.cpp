@@ -184,7 +184,7 @@ static Expected<Generated> generate(Choices &Source,
   return Generated{std::move(Input), usedFeatureNames(Features, Compile)};
 }
 
-const Family LinkageFamily = {"linkage", /*Weight=*/30, lacksNothing,
+const Family LinkageFamily = {"linkage", /*Weight=*/40, lacksNothing,
                               [](const Capabilities &Supported) {
                                 return allFeatureNames(LinkageFeatures,
                                                        LinkageFlags, Supported);

@@ -131,7 +131,7 @@ static std::vector<StringRef> programsFeatures(const Capabilities &Supported) {
   return Names;
 }
 
-const Family ProgramsFamily = {"programs", /*Weight=*/80, lacksNothing,
+const Family ProgramsFamily = {"programs", /*Weight=*/50, lacksNothing,
                                programsFeatures, generatePrograms};
 
 } // namespace bpfhunt

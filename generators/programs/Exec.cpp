@@ -104,6 +104,6 @@ constexpr Policy ExecPolicy{.Features = ExecFeatures,
                             .Body = writeStatements,
                             .AccessFeatures = accessFeaturesOfC};
 
-const Family ExecFamily = familyInC<ExecPolicy>("exec", /*Weight=*/260);
+const Family ExecFamily = familyInC<ExecPolicy>("exec", /*Weight=*/230);
 
 } // namespace bpfhunt

@@ -51,6 +51,6 @@ constexpr Policy GotoPolicy{.Features = GotoFeatures,
                             .GotoxPercent = 70,
                             .AccessFeatures = accessFeaturesOfC};
 
-const Family GotoFamily = familyInC<GotoPolicy>("goto", /*Weight=*/80);
+const Family GotoFamily = familyInC<GotoPolicy>("goto", /*Weight=*/110);
 
 } // namespace bpfhunt
