@@ -1,6 +1,7 @@
 #include "cli/CheckedRun.h"
 
 #include "fuzzers/campaign/Resume.h"
+#include "fuzzers/hits/Assessment.h"
 #include "fuzzers/hits/Confirm.h"
 #include "fuzzers/hits/Exhibit.h"
 #include "fuzzers/report/Terminal.h"
@@ -103,8 +104,12 @@ Error CheckedRun::finish(const Tally &Count, bool IsWhole, raw_ostream &Out) {
     return E;
   if (Scratch || !IsWhole)
     return Error::success();
+  Error Result = exhibitObjects(Findings, Record.Tools);
+  if (!Result)
+    Result = assessFindings(Findings, {Record.Tools, Record.Baseline},
+                            printAssessing);
   printFindings(Findings, Out);
-  return exhibitObjects(Findings, Record.Tools);
+  return Result;
 }
 
 } // namespace bpfhunt

@@ -7,6 +7,8 @@ static constexpr SubcommandEntry Entries[] = {
     {"merge", "Join the folders of several runs", createMerge},
     {"report", "Write a run's findings as HTML, Markdown and JUnit XML",
      createReport},
+    {"rank", "Say which findings or failing files to fix first, and why",
+     createRank},
     {"gen", "Write generated cases", createGen},
     {"check", "Compile files and judge the results", createCheck},
     {"reduce", "Make a failing file small", createReduce},

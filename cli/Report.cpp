@@ -1,6 +1,7 @@
 #include "fuzzers/report/Report.h"
 #include "cli/Subcommands.h"
 #include "harness/support/Files.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace bpfhunt {
@@ -25,22 +26,30 @@ private:
 
 } // namespace
 
+static std::string contentOf(StringRef Path, const RunFolder &Run) {
+  if (Path.ends_with(".md"))
+    return writeMarkdown(Run);
+  if (Path.ends_with(".xml"))
+    return writeJUnit(Run);
+  return writeHtml(Run, llvm::sys::fs::equivalent(
+                            llvm::sys::path::parent_path(absolutePath(Path)),
+                            Run.Path));
+}
+
 Expected<int> Report::run() {
-  static const std::map<StringRef, std::string (*)(const RunFolder &)> Writers =
-      {{".html", writeHtml}, {".md", writeMarkdown}, {".xml", writeJUnit}};
   if (Outputs.empty())
     for (StringRef Name : {"report.html", "report.md", "junit.xml"})
       Outputs.push_back(joinPath(Folder, Name));
   for (StringRef Path : Outputs)
-    if (!Writers.count(llvm::sys::path::extension(Path)))
+    if (!llvm::is_contained({".html", ".md", ".xml"},
+                            llvm::sys::path::extension(Path)))
       return makeError("'" + Path + "' must end in .html, .md or .xml");
 
   Expected<RunFolder> Run = readRunFolder(Folder);
   if (!Run)
     return Run.takeError();
   for (StringRef Path : Outputs) {
-    if (Error E = replaceFile(
-            Path, Writers.at(llvm::sys::path::extension(Path))(*Run)))
+    if (Error E = replaceFile(Path, contentOf(Path, *Run)))
       return E;
     llvm::outs() << Path << "\n";
   }

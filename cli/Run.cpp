@@ -7,6 +7,7 @@
 #include "fuzzers/corpus/Corpus.h"
 #include "fuzzers/corpus/CorpusSource.h"
 #include "fuzzers/guided/GuidedSource.h"
+#include "fuzzers/hits/Assessment.h"
 #include "fuzzers/hits/Exhibit.h"
 #include "fuzzers/report/Terminal.h"
 #include "harness/judge/SelfTest.h"
@@ -44,6 +45,8 @@ public:
            "(default: corpus in the run's folder)");
     O.text("--shard", "I/N", Shard, "Take every Nth case, from case I");
     O.kernel();
+    O.flag("--no-history", NoHistory,
+           "Do not try the findings on the other installed releases");
     O.flag("--exit-zero", ExitZero,
            "Exit with 0 even if there are new findings");
     O.text("-o,--output", "DIR", Folder,
@@ -57,13 +60,13 @@ private:
   Error prepareToolchain();
   Expected<std::unique_ptr<CaseSource>> createSource() const;
   Error search(Store &Findings);
-  Error exhibit(Store &Findings, double SearchedSeconds);
+  Error exhibit(Store &Findings);
 
   std::string ToolchainName, BaselineName, Time, Shard, Folder, Corpus;
   std::vector<std::string> Replayed;
   std::vector<std::string> Generators, KnownPaths;
   std::optional<uint64_t> Cases, Jobs;
-  bool ExitZero = false, Guided = false;
+  bool ExitZero = false, Guided = false, NoHistory = false;
   KnownCases Known;
   RunRequest Request;
   CampaignPlan Plan;
@@ -72,8 +75,6 @@ private:
 } // namespace
 
 static constexpr double DefaultSeconds = 60;
-/// After the search, this share of its time goes to trying other releases.
-static constexpr double ReleasesShare = 0.05;
 static constexpr uint64_t MaxShards = 100000;
 
 Error Run::readOptions() {
@@ -166,13 +167,12 @@ Error Run::search(Store &Findings) {
   return Campaign(std::move(Plan), **Source, Findings, Watcher).run();
 }
 
-Error Run::exhibit(Store &Findings, double SearchedSeconds) {
+Error Run::exhibit(Store &Findings) {
   Error Result = exhibitObjects(Findings, Request.Tools);
-  std::vector<Toolchain> Own{Request.Tools};
-  if (Request.Baseline)
-    Own.insert(Own.begin(), *Request.Baseline);
   if (!Result)
-    Result = exhibitReleases(Findings, Own, SearchedSeconds * ReleasesShare);
+    Result = assessFindings(
+        Findings, {Request.Tools, Request.Baseline, jobsOf(Jobs), !NoHistory},
+        printAssessing);
   // The findings are whole without their exhibits.
   if (interrupted())
     consumeError(std::exchange(Result, Error::success()));
@@ -187,10 +187,9 @@ Expected<int> Run::run() {
   Expected<Store> Findings = Store::open(Folder);
   if (!Findings)
     return Findings.takeError();
-  Stopwatch Searched;
   if (Error E = search(*Findings))
     return E;
-  Error Exhibited = exhibit(*Findings, Searched.seconds());
+  Error Exhibited = exhibit(*Findings);
 
   printFindings(*Findings, llvm::outs());
   if (Exhibited)

@@ -13,6 +13,7 @@ std::unique_ptr<Subcommand> createCoverage();
 std::unique_ptr<Subcommand> createExport();
 std::unique_ptr<Subcommand> createGen();
 std::unique_ptr<Subcommand> createMerge();
+std::unique_ptr<Subcommand> createRank();
 std::unique_ptr<Subcommand> createReduce();
 std::unique_ptr<Subcommand> createReport();
 std::unique_ptr<Subcommand> createRun();

@@ -11,6 +11,7 @@ static RunRecord freshRecord(const RunRequest &Request) {
   RunRecord Record{formatv("{0:x-8}{1:x-8}", Entropy(), Entropy()),
                    Request.Tools, Request.Seed.value_or(Entropy())};
   Record.Baseline = Request.Baseline;
+  Record.Started = currentTime();
   Record.Shard = Request.Shard;
   Record.Shards = Request.Shards;
   // What never occurs is listed with a count of 0.

@@ -11,11 +11,6 @@ namespace bpfhunt {
 /// kernel is selected, it also asks that about each of them.
 Error exhibitObjects(Store &Findings, const Toolchain &T);
 
-/// Tries findings on every installed release and on the run's \p Own builds,
-/// the most urgent first, and starts on no more after \p Seconds. Those that
-/// have been tried on all are skipped.
-Error exhibitReleases(Store &Findings, ArrayRef<Toolchain> Own, double Seconds);
-
 } // namespace bpfhunt
 
 #endif

@@ -10,6 +10,7 @@
 #include "triage/Identity.h"
 #include "triage/baseline/Losses.h"
 #include "triage/baseline/Origin.h"
+#include "triage/rank/CorpusIndex.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -122,9 +123,16 @@ static StoredFinding stillFailing(Judge &J, const KnownCase &K,
     F.Choices = Earlier->Choices;
     F.Depth = Earlier->Depth;
     F.Shown.Releases = Earlier->Shown.Releases;
+    F.Shown.Exposed = Earlier->Shown.Exposed;
     F.Symptoms = Earlier->Symptoms;
     F.Users = Earlier->Users;
     F.ReadFrom = Earlier->ReadFrom;
+  } else if (Done.Result.find(Today.Kind) == &Today) {
+    IndexEntry Entry = lookUpInIndex(K.Path, Today.Kind);
+    F.Shown.Releases = std::move(Entry.Releases);
+    F.Shown.Exposed = std::move(Entry.Exposed);
+    if (F.Users.Link.empty())
+      F.Users.Link = Entry.Report;
   }
   return F;
 }
@@ -133,7 +141,7 @@ static StoredFinding notFailing(Judge &J, const KnownCase &K,
                                 const Examination &Done) {
   StoredFinding F = *K.Earlier;
   F.Carried = F.IsReduced = true;
-  F.Shown = {.Releases = F.Shown.Releases};
+  F.Shown = {.Releases = F.Shown.Releases, .Exposed = F.Shown.Exposed};
   F.Hits.clear();
   F.SeenAs.clear();
   F.FirstSeenCpuSeconds = 0;

@@ -1,85 +1,103 @@
 #include "fuzzers/report/Comparison.h"
+#include "fuzzers/report/HtmlFinding.h"
 #include "fuzzers/report/PageAssets.h"
 #include "fuzzers/report/Plot.h"
 #include "fuzzers/report/Report.h"
+#include "fuzzers/store/Ranking.h"
 #include "harness/support/Text.h"
-#include "triage/export/BugReport.h"
-
-#include "triage/bisect/Rejection.h"
 
 namespace bpfhunt {
 
-/// A case that fails by its size would make the page slow.
-static constexpr size_t MaxBlockBytes = 16 * 1024;
-/// New findings are shown open if there are no more than this.
-static constexpr size_t MaxOpen = 5;
+/// More would push the rest of the overview off the first screen.
+static constexpr size_t MaxFixFirst = 5;
 
-static void printBlock(StringRef Heading, StringRef Text, raw_ostream &Out) {
-  if (!Text.empty())
-    Out << "<h3>" << Heading << "</h3><pre>"
-        << escapeMarkup(Text.take_front(MaxBlockBytes))
-        << (Text.size() > MaxBlockBytes ? "\n[...]" : "") << "</pre>\n";
-}
-
-static void printSentence(StringRef Heading, StringRef Text, raw_ostream &Out) {
-  if (!Text.empty())
-    Out << "<h3>" << Heading << "</h3><p>" << escapeMarkup(Text) << "</p>\n";
-}
-
-static void printReleases(ArrayRef<ReleaseVerdict> Row, raw_ostream &Out) {
-  if (Row.empty())
+static void printList(ArrayRef<std::string> Items, raw_ostream &Out) {
+  if (Items.empty())
     return;
-  Out << "<h3>Releases</h3><div style=\"overflow:auto\"><table><tr>";
-  for (const ReleaseVerdict &V : Row)
-    Out << "<th>" << escapeMarkup(V.label());
-  Out << "<tr>";
-  for (const ReleaseVerdict &V : Row)
-    Out << formatv(R"(<td class="{0}" title="{1}">{0})", nameOf(V.Kind),
-                   escapeMarkup(V.Note));
-  Out << "</table></div>\n";
+  Out << "<ul>";
+  for (StringRef Item : Items)
+    Out << "<li>" << escapeMarkup(Item);
+  Out << "</ul>\n";
 }
 
-static void printFinding(const StoredFinding &F, bool Open, raw_ostream &Out) {
-  Out << formatv(
-      R"(<details class="finding" id="{0}" data-kind="{1}" data-status="{2}"{3}>
-<summary><span class="tag {2}">{2}</span><span class="tag">{1}</span>{4}
-<small>{5}</small></summary><div>
-)",
-      F.name(), nameOf(F.What.Kind), nameOf(F.State), Open ? " open" : "",
-      escapeMarkup(F.title()), plural(F.hits(), "hit"));
-  printSentence("Note", F.Users.Note, Out);
-  for (StringRef Link : splitLines(F.Users.Link))
-    if (Link.starts_with("https://") || Link.starts_with("http://"))
-      Out << formatv("<p><a href=\"{0}\">{0}</a></p>\n", escapeMarkup(Link));
-    else
-      printSentence("Link", Link, Out);
-  printBlock(F.IsReduced ? "Reduced case" : "Case, not yet reduced", F.Reduced,
-             Out);
-  printSentence("Expected", expectationOf(F.What), Out);
-  auto [Actual, Steps] = StringRef(F.What.Detail).split('\n');
-  printSentence("Actual", Actual, Out);
-  printBlock("Last instructions", Steps, Out);
-  if (mayBeVerifiersLimit(F.What, F.Shown.Releases))
-    printSentence("Doubt", VerifiersLimitNote, Out);
-  if (isCompileFailure(F.What.Kind))
-    printBlock("Compiler's output", F.Output, Out);
-  printBlock(F.What.Kind == FindingKind::Btf ? "BTF" : "Assembly",
-             F.Shown.Listing, Out);
-  std::string Symptoms;
-  for (const auto &[Signature, S] : F.Symptoms)
-    Symptoms += S.fileName() + ": " + Signature + "\n";
-  printBlock("Other symptoms", Symptoms, Out);
-  printReleases(F.Shown.Releases, Out);
-  if (F.Shown.Kernel)
-    printBlock("Kernel",
-               "Linux " + F.Shown.Kernel->Release + "\n" +
-                   llvm::join(F.Shown.Kernel->describe(), "\n"),
-               Out);
-  printBlock("Command", "findings/" + F.name() + "/repro.sh", Out);
-  Out << "</div></details>\n";
+static void printFacts(const RunFolder &Run, raw_ostream &Out) {
+  if (Run.Totals.Runs.empty())
+    return;
+  const RunRecord &First = Run.Totals.Runs.front();
+  Tally Total = Run.Totals.total();
+  std::pair<StringRef, std::string> Facts[] = {
+      {"Date", dateOf(Run)},
+      {"Compiler", nameOfBuild(First.Tools)},
+      {"Baseline", First.Baseline ? nameOfBuild(*First.Baseline) : ""},
+      {"Seed", seedsOf(Run)},
+      {"Judged", formatv("{0} in {1:f0} CPU seconds",
+                         plural(Total.Cases, "case"), Total.CpuSeconds)}};
+  Out << "<dl>";
+  for (const auto &[Name, Value] : Facts)
+    if (!Value.empty())
+      Out << "<div><dt>" << Name << "<dd>" << escapeMarkup(Value) << "</div>";
+  Out << "</dl>\n";
 }
 
-static void printFilter(StringRef Name, const std::set<StringRef> &Values,
+static void printChanges(const RunFolder &Run, raw_ostream &Out) {
+  std::map<Status, uint64_t> ByStatus;
+  uint64_t Regressions = 0;
+  for (const StoredFinding &F : Run.Findings) {
+    ++ByStatus[F.State];
+    Regressions += F.State != Status::Fixed && rankOf(F).IsRegression;
+  }
+  Out << "<h2>What changed</h2>\n<ul>";
+  static constexpr std::pair<Status, StringRef> Meanings[] = {
+      {Status::New, "no known case has the same cause"},
+      {Status::BackAgain, "fixed on an earlier night, and failing now"},
+      {Status::Fixed, "known, and passing now"},
+      {Status::Flaky, "failing on some tries only"},
+      {Status::Known, "failing as before"}};
+  if (!ByStatus[Status::New] && !ByStatus[Status::BackAgain])
+    Out << "<li>Nothing is new.";
+  for (auto [State, Meaning] : Meanings)
+    if (ByStatus[State])
+      Out << formatv(
+          R"(<li><a href="?status={0}#findings">{1} {0}</a>: {2})",
+          nameOf(State), ByStatus[State], Meaning);
+  if (Regressions)
+    Out << formatv(R"(<li><a href="?regression=on#findings">{0}</a> among )"
+                   "them: a baseline or an earlier release gets the case right",
+                   plural(Regressions, "regression"));
+  for (StringRef Path : passingCasesOf(Run))
+    Out << "<li>The known case " << escapeMarkup(Path) << " passes now";
+  Out << "</ul>\n";
+
+  if (llvm::none_of(Run.Totals.Runs, [](const RunRecord &One) {
+        return One.KnownCases || One.Baseline;
+      }) &&
+      !Run.Findings.empty() &&
+      llvm::none_of(Run.Findings, std::mem_fn(&StoredFinding::Carried)))
+    Out << "<p><small>The run had neither <code>--known</code> nor "
+           "<code>--against</code>, so everything that it found is "
+           "new.</small></p>\n";
+  for (const Paragraph &P : describeComparison(Run.Totals.total())) {
+    Out << "<p>" << escapeMarkup(P.Text) << "</p>\n";
+    printList(P.Items, Out);
+  }
+  for (StringRef Gap : gapsOf(Run))
+    Out << R"(<p class="gap">)" << escapeMarkup(Gap) << "</p>\n";
+}
+
+static void printFixFirst(const RunFolder &Run, raw_ostream &Out) {
+  if (Run.Findings.empty() || Run.Findings.front().State == Status::Fixed)
+    return;
+  Out << "<h2>Fix first</h2>\n<ol id=\"first\">";
+  for (const StoredFinding &F : ArrayRef(Run.Findings).take_front(MaxFixFirst))
+    if (F.State != Status::Fixed)
+      Out << formatv(R"(<li>{0}<a href="#{1}">{2}</a><br><small>{3}</small>)",
+                     htmlTagsOf(F), F.name(), escapeMarkup(F.title()),
+                     escapeMarkup(rankOf(F).explanation()))
+          << "\n";
+  Out << "</ol>\n";
+}
+
+static void printChoice(StringRef Name, const std::set<StringRef> &Values,
                         raw_ostream &Out) {
   Out << formatv(R"(<label>{0} <select name="{0}"><option value="">any)", Name);
   for (StringRef Value : Values)
@@ -87,96 +105,96 @@ static void printFilter(StringRef Name, const std::set<StringRef> &Values,
   Out << "</select></label>\n";
 }
 
-static void printPlots(const RunFolder &Run, raw_ostream &Out) {
-  // Shards run side by side, so each has its own time.
-  double Seconds = 0;
-  std::multimap<double, uint64_t> Blocks;
-  std::multimap<double, double> MoreCases;
-  for (const RunRecord &One : Run.Totals.Runs) {
-    Seconds = std::max(Seconds, One.Count.CpuSeconds);
-    uint64_t Before = 0;
-    for (const Moment &M : One.Timeline) {
-      Blocks.emplace(M.CpuSeconds, M.Blocks);
-      MoreCases.emplace(M.CpuSeconds, double(M.Cases) - double(Before));
-      Before = M.Cases;
-    }
-  }
-  std::multiset<double> Firsts;
-  for (const StoredFinding &F : Run.Findings)
-    if (!F.Carried)
-      Firsts.insert(F.FirstSeenCpuSeconds);
-
-  std::vector<PlotPoint> Found, Covered{{0, 0}}, Judged{{0, 0}};
-  for (double At : Firsts)
-    Found.push_back({At, double(Found.size() + 1)});
-  for (auto [At, Count] : Blocks)
-    Covered.push_back({At, std::max(Covered.back().Value, double(Count))});
-  for (auto [At, More] : MoreCases)
-    Judged.push_back({At, Judged.back().Value + More});
-  Out << "<h2>Over time</h2>\n"
-      << plotOverTime("New findings", Found, Seconds)
-      << plotOverTime("Cases judged", Judged, Seconds)
-      << (Covered.back().Value
-              ? plotOverTime("Blocks of the backend reached", Covered, Seconds)
-              : "<p><small>Coverage is measured by --guided runs on the "
-                "builtin toolchain.</small></p>\n");
-}
-
-static void printFamilies(const RunFolder &Run, raw_ostream &Out) {
-  Tally Total = Run.Totals.total();
-  Counts Found;
-  for (const StoredFinding &F : Run.Findings)
-    Found[F.Family] += !F.Carried;
-  Out << "<h2>Families</h2>\n<table><tr><th>Family<th>Cases<th>Refused"
-         "<th>With a finding<th>Seconds<th>New findings\n";
-  for (const auto &[Name, Cases] : Total.Families)
-    Out << formatv("<tr><td>{0}<td>{1}<td>{2}<td>{3}<td>{4:f0}<td>{5}\n",
-                   escapeMarkup(Name), Cases, Total.FamilyRefusals[Name],
-                   Total.FamilyHits[Name], Total.FamilySeconds[Name],
-                   Found[Name]);
-  Out << "</table>\n";
-}
-
-std::string writeHtml(const RunFolder &Run) {
-  std::string Text;
-  llvm::raw_string_ostream Out(Text);
-  Out << formatv(R"(<!DOCTYPE html>
-<html lang="en"><meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>bpfhunt: {0}</title><style>{1}</style>
-<h1>bpfhunt: {0}</h1>
-)",
-                 countByStatus(Run), PageStyle);
-  for (StringRef Line : describeRun(Run))
-    Out << "<p>" << escapeMarkup(Line) << "</p>\n";
-
-  for (const Paragraph &P : describeComparison(Run.Totals.total())) {
-    Out << "<p>" << escapeMarkup(P.Text) << "</p>\n";
-    if (P.Items.empty())
-      continue;
-    Out << "<ul>";
-    for (StringRef Item : P.Items)
-      Out << "<li>" << escapeMarkup(Item);
-    Out << "</ul>\n";
-  }
-
+static void printFindingList(const RunFolder &Run, raw_ostream &Out) {
+  if (Run.Findings.empty())
+    return;
   std::set<StringRef> Kinds, States;
   for (const StoredFinding &F : Run.Findings) {
     Kinds.insert(nameOf(F.What.Kind));
     States.insert(nameOf(F.State));
   }
-  Out << "<form>";
-  printFilter("kind", Kinds, Out);
-  printFilter("status", States, Out);
-  Out << R"(<label>text <input name="words" type="search"></label>)"
-      << R"(<output name="shown"></output></form>)" << "\n";
-  bool OpensNew = Run.Findings.size() <= MaxOpen ||
-                  !needsAttention(Run.Findings[MaxOpen].State);
+  Out << R"(<h2 id="findings">All findings, the most urgent first</h2>
+<form role="search" autocomplete="off">
+<label>words <input name="words" type="search"></label>
+)";
+  printChoice("kind", Kinds, Out);
+  printChoice("status", States, Out);
+  Out << R"(<label><input name="regression" type="checkbox"> regressions</label>
+<output name="shown"></output></form>
+)";
+  for (auto [Index, F] : llvm::enumerate(Run.Findings))
+    printHtmlFinding(Run, F, Index + 1, Out);
+}
+
+static void printSkipped(const RunFolder &Run, raw_ostream &Out) {
+  Tally Total = Run.Totals.total();
+  std::vector<std::string> Items;
+  auto Add = [&](uint64_t Number, StringRef Noun, const Twine &What) {
+    if (Number)
+      Items.push_back((plural(Number, Noun) + ": " + What).str());
+  };
+  Add(Total.Skipped, "case",
+      "left out, since their features keep hitting stored findings");
+  Add(Total.Verdicts[nameOf(Outcome::Unsupported).str()], "case",
+      "rightly refused by the compiler");
+  Add(Total.Verdicts[nameOf(Outcome::Invalid).str()], "case", "invalid");
+  for (const auto &[Key, Cases] : Total.OracleSkips) {
+    auto [Oracle, Reason] = StringRef(Key).split(": ");
+    Add(Cases, "case", "the oracle '" + Oracle + "' was skipped: " + Reason);
+  }
+  for (const auto &[Key, Hits] : Total.Unconfirmed)
+    Add(Hits, "hit", "not borne out by the stock compiler or the host: " + Key);
+  for (const auto &[Key, Hits] : Total.Unexamined)
+    Add(Hits, "hit", "not examined for lack of time: " + Key);
+  Out << R"(<h2 id="skipped">What was skipped</h2>)";
+  if (Items.empty())
+    Out << "<p>Nothing. Every oracle judged every case that it applies "
+           "to.</p>\n";
+  printList(Items, Out);
+}
+
+static void printFamilies(const RunFolder &Run, raw_ostream &Out) {
+  Tally Total = Run.Totals.total();
+  if (Total.Families.empty())
+    return;
+  Counts Found;
   for (const StoredFinding &F : Run.Findings)
-    printFinding(F, OpensNew && needsAttention(F.State), Out);
-  printPlots(Run, Out);
-  printFamilies(Run, Out);
-  Out << "<script>" << PageScript << "</script>\n</html>\n";
+    Found[F.Family] += !F.Carried;
+  Out << R"(<div class="wide" tabindex="0"><table><tr><th>Family<th>Cases)"
+         "<th>Refused<th>With a finding<th>Seconds<th>New findings\n";
+  for (const auto &[Name, Cases] : Total.Families)
+    Out << formatv("<tr><td>{0}<td>{1}<td>{2}<td>{3}<td>{4:f0}<td>{5}\n",
+                   escapeMarkup(Name), Cases, Total.FamilyRefusals[Name],
+                   Total.FamilyHits[Name], Total.FamilySeconds[Name],
+                   Found[Name]);
+  Out << "</table></div>\n";
+}
+
+std::string writeHtml(const RunFolder &Run, bool IsInFolder) {
+  std::string Text;
+  llvm::raw_string_ostream Out(Text);
+  Out << formatv(R"(<!DOCTYPE html>
+<html lang="en"{2}><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>bpfhunt: {0}</title><style>{1}</style>
+<main><h1>bpfhunt: {0}</h1>
+)",
+                 countByStatus(Run), PageStyle,
+                 IsInFolder ? " data-in-folder" : "");
+  printFacts(Run, Out);
+  Out << R"(<nav><a href="#skipped">What was skipped</a>)"
+      << (Run.Findings.empty() ? ""
+                               : R"( <a href="#findings">All findings</a>)")
+      << "</nav>\n";
+  printChanges(Run, Out);
+  printFixFirst(Run, Out);
+  printFindingList(Run, Out);
+  printSkipped(Run, Out);
+  if (std::string Plots = plotsOf(Run); !Plots.empty()) {
+    Out << "<h2>The search</h2>\n" << Plots;
+    printFamilies(Run, Out);
+  }
+  Out << "</main><script>" << PageScript << "</script>\n</html>\n";
   return Text;
 }
 

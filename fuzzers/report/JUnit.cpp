@@ -7,7 +7,7 @@ std::string writeJUnit(const RunFolder &Run) {
   size_t Failures = 0, Skipped = 0;
   for (const StoredFinding &F : Run.Findings) {
     Cases += formatv(R"(  <testcase classname="{0}" name="{1}">)",
-                     nameOf(F.What.Kind), escapeMarkup(F.title()));
+                     nameOf(F.What.Kind), escapeMarkup(F.fullCause()));
     if (needsAttention(F.State)) {
       ++Failures;
       Cases += formatv(R"(<failure type="{0}" message="{1}">{2}</failure>)",

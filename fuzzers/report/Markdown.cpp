@@ -1,7 +1,7 @@
 #include "harness/support/Markdown.h"
 #include "fuzzers/report/Comparison.h"
 #include "fuzzers/report/Report.h"
-#include "triage/bisect/Rejection.h"
+#include "fuzzers/store/Ranking.h"
 
 namespace bpfhunt {
 
@@ -22,27 +22,31 @@ std::string writeMarkdown(const RunFolder &Run) {
   if (Run.Findings.empty())
     return Text;
 
-  Out << "\n| Status | Kind | Hits | Cause | Releases "
-         "|\n|---|---|--:|---|---|\n";
-  for (const StoredFinding &F : Run.Findings)
-    Out << formatv("| {0} | {1} | {2} | {3} | {4} |\n", nameOf(F.State),
-                   nameOf(F.What.Kind), F.hits(), markdownText(F.title()),
-                   listReleases(F.Shown.Releases, Standing::Bad));
-  for (const StoredFinding &F : Run.Findings) {
+  Out << "\n| # | Status | Kind | Hits | Title | Releases | Why it ranks here "
+         "|\n|--:|---|---|--:|---|---|---|\n";
+  for (auto [Index, F] : llvm::enumerate(Run.Findings))
+    Out << formatv("| {0} | {1} | {2} | {3} | {4} | {5} | {6} |\n", Index + 1,
+                   nameOf(F.State), nameOf(F.What.Kind), F.hits(),
+                   markdownText(F.title()),
+                   listReleases(F.Shown.Releases, Standing::Bad),
+                   markdownText(rankOf(F).brief()));
+  for (auto [Index, F] : llvm::enumerate(Run.Findings)) {
     if (!needsAttention(F.State))
       continue;
     auto [Actual, Steps] = StringRef(F.What.Detail).split('\n');
-    Out << "\n## " << markdownText(F.title()) << "\n\n"
+    Out << "\n## " << Index + 1 << ". " << markdownText(F.title()) << "\n\n"
+        << markdownText(rankOf(F).explanation()) << "\n\n"
         << markdownText(Actual) << "\n\n";
     if (!Steps.empty())
       Out << markdownBlock(Steps, "text") << "\n";
-    if (mayBeVerifiersLimit(F.What, F.Shown.Releases))
-      Out << VerifiersLimitNote << "\n\n";
     if (!F.Users.Note.empty() || !F.Users.Link.empty())
       Out << markdownText(F.Users.Note + " " + F.Users.Link) << "\n\n";
     Out << markdownBlock(StringRef(F.Reduced).take_front(MaxSourceBytes),
-                         F.Lang == Language::C ? "c" : "llvm")
-        << "\n`findings/" << F.name() << "/repro.sh`\n";
+                         F.Lang == Language::C          ? "c"
+                         : F.Lang == Language::Assembly ? "asm"
+                                                        : "llvm")
+        << "\nIn the run's folder, `sh findings/" << F.name()
+        << "/repro.sh` reproduces it.\n";
     if (!F.Symptoms.empty())
       Out << "\nIt also shows in these ways:\n\n";
     for (const auto &[Signature, S] : F.Symptoms)

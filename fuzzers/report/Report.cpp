@@ -15,6 +15,52 @@ std::string countByStatus(const RunFolder &Run) {
   return llvm::join(Parts, ", ");
 }
 
+std::set<StringRef> passingCasesOf(const RunFolder &Run) {
+  std::set<StringRef> Passing;
+  for (const RunRecord &One : Run.Totals.Runs)
+    Passing.insert(One.PassingCases.begin(), One.PassingCases.end());
+  return Passing;
+}
+
+std::string dateOf(const RunFolder &Run) {
+  std::set<StringRef> Starts;
+  for (const RunRecord &One : Run.Totals.Runs)
+    if (!One.Started.empty())
+      Starts.insert(One.Started);
+  if (Starts.empty())
+    return "";
+  auto [Day, Time] = Starts.begin()->split('T');
+  return (Day + " " + Time.rsplit(':').first + " UTC").str();
+}
+
+std::string seedsOf(const RunFolder &Run) {
+  std::set<std::string> Seeds;
+  for (const RunRecord &One : Run.Totals.Runs)
+    if (!One.Generators.empty())
+      Seeds.insert(std::to_string(One.Seed));
+  return llvm::join(Seeds, ", ");
+}
+
+std::vector<std::string> gapsOf(const RunFolder &Run) {
+  const Summary &S = Run.Totals;
+  std::vector<std::string> Lines;
+  if (std::vector<std::string> Missing = S.missingShards(); !Missing.empty())
+    Lines.push_back("Missing shards: " + llvm::join(Missing, ", ") + ".");
+  for (const RunRecord &One : S.Runs)
+    if (!One.Finished)
+      Lines.push_back(
+          One.Shards == 1
+              ? "The run did not finish."
+              : formatv("Shard {0}/{1} did not finish.", One.Shard, One.Shards)
+                    .str());
+  if (!Run.Unreadable.empty())
+    Lines.push_back(plural(Run.Unreadable.size(), "finding") +
+                    " could not be read.");
+  for (const std::string &Warning : warningsOn(S.total()))
+    Lines.push_back("Warning: " + Warning + ".");
+  return Lines;
+}
+
 std::vector<std::string> describeRun(const RunFolder &Run) {
   const Summary &S = Run.Totals;
   if (S.Runs.empty())
@@ -23,14 +69,11 @@ std::vector<std::string> describeRun(const RunFolder &Run) {
   std::vector<std::string> Lines{
       formatv("{0}: {1} in {2:f0} CPU seconds.", S.Runs[0].describeBuilds(),
               plural(Total.Cases, "case"), Total.CpuSeconds)};
-  if (std::vector<std::string> Missing = S.missingShards(); !Missing.empty())
-    Lines.push_back("Missing shards: " + llvm::join(Missing, ", ") + ".");
-  for (const RunRecord &One : S.Runs)
-    if (!One.Finished)
-      Lines.push_back(
-          formatv("Shard {0}/{1} did not finish.", One.Shard, One.Shards));
-  for (const std::string &Warning : warningsOn(Total))
-    Lines.push_back("Warning: " + Warning + ".");
+  if (std::string Date = dateOf(Run); !Date.empty())
+    Lines.push_back("Started " + Date + ".");
+  if (std::string Seeds = seedsOf(Run); !Seeds.empty())
+    Lines.push_back("Seed " + Seeds + ".");
+  llvm::append_range(Lines, gapsOf(Run));
   return Lines;
 }
 

@@ -1,9 +1,10 @@
 #include "fuzzers/report/Terminal.h"
 
+#include "fuzzers/report/Commands.h"
 #include "fuzzers/report/Comparison.h"
 #include "fuzzers/report/Report.h"
+#include "fuzzers/store/Ranking.h"
 #include "harness/support/Text.h"
-#include "triage/bisect/Rejection.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -14,6 +15,7 @@ namespace bpfhunt {
 
 /// Plain lines come every 5 seconds at first, and every 10 minutes at last.
 static constexpr double MinLineSeconds = 5, MaxLineSeconds = 600;
+static constexpr const char *RowFormat = "{0,3}  {1,-10} {2,-10} {3,5}  ";
 
 static double compiledPercent(const Tally &Count) {
   uint64_t Refused = 0;
@@ -30,9 +32,12 @@ static size_t terminalColumns() {
   return Size.ws_col ? Size.ws_col : 80;
 }
 
-TerminalObserver::TerminalObserver()
-    : Live(llvm::errs().is_displayed() &&
-           StringRef(std::getenv("TERM")) != "dumb") {}
+static bool isLive() {
+  return llvm::errs().is_displayed() &&
+         StringRef(std::getenv("TERM")) != "dumb";
+}
+
+TerminalObserver::TerminalObserver() : Live(isLive()) {}
 
 void TerminalObserver::clearLine() {
   if (std::exchange(LineShown, false))
@@ -69,47 +74,100 @@ void TerminalObserver::found(const StoredFinding &F) {
                       .str();
 }
 
-void printFindings(Store &Findings, raw_ostream &Out) {
-  std::vector<StoredFinding> All = Findings.ranked();
-  std::map<Status, uint64_t> ByStatus;
-  if (!All.empty())
-    Out << formatv("\n{0,-10} {1,-10} {2,6}  {3}\n", "STATUS", "KIND", "HITS",
-                   "CAUSE");
-  for (const StoredFinding &F : All) {
-    ++ByStatus[F.State];
-    Out << formatv("{0,-10} {1,-10} {2,6}  {3}\n", nameOf(F.State),
-                   nameOf(F.What.Kind), F.hits(), oneLine(F.title()));
-    if (!F.Reason.empty())
-      Out.indent(30) << "not judged: " << oneLine(F.Reason) << "\n";
-    if (mayBeVerifiersLimit(F.What, F.Shown.Releases))
-      Out.indent(30) << VerifiersLimitNote << "\n";
-    if (!F.Symptoms.empty())
-      Out.indent(30) << "and " << plural(F.Symptoms.size(), "other symptom")
-                     << "\n";
-    if (F.State < Status::Known)
-      Out.indent(30) << Findings.folderOf(F.name()) << "\n";
-  }
-  std::set<StringRef> Passing;
-  for (const RunRecord &Run : Findings.summary().Runs)
-    Passing.insert(Run.PassingCases.begin(), Run.PassingCases.end());
-  for (StringRef Path : Passing)
-    Out << formatv("{0,-10} {1,-10} {2,6}  {3}\n", nameOf(Status::Fixed), "-",
-                   0, oneLine(Path));
+void printAssessing(size_t Done, size_t All) {
+  if (isLive())
+    llvm::errs() << (Done < All ? formatv("\rRanking: {0} of {1}\033[K", Done,
+                                          plural(All, "finding"))
+                                      .str()
+                                : "\r\033[K");
+  else if (!Done)
+    llvm::errs() << "Ranking " << plural(All, "finding") << "\n";
+}
 
+static void printHeading(raw_ostream &Out) {
+  Out << formatv(RowFormat, "#", "STATUS", "KIND", "HITS")
+      << "TITLE [WHY IT RANKS HERE]\n";
+}
+
+static void printRow(size_t Number, const StoredFinding &F, raw_ostream &Out) {
+  std::string Why = rankOf(F).brief();
+  if (!F.Symptoms.empty())
+    Why += ", " + plural(F.Symptoms.size(), "other symptom");
+  if (!F.IsReduced)
+    Why += ", not reduced";
+  if (!F.Reason.empty())
+    Why = "not judged: " + F.Reason;
+  std::string Line = formatv(RowFormat, Number, nameOf(F.State),
+                             nameOf(F.What.Kind), F.hits())
+                         .str() +
+                     oneLine(F.title()) + " [" + oneLine(Why) + "]";
+  // The first ten keep their reasons, even if the terminal has to wrap them.
+  if (Out.is_displayed() && Number > TopFindings &&
+      Line.size() > terminalColumns())
+    Line = oneLine(Line, std::max<size_t>(terminalColumns(), 60) - 4);
+  Out << Line << "\n";
+}
+
+static void printTable(const RunFolder &Run, raw_ostream &Out) {
+  if (!Run.Findings.empty()) {
+    Out << "\n";
+    printHeading(Out);
+  }
+  size_t Folded = 0;
+  for (auto [Index, F] : llvm::enumerate(Run.Findings)) {
+    // They would push the rest off the screen.
+    if (Index >= TopFindings && F.State == Status::Known &&
+        Out.is_displayed()) {
+      ++Folded;
+      continue;
+    }
+    Out << (Index == TopFindings ? "\n" : "");
+    printRow(Index + 1, F, Out);
+  }
+  if (Folded)
+    Out << "     and " << plural(Folded, "more known finding") << "\n";
+  for (StringRef Path : passingCasesOf(Run))
+    Out << formatv(RowFormat, "", nameOf(Status::Fixed), "-", 0)
+        << oneLine(Path) << "\n";
+}
+
+static void printNextCommands(const RunFolder &Run, raw_ostream &Out) {
+  if (Run.Findings.empty())
+    return;
+  std::string Program = programName(/*FromAnywhere=*/false);
+  Out << "\nNext, write the page that shows each finding:\n  "
+      << joinWords({Program, "report", Run.Path}) << "\n";
+  const StoredFinding &First = Run.Findings.front();
+  if (!needsAttention(First.State))
+    return;
+  std::vector<std::string> Words = exportCommand(Program, Run, First);
+  Words.push_back(findingFolder(Run.Path, First.name()));
+  Out << "Or turn the first into a bug report and a regression test:\n  "
+      << joinWords(Words) << "\n";
+}
+
+void printFindings(Store &Findings, raw_ostream &Out) {
+  RunFolder Run{Findings.summary(), Findings.ranked(), {}, Findings.folder()};
+  printTable(Run, Out);
+  std::map<Status, uint64_t> ByStatus;
+  for (const StoredFinding &F : Run.Findings)
+    ++ByStatus[F.State];
   std::vector<std::string> Parts;
   for (const auto &[State, Number] : ByStatus)
     Parts.push_back(formatv("{0} {1}", Number, nameOf(State)));
-  Tally Total = Findings.summary().total();
+  Tally Total = Run.Totals.total();
   printParagraphs(describeComparison(Total), Out);
   Out << formatv("\n{0} in {1:f0} CPU seconds, {2:f1}% compiled. {3} in {4}\n",
                  plural(Total.Cases, "case"), Total.CpuSeconds,
                  compiledPercent(Total),
-                 All.empty() ? "No findings"
-                             : "Findings: " + llvm::join(Parts, ", ") + ",",
-                 Findings.folder());
+                 Parts.empty() ? "No findings"
+                               : "Findings: " + llvm::join(Parts, ", ") + ",",
+                 Run.Path);
   Out.flush();
   for (const std::string &Warning : warningsOn(Total))
     llvm::errs() << "bpfhunt: warning: " << Warning << "\n";
+  printNextCommands(Run, Out);
+  Out.flush();
 }
 
 } // namespace bpfhunt

@@ -24,7 +24,10 @@ private:
   double LastLineSeconds = 0;
 };
 
-/// The totals of the folder, and a row for each finding.
+/// Tells how far assessFindings() is.
+void printAssessing(size_t Done, size_t All);
+
+/// A line for each finding, the totals of the folder, and what to type next.
 void printFindings(Store &Findings, raw_ostream &Out);
 
 } // namespace bpfhunt

@@ -11,6 +11,8 @@ void Exhibits::complete(Exhibits Other) {
     Releases = std::move(Other.Releases);
   if (!Kernel)
     Kernel = std::move(Other.Kernel);
+  if (!Exposed)
+    Exposed = std::move(Other.Exposed);
 }
 
 json::Value toJSON(const ReleaseVerdict &V) {

@@ -6,6 +6,7 @@
 
 #include "harness/machines/kernel/KernelVerdict.h"
 #include "triage/bisect/Releases.h"
+#include "triage/rank/Exposure.h"
 
 namespace bpfhunt {
 
@@ -16,6 +17,7 @@ struct Exhibits {
   /// Oldest first. Of each toolchain, only the release is kept.
   std::vector<ReleaseVerdict> Releases;
   std::optional<KernelVerdict> Kernel;
+  std::optional<Exposure> Exposed;
 
   /// Takes from \p Other, which is about the same case, what is missing here.
   void complete(Exhibits Other);

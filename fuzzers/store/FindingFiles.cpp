@@ -2,6 +2,7 @@
 
 #include "fuzzers/store/FindingJson.h"
 #include "fuzzers/store/Format.h"
+#include "fuzzers/store/Ranking.h"
 #include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
 
@@ -47,6 +48,14 @@ static std::map<std::string, std::string> plainFilesOf(const StoredFinding &F) {
   return Files;
 }
 
+static json::Object rankKeysOf(const StoredFinding &F) {
+  json::Object Keys = keysOf(rankOf(F));
+  if (F.Shown.Exposed)
+    for (auto &[Name, Value] : keysOf(*F.Shown.Exposed))
+      Keys[Name] = std::move(Value);
+  return Keys;
+}
+
 static json::Object recordOf(const StoredFinding &F) {
   json::Object Hashes;
   for (const auto &[Name, Content] : plainFilesOf(F))
@@ -66,6 +75,7 @@ static json::Object recordOf(const StoredFinding &F) {
       {"choices", F.Choices},
       {"depth", F.Depth},
       {"releases", F.Shown.Releases},
+      {"ranked_by", rankKeysOf(F)},
       {"kernel", F.Shown.Kernel},
       {"symptoms", json::Array(llvm::make_second_range(F.Symptoms))},
       {"file_hashes", std::move(Hashes)},
@@ -154,6 +164,8 @@ static Error readKeys(const json::Value &Value, StoredFinding &F) {
   if (!State)
     return makeError("there is no status '" + StatusName + "'");
   F.State = *State;
+  if (const json::Object *Ranked = Value.getAsObject()->getObject("ranked_by"))
+    F.Shown.Exposed = readExposure(*Ranked);
   F.Users = annotationsIn(*Value.getAsObject());
   F.SeenAs.insert(SeenAs.begin(), SeenAs.end());
   for (const Symptom &S : Symptoms)

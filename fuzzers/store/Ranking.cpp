@@ -1,45 +1,35 @@
 #include "fuzzers/store/Ranking.h"
 
-#include "triage/bisect/Rejection.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 namespace bpfhunt {
 
-/// Silent faults do the most harm; a verifier's complaint may do none.
-static constexpr FindingKind ByHarm[] = {
-    FindingKind::WrongCode, FindingKind::Core,    FindingKind::Object,
-    FindingKind::Load,      FindingKind::Btf,     FindingKind::Assembly,
-    FindingKind::Crash,     FindingKind::Fatal,   FindingKind::Hang,
-    FindingKind::Memory,    FindingKind::Verifier};
-
-/// How far the case is from what BPF programs are made of.
-static unsigned remoteness(const StoredFinding &F) {
-  enum { PlainC, RareFlags, Cxx, IR, Deep, VerifiersLimit };
-
-  if (mayBeVerifiersLimit(F.What, F.Shown.Releases))
-    return VerifiersLimit;
+static Exposure exposureOf(const StoredFinding &F) {
+  Exposure Exposed{Reach::RareFlags, "flags that cannot be read"};
+  if (F.Shown.Exposed)
+    Exposed = *F.Shown.Exposed;
+  else if (std::optional<Case> C = F.reducedCase())
+    Exposed = estimateExposure(*C);
   if (F.Depth)
-    return Deep;
-  if (F.Lang != Language::C)
-    return IR;
-  std::optional<Case> C = llvm::expectedToOptional(
-      parseCase(StringRef(F.Reduced).split('\n').first, F.Lang));
-  if (!C)
-    return RareFlags;
-  CompileOptions Options = C->options();
-  return Options.IsCxx                                      ? Cxx
-         : Options.HasInternalFlags || Options.Level == "0" ? RareFlags
-                                                            : PlainC;
+    return {Reach::AbsurdSize,
+            formatv("nesting about {0} levels deep", F.Depth), Exposed.OnX86};
+  return Exposed;
+}
+
+Rank rankOf(const StoredFinding &F) {
+  return rankOf(F.What, F.Shown.Releases, exposureOf(F), !F.Users.Link.empty());
 }
 
 void rankFindings(std::vector<StoredFinding> &Findings) {
-  std::multimap<std::tuple<Status, unsigned, const FindingKind *, std::string>,
+  // Among equals, a reduced case is less work, and more hits mean that more
+  // programs meet the defect.
+  std::multimap<std::tuple<Status, int, bool, int64_t, std::string>,
                 StoredFinding>
       Ranked;
   for (StoredFinding &F : Findings) {
-    std::tuple Key(F.State, remoteness(F), llvm::find(ByHarm, F.What.Kind),
-                   F.What.Cause);
+    std::tuple Key(needsAttention(F.State) ? Status::New : F.State,
+                   -rankOf(F).score(), !F.IsReduced,
+                   -static_cast<int64_t>(F.hits()), F.What.Cause);
     Ranked.emplace(std::move(Key), std::move(F));
   }
   llvm::move(llvm::make_second_range(Ranked), Findings.begin());

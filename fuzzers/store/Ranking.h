@@ -4,11 +4,15 @@
 #define BPFHUNT_FUZZERS_STORE_RANKING_H
 
 #include "fuzzers/store/StoredFinding.h"
+#include "triage/rank/Rank.h"
 
 namespace bpfhunt {
 
-/// New before known. Within a status, plain C comes first and absurd depth
-/// last, and then silent wrong output before loud failures.
+/// It compiles nothing: what has not been measured is estimated from the flags.
+Rank rankOf(const StoredFinding &F);
+
+/// What needs attention comes first, then flaky, known and fixed findings.
+/// Within each group, the highest score is first.
 void rankFindings(std::vector<StoredFinding> &Findings);
 
 } // namespace bpfhunt

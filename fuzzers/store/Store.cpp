@@ -25,6 +25,10 @@ bool isRunFolder(StringRef Folder) {
          fs::is_directory(joinPath(Folder, FindingsFolder));
 }
 
+std::string findingFolder(StringRef Folder, StringRef Name) {
+  return joinPath(joinPath(Folder, FindingsFolder), Name);
+}
+
 static Error readSummaryIn(StringRef Folder, Summary &Totals) {
   std::string Path = joinPath(Folder, SummaryFile);
   return fs::exists(Path) ? readSummary(Path).moveInto(Totals)
@@ -63,7 +67,7 @@ Expected<RunFolder> readRunFolder(StringRef Folder) {
   if (!isRunFolder(Folder))
     return makeError("'" + Folder + "' is not a run's folder: it has no " +
                      SummaryFile);
-  RunFolder Run;
+  RunFolder Run{.Path = Folder.str()};
   if (Error E = readSummaryIn(Folder, Run.Totals))
     return E;
   if (Error E = forEachFinding(Folder, Run.Unreadable,
@@ -116,7 +120,7 @@ Store::Store(StringRef Folder, Descriptor Lock)
       Writer(joinPath(Folder, FindingsFolder), joinPath(Folder, AsideFolder)) {}
 
 std::string Store::folderOf(StringRef Name) const {
-  return joinPath(joinPath(Folder, FindingsFolder), Name);
+  return findingFolder(Folder, Name);
 }
 
 std::string Store::liveNameFor(const Finding &F) const {

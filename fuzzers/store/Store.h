@@ -18,9 +18,13 @@ struct RunFolder {
   std::vector<StoredFinding> Findings;
   /// The folders of findings that cannot be read.
   std::vector<std::string> Unreadable;
+  /// As the user named it.
+  std::string Path;
 };
 
 bool isRunFolder(StringRef Folder);
+/// The folder of the finding \p Name in the run's folder \p Folder.
+std::string findingFolder(StringRef Folder, StringRef Name);
 
 /// Reads without locking, so it also works on a run in progress. A finding that
 /// cannot be read is left out, with a warning.

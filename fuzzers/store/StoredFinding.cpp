@@ -1,5 +1,8 @@
 #include "fuzzers/store/StoredFinding.h"
 
+#include "harness/readers/input/FileContent.h"
+#include "triage/Title.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -46,6 +49,15 @@ std::string Symptom::fileName() const {
 }
 
 std::string StoredFinding::title() const {
+  return titleOf(What) +
+         (What.Origin.empty() ? "" : ", since " + What.Origin + " changed");
+}
+
+std::optional<Case> StoredFinding::reducedCase() const {
+  return llvm::expectedToOptional(parseCase(decodeText(Reduced), Lang));
+}
+
+std::string StoredFinding::fullCause() const {
   return What.Origin.empty()
              ? What.cause()
              : "since " + What.Origin + " changed: " + What.cause();

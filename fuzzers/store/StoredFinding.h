@@ -100,8 +100,12 @@ struct StoredFinding {
   bool hasSymptom(const Finding &F) const {
     return F.signature() == What.signature() || Symptoms.count(F.signature());
   }
-  /// One line for tables: the cause, and for a regression its origin.
+  /// One line for tables: what is wrong, and for a regression its origin.
   std::string title() const;
+  /// The cause, and for a regression its origin. No two findings share it.
+  std::string fullCause() const;
+  /// Nothing for a case that the user has edited into something else.
+  std::optional<Case> reducedCase() const;
   /// The name of its folder, which follows from its cause or its origin.
   std::string name() const;
   uint64_t hits() const;

@@ -2,6 +2,7 @@
 
 #include "fuzzers/store/Format.h"
 
+#include <ctime>
 #include <set>
 
 namespace bpfhunt {
@@ -106,6 +107,14 @@ std::string RunRecord::describeBuilds() const {
          (Baseline ? ", against " + nameOfBuild(*Baseline) : "");
 }
 
+std::string currentTime() {
+  std::time_t Now = std::time(nullptr);
+  std::tm Parts = {};
+  char Text[32];
+  return {Text, std::strftime(Text, sizeof(Text), "%FT%TZ",
+                              gmtime_r(&Now, &Parts))};
+}
+
 Tally Summary::total() const {
   Tally Total;
   for (const RunRecord &Run : Runs)
@@ -167,6 +176,7 @@ json::Value toJSON(const Moment &M) {
 json::Value toJSON(const RunRecord &Run) {
   json::Object Keys = keysOf(Run.Count, Run);
   Keys["id"] = Run.Id;
+  Keys["started"] = Run.Started;
   Keys["seed"] = Run.Seed;
   Keys["generators"] = Run.Generators;
   Keys["shard"] = Run.Shard;
@@ -218,6 +228,7 @@ bool fromJSON(const json::Value &Value, RunRecord &Run, json::Path Where) {
          Keys.map("passing_cases", Run.PassingCases) &&
          Keys.mapOptional("known_cases", Run.KnownCases) &&
          Keys.mapOptional("replayed", Run.Replayed) &&
+         Keys.mapOptional("started", Run.Started) &&
          Keys.map("finished", Run.Finished) &&
          Keys.map("seconds", Run.Seconds) &&
          Keys.map("next_case", Run.NextCase) &&

@@ -92,6 +92,9 @@ struct RunRecord {
   /// How many known cases it was given, and how many of them it has replayed.
   uint64_t KnownCases = 0, Replayed = 0;
 
+  /// When it first started, in UTC: "2026-03-01T22:15:04Z". It may be empty.
+  std::string Started;
+
   /// Whether any case was judged, be it a known one.
   bool hasJudged() const;
 
@@ -100,6 +103,9 @@ struct RunRecord {
   /// The compiler, and its baseline.
   std::string describeBuilds() const;
 };
+
+/// The present time, for RunRecord::Started.
+std::string currentTime();
 
 struct Summary {
   std::vector<RunRecord> Runs;

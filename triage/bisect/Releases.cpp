@@ -23,12 +23,18 @@ std::string ReleaseVerdict::label() const {
          (isOwnBuild() ? " (build " + On.Build.substr(0, 8) + ")" : "");
 }
 
-Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
-                                      double CpuSeconds) {
+/// \p Rules gets the rules that the case breaks there, of the kind of \p F.
+static Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C,
+                                             const Finding &F,
+                                             double CpuSeconds,
+                                             std::set<std::string> &Rules) {
   Expected<Verdict> V =
       J.judge(standingAlone(C, F), {.CpuSeconds = CpuSeconds});
   if (!V)
     return V.takeError();
+  for (const Finding &Each : V->Findings)
+    if (Each.Kind == F.Kind)
+      Rules.insert(Each.Rule);
   const Toolchain &T = J.toolchain();
   if (const Finding *Same = counterpartOf(F, *V))
     return ReleaseVerdict{T, Standing::Bad, Same->signature()};
@@ -47,7 +53,14 @@ Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
                         V->Findings.empty() ? "" : V->Findings[0].signature()};
 }
 
-Expected<ReleaseMatrix> ReleaseMatrix::create(ArrayRef<Toolchain> Own) {
+Expected<ReleaseVerdict> judgeRelease(Judge &J, const Case &C, const Finding &F,
+                                      double CpuSeconds) {
+  std::set<std::string> Rules;
+  return judgeRelease(J, C, F, CpuSeconds, Rules);
+}
+
+Expected<std::vector<Toolchain>>
+ReleaseMatrix::listToolchains(ArrayRef<Toolchain> Own) {
   std::vector<Toolchain> Toolchains = installedToolchains();
   for (Toolchain T : Own) {
     if (llvm::any_of(Toolchains, [&](const Toolchain &Other) {
@@ -62,6 +75,18 @@ Expected<ReleaseMatrix> ReleaseMatrix::create(ArrayRef<Toolchain> Own) {
     });
     Toolchains.insert(Later, std::move(T));
   }
+  return Toolchains;
+}
+
+Expected<ReleaseMatrix> ReleaseMatrix::create(ArrayRef<Toolchain> Own) {
+  Expected<std::vector<Toolchain>> Toolchains = listToolchains(Own);
+  if (!Toolchains)
+    return Toolchains.takeError();
+  return createFor(*Toolchains);
+}
+
+Expected<ReleaseMatrix>
+ReleaseMatrix::createFor(ArrayRef<Toolchain> Toolchains) {
   ReleaseMatrix Matrix;
   for (const Toolchain &T : Toolchains) {
     Expected<std::unique_ptr<Judge>> J = Judge::create(T);
@@ -76,13 +101,42 @@ Expected<ReleaseMatrix> ReleaseMatrix::create(ArrayRef<Toolchain> Own) {
   return Matrix;
 }
 
+const ReleaseVerdict *findRelease(ArrayRef<ReleaseVerdict> Row,
+                                  const Toolchain &T) {
+  const ReleaseVerdict *Found = llvm::find_if(Row, [&](const auto &V) {
+    return V.On.Release == T.Release && V.On.Build == T.Build;
+  });
+  return Found == Row.end() ? nullptr : Found;
+}
+
 Expected<std::vector<ReleaseVerdict>>
-ReleaseMatrix::judge(const Case &C, const Finding &F, double CpuSeconds) {
+ReleaseMatrix::judge(const Case &C, const Finding &F, double CpuSeconds,
+                     ArrayRef<ReleaseVerdict> Earlier) {
   std::vector<ReleaseVerdict> Row;
-  for (const std::unique_ptr<Judge> &J : Judges)
-    if (Error E =
-            judgeRelease(*J, C, F, CpuSeconds).moveInto(Row.emplace_back()))
+  std::vector<std::set<std::string>> Rules(Judges.size());
+  std::set<std::string> BesideIt;
+  for (auto [J, Broken] : llvm::zip(Judges, Rules)) {
+    if (const ReleaseVerdict *Old = findRelease(Earlier, J->toolchain()))
+      Row.push_back(*Old);
+    else if (Error E = judgeRelease(*J, C, F, CpuSeconds, Broken)
+                           .moveInto(Row.emplace_back()))
       return E;
+    if (Row.back().Kind == Standing::Bad)
+      BesideIt.insert(Broken.begin(), Broken.end());
+  }
+  // A defect that never shows beside this one may have taken its place.
+  for (auto [V, Broken] : llvm::zip(Row, Rules))
+    for (const std::string &Rule : Broken)
+      if (V.Kind == Standing::Good && !BesideIt.count(Rule))
+        V = {V.On, Standing::Other, Rule};
+
+  for (const ReleaseVerdict &Old : Earlier)
+    if (!Old.isOwnBuild() && !findRelease(Row, Old.On))
+      Row.insert(llvm::find_if(Row,
+                               [&](const ReleaseVerdict &V) {
+                                 return V.On.Release >= Old.On.Release;
+                               }),
+                 Old);
   return Row;
 }
 

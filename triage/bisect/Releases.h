@@ -11,7 +11,7 @@ enum class Standing {
   Bad,      ///< The defect shows.
   Good,     ///< The oracle that would show it judges the case, and it does not.
   Declined, ///< The back end stops with a rightful diagnostic instead.
-  Other,    ///< Another failure stops the compile, so nothing is known.
+  Other,    ///< Another failure may hide it, so nothing is known.
   Unjudged, ///< The release cannot read the case, or an oracle cannot judge it.
 };
 
@@ -40,16 +40,28 @@ public:
   /// The installed releases that can compile for BPF, and those of \p Own that
   /// are other builds. Each of these follows the release that it is of.
   static Expected<ReleaseMatrix> create(ArrayRef<Toolchain> Own);
+  /// Exactly \p Toolchains, which listToolchains() gave.
+  static Expected<ReleaseMatrix> createFor(ArrayRef<Toolchain> Toolchains);
+  /// The toolchains of create(), before any of them is started.
+  static Expected<std::vector<Toolchain>>
+  listToolchains(ArrayRef<Toolchain> Own);
 
-  /// In the order of the toolchains. A hang costs \p CpuSeconds on each.
-  Expected<std::vector<ReleaseVerdict>> judge(const Case &C, const Finding &F,
-                                              double CpuSeconds = HangSeconds);
+  /// Oldest first. A hang costs \p CpuSeconds on each toolchain. Those that
+  /// \p Earlier has are not tried again, and its releases that are not installed
+  /// are kept.
+  Expected<std::vector<ReleaseVerdict>>
+  judge(const Case &C, const Finding &F, double CpuSeconds = HangSeconds,
+        ArrayRef<ReleaseVerdict> Earlier = {});
 
   ArrayRef<std::unique_ptr<Judge>> judges() const { return Judges; }
 
 private:
   std::vector<std::unique_ptr<Judge>> Judges;
 };
+
+/// The entry of \p Row for \p T, a toolchain of a matrix, or null.
+const ReleaseVerdict *findRelease(ArrayRef<ReleaseVerdict> Row,
+                                  const Toolchain &T);
 
 /// "9, 13-16, 19": the releases that stand so. A range has no gaps.
 std::string listReleases(ArrayRef<ReleaseVerdict> Row, Standing Kind);
