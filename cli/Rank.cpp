@@ -54,7 +54,8 @@ Error RankCommand::addFinding(Judge &J, const std::string &Path,
   StoredFinding F{R.Result.Findings.front()};
   F.ReadFrom.Folder = Path;
   IndexEntry Indexed = lookUpInIndex(Path, F.What.Kind);
-  F.Users.Link = Indexed.Report;
+  F.Users = annotationsOf(R.Input);
+  F.Users.add({.Link = Indexed.Report});
   if (Error E = Matrix
                     .judge(R.Input, F.What, secondsOnOtherRelease(F.What.Kind),
                            Indexed.Releases)

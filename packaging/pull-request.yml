@@ -16,18 +16,18 @@ jobs:
     steps:
       - run: apt-get update && apt-get install -y ca-certificates git zstd ccache clang cmake lld ninja-build python3
       # This is the merge of the head into the base, whose first parent is the base.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           path: llvm-project
           fetch-depth: 2
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: ${{ vars.BPFHUNT_REPOSITORY }}
           path: bpfhunt
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: ccache
-          key: ccache-${{ github.run_id }}
+          key: ccache-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: ccache-
       - name: Build the base and the head
         run: |
@@ -49,8 +49,9 @@ jobs:
           bpfhunt/build/bin/bpfhunt report review
           cat review/report.md >>"$GITHUB_STEP_SUMMARY"
           exit "$status"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: review
           path: review
+          overwrite: true

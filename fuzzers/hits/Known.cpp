@@ -6,7 +6,6 @@
 #include "fuzzers/store/Store.h"
 #include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
-#include "harness/support/Text.h"
 #include "triage/Identity.h"
 #include "triage/baseline/Losses.h"
 #include "triage/baseline/Origin.h"
@@ -93,16 +92,6 @@ Expected<KnownCases> loadKnown(ArrayRef<std::string> Paths) {
   return Known;
 }
 
-/// The text of the comment lines that start with \p Label.
-static std::string annotation(const Case &C, StringRef Label) {
-  std::string Text;
-  for (StringRef Line : splitLines(C.Source))
-    if (Line.consume_front(commentOf(C.Lang)) &&
-        (Line = Line.ltrim()).consume_front(Label))
-      Text += (Text.empty() ? "" : " ") + Line.trim().str();
-  return Text;
-}
-
 static StoredFinding stillFailing(Judge &J, const KnownCase &K,
                                   const Finding &Today,
                                   const Examination &Done) {
@@ -114,7 +103,7 @@ static StoredFinding stillFailing(Judge &J, const KnownCase &K,
   F.Carried = true;
   F.State = Status::Known;
   F.SeenAs = {HitQueue::keyOf(Today, K.Input)};
-  F.Users = {annotation(K.Input, "NOTE:"), annotation(K.Input, "LINK:")};
+  F.Users = annotationsOf(K.Input);
   if (const std::optional<StoredFinding> &Earlier = K.Earlier) {
     if (Earlier->State == Status::Fixed)
       F.State = Status::BackAgain;

@@ -1,6 +1,7 @@
 #include "fuzzers/store/StoredFinding.h"
 
 #include "harness/readers/input/FileContent.h"
+#include "harness/support/Text.h"
 #include "triage/Title.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -40,6 +41,19 @@ void Annotations::add(const Annotations &Other) {
                           Value)
              .first->second != Value;)
       ++Number;
+}
+
+static std::string commentsWith(StringRef Label, const Case &C) {
+  std::string Text;
+  for (StringRef Line : splitLines(C.Source))
+    if (Line.consume_front(commentOf(C.Lang)) &&
+        (Line = Line.ltrim()).consume_front(Label))
+      Text += (Text.empty() ? "" : " ") + Line.trim().str();
+  return Text;
+}
+
+Annotations annotationsOf(const Case &C) {
+  return {commentsWith("NOTE:", C), commentsWith("LINK:", C)};
 }
 
 std::string Symptom::fileName() const {

@@ -46,6 +46,9 @@ struct Annotations {
   void add(const Annotations &Other);
 };
 
+/// What the NOTE: and LINK: comments of a plain case say.
+Annotations annotationsOf(const Case &C);
+
 /// The folder that a finding was read from. The user's files there follow it.
 struct Provenance {
   std::string Folder;
