@@ -62,7 +62,7 @@ static void printChanges(const RunFolder &Run, raw_ostream &Out) {
           nameOf(State), ByStatus[State], Meaning);
   if (Regressions)
     Out << formatv(R"(<li><a href="?regression=on#findings">{0}</a> among )"
-                   "them: a baseline or an earlier release gets the case right",
+                   "them: absent from a baseline or an earlier release",
                    plural(Regressions, "regression"));
   for (StringRef Path : passingCasesOf(Run))
     Out << "<li>The known case " << escapeMarkup(Path) << " passes now";
@@ -126,6 +126,22 @@ static void printFindingList(const RunFolder &Run, raw_ostream &Out) {
     printHtmlFinding(Run, F, Index + 1, Out);
 }
 
+static void printHits(const Counts &BySignature, StringRef Why,
+                      raw_ostream &Out) {
+  uint64_t All = 0;
+  std::vector<std::string> Items;
+  for (const auto &[Signature, Hits] : BySignature) {
+    All += Hits;
+    Items.push_back(plural(Hits, "hit") + ": " + Signature);
+  }
+  if (!All)
+    return;
+  Out << "<details><summary>" << plural(All, "hit") << " that " << Why
+      << "</summary>";
+  printList(Items, Out);
+  Out << "</details>\n";
+}
+
 static void printSkipped(const RunFolder &Run, raw_ostream &Out) {
   Tally Total = Run.Totals.total();
   std::vector<std::string> Items;
@@ -142,15 +158,14 @@ static void printSkipped(const RunFolder &Run, raw_ostream &Out) {
     auto [Oracle, Reason] = StringRef(Key).split(": ");
     Add(Cases, "case", "the oracle '" + Oracle + "' was skipped: " + Reason);
   }
-  for (const auto &[Key, Hits] : Total.Unconfirmed)
-    Add(Hits, "hit", "not borne out by the stock compiler or the host: " + Key);
-  for (const auto &[Key, Hits] : Total.Unexamined)
-    Add(Hits, "hit", "not examined for lack of time: " + Key);
   Out << R"(<h2 id="skipped">What was skipped</h2>)";
-  if (Items.empty())
+  if (Items.empty() && Total.Unconfirmed.empty() && Total.Unexamined.empty())
     Out << "<p>Nothing. Every oracle judged every case that it applies "
            "to.</p>\n";
   printList(Items, Out);
+  printHits(Total.Unconfirmed, "the stock compiler or the host did not confirm",
+            Out);
+  printHits(Total.Unexamined, "there was no time to examine", Out);
 }
 
 static void printFamilies(const RunFolder &Run, raw_ostream &Out) {

@@ -68,7 +68,7 @@ static RankReason reachOf(const Exposure &E) {
   case Reach::IR:
     return {"from IR", "Its case is IR; no C is known to show it.", -25};
   case Reach::AbsurdSize:
-    return {"absurd size", "It takes " + E.Needs + ".", -45};
+    return {"absurd size", "Its case has " + E.Needs + ".", -45};
   }
   llvm_unreachable("every reach is handled");
 }
@@ -100,8 +100,7 @@ static void addHistory(ArrayRef<ReleaseVerdict> Row, Rank &R) {
     R.Reasons.push_back(
         {Earliest == First.On.Release ? "broke in " + First.label()
                                       : "broke after " + (*Before)->label(),
-         formatv("It is a regression: {0} gets the case right, and {1} does "
-                 "not.",
+         formatv("It is a regression: {0} does not show it, and {1} does.",
                  (*Before)->label(), First.label()),
          !Age                    ? NewestRegression
          : Age <= RecentReleases ? RecentRegression
@@ -116,11 +115,14 @@ static void addHistory(ArrayRef<ReleaseVerdict> Row, Rank &R) {
                        (*Before)->label())
                    .str()});
   }
-  R.Reasons.push_back(
-      {"", Judged.size() == 1
-               ? "Only " + Newest.label() + " could be judged."
-               : "It is alive in " + Newest.label() +
-                     ", the newest that could be judged."});
+  if (Judged.size() == 1)
+    R.Reasons.push_back({Row.size() > 1 ? "seen in " + Newest.label() : "",
+                         "Only " + Newest.label() + " could be judged."});
+  else
+    R.Reasons.push_back({"", "It is alive in " + Newest.label() +
+                                 (&Newest == &Row.back()
+                                      ? "."
+                                      : ", the newest that could be judged.")});
 }
 
 static void addOtherTarget(OtherTarget OnX86, Rank &R) {

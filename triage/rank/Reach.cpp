@@ -8,8 +8,8 @@
 
 namespace bpfhunt {
 
-/// The kernel takes no map value and no type near this size.
-static constexpr uint64_t AbsurdBytes = 16 << 20;
+/// Programs have large tables, but none near these sizes.
+static constexpr uint64_t AbsurdBytes = 16 << 20, AbsurdRecordBytes = 2 << 20;
 static constexpr uint32_t AbsurdLine = 1000000;
 
 static constexpr std::pair<uint64_t, StringRef> RareConstructs[] = {
@@ -109,11 +109,14 @@ static Expected<Case> withoutNeedlessFlags(Judge &J, Case C, const Finding &F) {
 
 /// Empty if nothing in the case has a size that no program would have.
 static StringRef absurdSizeIn(const debug::DebugInfo &Info) {
-  for (debug::TypeId Id = 0; Id < Info.Types.size(); ++Id)
+  for (debug::TypeId Id = 0; Id < Info.Types.size(); ++Id) {
     if (Info.sizeOf(Id) >= AbsurdBytes)
       return "a type of 16 MiB or more";
-  auto IsFar = [](const debug::Declaration &D) { return D.Line >= AbsurdLine; };
-  return llvm::any_of(Info.Functions, IsFar) ? "a million lines" : "";
+    if (Info[Id].isRecord() && Info.sizeOf(Id) >= AbsurdRecordBytes)
+      return "a record of 2 MiB or more";
+  }
+  auto IsFar = [](const debug::LineRow &Row) { return Row.Line >= AbsurdLine; };
+  return llvm::any_of(Info.Rows, IsFar) ? "a million lines" : "";
 }
 
 Expected<Requirement> measureReach(Judge &J, const Case &C, const Finding &F) {
@@ -137,6 +140,10 @@ Expected<Requirement> measureReach(Judge &J, const Case &C, const Finding &F) {
       if (Needed.first == Reach::OrdinaryC && Program->Uses.hasAny(Constructs))
         Needed = {Reach::RareConstruct, Name.str()};
   }
+  // Only the object has a line table.
+  if (!isCompileFailure(F.Kind) && Made.object() && Made.dwarf())
+    if (StringRef Size = absurdSizeIn(*Made.dwarf()); !Size.empty())
+      Needed = {Reach::AbsurdSize, Size.str()};
   if (Error E = Made.takeError())
     return E;
   return Needed;

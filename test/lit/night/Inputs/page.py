@@ -52,7 +52,8 @@ with Browser(run.parent / "profile") as browser:
     print("facts:", *texts("dl > div"), sep=" | ")
     print("order:", browser.evaluate(SHOWN))
     print("regressions:", *texts(".finding:has(.regression) .title"))
-    print("green:", *texts("[data-kind=crash] .good"))
+    print("crash is not bad on:", *texts("[data-kind=crash] li:not(.bad, .good)"))
+    print("green:", *texts("li.good"))
 
     browser.tab_to("[name=words]")
     for words in ("tomic", "holder ATOMIC", "reproduce", "atom"):
