@@ -63,7 +63,8 @@ Error RankCommand::addFinding(Judge &J, const std::string &Path,
     return E;
   if (Error E = measureExposure(J, R.Input, F.What).moveInto(F.Shown.Exposed))
     return E;
-  if (Error E = blame(J, R.Input, F.What).moveInto(F.What.Cause))
+  if (Error E = blameInParts(J, R.Input, F.What, F.What.Blamed)
+                    .moveInto(F.What.Cause))
     return E;
   Findings.push_back(std::move(F));
   return Error::success();

@@ -31,9 +31,9 @@ static std::string contentOf(StringRef Path, const RunFolder &Run) {
     return writeMarkdown(Run);
   if (Path.ends_with(".xml"))
     return writeJUnit(Run);
-  return writeHtml(Run, llvm::sys::fs::equivalent(
-                            llvm::sys::path::parent_path(absolutePath(Path)),
-                            Run.Path));
+  return writeHtml(
+      Run, llvm::sys::fs::equivalent(
+               llvm::sys::path::parent_path(absolutePath(Path)), Run.Path));
 }
 
 Expected<int> Report::run() {

@@ -107,6 +107,8 @@ static StoredFinding stillFailing(Judge &J, const KnownCase &K,
   if (const std::optional<StoredFinding> &Earlier = K.Earlier) {
     if (Earlier->State == Status::Fixed)
       F.State = Status::BackAgain;
+    if (F.What.Cause == Earlier->What.Cause)
+      F.What.Blamed = Earlier->What.Blamed;
     F.Original = Earlier->Original;
     F.Family = Earlier->Family;
     F.Choices = Earlier->Choices;

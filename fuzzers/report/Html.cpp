@@ -57,9 +57,8 @@ static void printChanges(const RunFolder &Run, raw_ostream &Out) {
     Out << "<li>Nothing is new.";
   for (auto [State, Meaning] : Meanings)
     if (ByStatus[State])
-      Out << formatv(
-          R"(<li><a href="?status={0}#findings">{1} {0}</a>: {2})",
-          nameOf(State), ByStatus[State], Meaning);
+      Out << formatv(R"(<li><a href="?status={0}#findings">{1} {0}</a>: {2})",
+                     nameOf(State), ByStatus[State], Meaning);
   if (Regressions)
     Out << formatv(R"(<li><a href="?regression=on#findings">{0}</a> among )"
                    "them: absent from a baseline or an earlier release",
@@ -68,9 +67,10 @@ static void printChanges(const RunFolder &Run, raw_ostream &Out) {
     Out << "<li>The known case " << escapeMarkup(Path) << " passes now";
   Out << "</ul>\n";
 
-  if (llvm::none_of(Run.Totals.Runs, [](const RunRecord &One) {
-        return One.KnownCases || One.Baseline;
-      }) &&
+  if (llvm::none_of(Run.Totals.Runs,
+                    [](const RunRecord &One) {
+                      return One.KnownCases || One.Baseline;
+                    }) &&
       !Run.Findings.empty() &&
       llvm::none_of(Run.Findings, std::mem_fn(&StoredFinding::Carried)))
     Out << "<p><small>The run had neither <code>--known</code> nor "

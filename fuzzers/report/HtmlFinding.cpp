@@ -5,7 +5,7 @@
 #include "fuzzers/store/Ranking.h"
 #include "harness/support/Files.h"
 #include "harness/support/Text.h"
-#include "triage/export/BugReport.h"
+#include "triage/export/Expected.h"
 
 namespace bpfhunt {
 

@@ -85,12 +85,11 @@ std::string plotsOf(const RunFolder &Run) {
   if (Cases < 1)
     return "";
 
-  Curve Judged{"Cases judged",
-               Run.Totals.Runs.size() > 1 ? "CPU seconds of each shard"
-                                          : "CPU seconds",
-               Seconds,
-               "A flat stretch is time spent on replaying or reducing.",
-               /*IsSteps=*/false};
+  Curve Judged{
+      "Cases judged",
+      Run.Totals.Runs.size() > 1 ? "CPU seconds of each shard" : "CPU seconds",
+      Seconds, "A flat stretch is time spent on replaying or reducing.",
+      /*IsSteps=*/false};
   Curve Covered{"Blocks of the backend reached", "cases", Cases};
   uint64_t MostBlocks = 0;
   for (auto [At, Count] : Blocks) {

@@ -48,11 +48,10 @@ std::vector<std::string> gapsOf(const RunFolder &Run) {
     Lines.push_back("Missing shards: " + llvm::join(Missing, ", ") + ".");
   for (const RunRecord &One : S.Runs)
     if (!One.Finished)
-      Lines.push_back(
-          One.Shards == 1
-              ? "The run did not finish."
-              : formatv("Shard {0}/{1} did not finish.", One.Shard, One.Shards)
-                    .str());
+      Lines.push_back(One.Shards == 1 ? "The run did not finish."
+                                      : formatv("Shard {0}/{1} did not finish.",
+                                                One.Shard, One.Shards)
+                                            .str());
   if (!Run.Unreadable.empty())
     Lines.push_back(plural(Run.Unreadable.size(), "finding") +
                     " could not be read.");

@@ -97,10 +97,10 @@ static void printRow(size_t Number, const StoredFinding &F, raw_ostream &Out) {
     Why += ", not reduced";
   if (!F.Reason.empty())
     Why = "not judged: " + F.Reason;
-  std::string Line = formatv(RowFormat, Number, nameOf(F.State),
-                             nameOf(F.What.Kind), F.hits())
-                         .str() +
-                     oneLine(F.title()) + " [" + oneLine(Why) + "]";
+  std::string Line =
+      formatv(RowFormat, Number, nameOf(F.State), nameOf(F.What.Kind), F.hits())
+          .str() +
+      oneLine(F.title()) + " [" + oneLine(Why) + "]";
   // The first ten keep their reasons, even if the terminal has to wrap them.
   if (Out.is_displayed() && Number > TopFindings &&
       Line.size() > terminalColumns())

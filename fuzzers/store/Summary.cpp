@@ -111,8 +111,8 @@ std::string currentTime() {
   std::time_t Now = std::time(nullptr);
   std::tm Parts = {};
   char Text[32];
-  return {Text, std::strftime(Text, sizeof(Text), "%FT%TZ",
-                              gmtime_r(&Now, &Parts))};
+  return {Text,
+          std::strftime(Text, sizeof(Text), "%FT%TZ", gmtime_r(&Now, &Parts))};
 }
 
 Tally Summary::total() const {

@@ -47,8 +47,8 @@ public:
   listToolchains(ArrayRef<Toolchain> Own);
 
   /// Oldest first. A hang costs \p CpuSeconds on each toolchain. Those that
-  /// \p Earlier has are not tried again, and its releases that are not installed
-  /// are kept.
+  /// \p Earlier has are not tried again, and its releases that are not
+  /// installed are kept.
   Expected<std::vector<ReleaseVerdict>>
   judge(const Case &C, const Finding &F, double CpuSeconds = HangSeconds,
         ArrayRef<ReleaseVerdict> Earlier = {});

@@ -21,7 +21,8 @@ static IndexEntry readEntry(const json::Object &Keys) {
   IndexEntry Entry{.Exposed = readExposure(Keys),
                    .Report = Keys.getString("report").value_or("").str()};
   for (auto [Release, Kind] : ByRelease)
-    Entry.Releases.push_back({{.Release = static_cast<unsigned>(Release)}, Kind});
+    Entry.Releases.push_back(
+        {{.Release = static_cast<unsigned>(Release)}, Kind});
   return Entry;
 }
 

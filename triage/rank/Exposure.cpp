@@ -7,8 +7,8 @@
 namespace bpfhunt {
 
 static constexpr StringRef ReachNames[] = {
-    "ordinary-c", "rare-construct", "rare-flags", "assembly",
-    "c++",        "ir",             "absurd-size"};
+    "ordinary-c", "rare-construct", "rare-flags", "assembly", "c++",
+    "ir",         "absurd-size"};
 static constexpr StringRef OtherTargetNames[] = {"untried", "unrelated",
                                                  "passes", "fails"};
 

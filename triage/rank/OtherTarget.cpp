@@ -30,9 +30,9 @@ static Case forX86(Case C) {
 static Expected<OtherTarget> compileForX86(Judge &J, const Case &C,
                                            const Finding &F) {
   Expected<Verdict> V = J.judge(
-      forX86(C), {.CpuSeconds = F.Kind == FindingKind::Hang ? CpuSeconds
-                                                            : HangSeconds,
-                  .Only = F.Kind});
+      forX86(C),
+      {.CpuSeconds = F.Kind == FindingKind::Hang ? CpuSeconds : HangSeconds,
+       .Only = F.Kind});
   if (!V)
     return V.takeError();
   if (counterpartOf(F, *V))

@@ -150,8 +150,8 @@ Rank rankOf(const Finding &F, ArrayRef<ReleaseVerdict> Row,
   R.Reasons.push_back(reachOf(Exposed));
   addOtherTarget(Exposed.OnX86, R);
   if (mayBeVerifiersLimit(F, Row))
-    R.Reasons.push_back({"may be the verifier's limit", VerifiersLimitNote.str(),
-                         VerifiersLimit});
+    R.Reasons.push_back({"may be the verifier's limit",
+                         VerifiersLimitNote.str(), VerifiersLimit});
   if (IsReported)
     R.Reasons.push_back({"reported", "It is already reported.", Reported});
   return R;

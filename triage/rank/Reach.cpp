@@ -88,9 +88,9 @@ Requirement estimateReach(const Case &C) {
   if (Options.IsCxx)
     return {Reach::Cxx, ""};
   std::vector<RareFlag> Rare = rareFlagsOf(C);
-  return {Rare.empty() ? Reach::OrdinaryC : Reach::RareFlags,
-          llvm::join(llvm::map_range(Rare, std::mem_fn(&RareFlag::Name)),
-                     " and ")};
+  return {
+      Rare.empty() ? Reach::OrdinaryC : Reach::RareFlags,
+      llvm::join(llvm::map_range(Rare, std::mem_fn(&RareFlag::Name)), " and ")};
 }
 
 static Expected<Case> withoutNeedlessFlags(Judge &J, Case C, const Finding &F) {

@@ -36,8 +36,11 @@ TEST(Rank, TellsTheHistory) {
 
 TEST(Rank, PutsFreshRegressionsFirstAndFixedDefectsLast) {
   std::vector All{failingOn("bbbbgg", FindingKind::WrongCode),
-                  failingOn("bbbbbb"), failingOn("gbbbbb"), failingOn("gggbbb"),
-                  failingOn("gggggb"), failingOn("b")};
+                  failingOn("bbbbbb"),
+                  failingOn("gbbbbb"),
+                  failingOn("gggbbb"),
+                  failingOn("gggggb"),
+                  failingOn("b")};
   All.back().What.IsRegression = true;
   All.back().State = Status::BackAgain;
   rankFindings(All);
