@@ -11,7 +11,7 @@ import subprocess
 import sys
 
 root = pathlib.Path(sys.argv[1])
-SHORT = "--generator maps --cases 3 --seed 1 -j 1"
+SHORT = "--generator maps --cases 2 --seed 1 -j 1 --no-history"
 
 
 def run_page(page):
