@@ -87,19 +87,31 @@ void CodeDrafter::askForTables() {
   std::vector<std::string> Bytes;
   for (const char &Byte : Right)
     Bytes.push_back(llvm::toHex(StringRef(&Byte, 1), /*LowerCase=*/true));
-  All.push_back({View::JumpTables, checksOnRows(Bytes, 0)});
+  All.push_back({.Reads = View::JumpTables,
+                 .Checks = checksOnRows(Bytes, 0),
+                 .Remark = "Each entry of a jump table should be the offset of "
+                           "the first instruction of its block."});
 }
 
 void CodeDrafter::askForPatch() {
   for (auto [At, Bytes] : patchedInstructions(Object, F.Mend)) {
     Instruction Right =
         decodeInstruction(Bytes.data(), Object.isLittleEndian());
-    if (!Made.Options.Cpu || Right.leastCpu() <= Made.Options.Cpu)
+    // LLVM selects the atomics that fetch from v3 on.
+    unsigned Cpu = Right.kind() == bpf::Stx ? 3 : Right.leastCpu();
+    if (!Made.Options.Cpu || Cpu <= Made.Options.Cpu)
       add(At, {"CHECK: " + instructionPattern(printInstruction(
-                               Bytes, Object.isLittleEndian()))});
+                               Bytes, Object.isLittleEndian()))})
+          .Remark = formatv(
+          "In place of `{0}`, there should be `{1}`.",
+          printInstruction(Object.sections()[At.Section].Data.substr(At.Offset),
+                           Object.isLittleEndian()),
+          printInstruction(Bytes, Object.isLittleEndian()));
     // Other instructions can compare, but none can stand in for an atomic one.
     else if (Right.kind() == bpf::Stx)
-      All.push_back(expectDiagnostic());
+      All.emplace_back(expectDiagnostic()).Remark =
+          "This CPU has no instruction for that, so the compiler should report "
+          "an error.";
     forbid(At);
   }
 }
@@ -168,7 +180,7 @@ void CodeDrafter::forbid(CodeSpot At) {
   // An offset that wraps is still whole in the assembly.
   if (I.kind() >= bpf::Ldx && I.kind() <= bpf::Stx && I.Offset > 0 &&
       (I.kind() == bpf::Ldx ? I.Src : I.Dst) == bpf::FramePointer)
-    InObject.Checks.back() = "CHECK-NOT: (r10 + ";
+    InObject.Checks.back() = "CHECK-NOT: (r10 +";
   InObject.Checks.push_back("CHECK: exit");
   InObject.OnlyForbids = D.OnlyForbids;
   All.push_back(InObject);

@@ -23,13 +23,16 @@ static StringRef spellingOf(CoreKind Kind) {
 static std::string patternOf(const WantedRelocation &R, StringRef Id) {
   std::string Pattern =
       ("CO-RE <" + spellingOf(R.Kind) + "> [" + Id + "] {{[a-z ]+}} ").str() +
-      (R.Root.empty() ? "{{.*}}" : literalPattern(R.Root));
+      (R.Root.empty() ? "{{[^:]+}}" : literalPattern(R.Root));
   if (btf::isAboutEnumerator(R.Kind))
     return Pattern + "::" + literalPattern(R.Member);
   if (!btf::isAboutField(R.Kind))
     return Pattern + "{{$}}";
-  return Pattern + "::{{.*}}" + literalPattern(R.Member) + " (" +
-         (R.Access.empty() ? "{{[0-9:]+}}" : literalPattern(R.Access)) + ")";
+  bool IsDirect = !R.Member.empty() && StringRef(R.Access).starts_with("0:") &&
+                  StringRef(R.Access).count(':') == 1;
+  return Pattern + (IsDirect ? "::" : "::{{.*}}") + literalPattern(R.Member) +
+         " (" + (R.Access.empty() ? "{{[0-9:]+}}" : literalPattern(R.Access)) +
+         ")";
 }
 
 /// An instruction that holds the value, as an immediate or as an offset.
@@ -58,14 +61,21 @@ static std::optional<Draft> draftOfNamesakes(Artifacts &Made, const Finding &F,
       All, [&](auto &R) { return &R != Own && R.Root == Own->Root; });
   if (Other == All.end())
     return std::nullopt;
-  WantedRelocation First{.Kind = std::min(Own, Other)->Kind,
-                         .Root = Right.Root},
-      Second{.Kind = std::max(Own, Other)->Kind, .Root = Right.Root};
-  return Draft{View::Disassembly,
-               {"CHECK: " + patternOf(First, "[[#FIRST:]]"),
-                "CHECK-NOT: CO-RE <{{.*}}> [[[#FIRST]]]",
-                "CHECK: " + patternOf(Second, "[[#]]"),
-                "CHECK-NOT: CO-RE <{{.*}}> [[[#FIRST]]]"}};
+  Draft D{View::Disassembly,
+          {"CHECK: " +
+           patternOf({.Kind = std::min(Own, Other)->Kind, .Root = Right.Root},
+                     "[[#FIRST:]]")}};
+  const btf::CodePlace &Earlier = std::min(Own, Other)->At,
+                       &Later = std::max(Own, Other)->At;
+  for (const CodeFunction &Each : Made.code().Functions)
+    if (Each.SectionIndex == Later.Section &&
+        Each.contains(Later.Offset / SlotBytes) &&
+        (Earlier.Section != Later.Section ||
+         !Each.contains(Earlier.Offset / SlotBytes)))
+      D.Checks.push_back(labelOf(Each.Name));
+  llvm::append_values(D.Checks, "CHECK-NOT: CO-RE <{{.*}}> [[[#FIRST]]]",
+                      "CHECK: exit");
+  return D;
 }
 
 std::vector<Draft> draftsForRelocation(Artifacts &Made, const Finding &F) {
