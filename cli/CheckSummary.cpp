@@ -12,7 +12,7 @@ void CheckSummary::add(const FileVerdict &One) {
   for (const auto &[F, Way] : llvm::zip(One.Result.Findings, One.Ways)) {
     Defect &D = Defects[identityOf(F)];
     D.Title = (Way.State ? nameOf(*Way.State).str() + " " : "") +
-              nameOf(F.Kind).str() + ": " + oneLine(StoredFinding{F}.title());
+              oneLine(StoredFinding{F}.kindAndTitle());
     if (!llvm::is_contained(D.Files, One.File))
       D.Files.push_back(One.File);
   }

@@ -61,10 +61,10 @@ Error RankCommand::addFinding(Judge &J, const std::string &Path,
                            Indexed.Releases)
                     .moveInto(F.Shown.Releases))
     return E;
-  if (Error E = measureExposure(J, R.Input, F.What).moveInto(F.Shown.Exposed))
-    return E;
   if (Error E = blameInParts(J, R.Input, F.What, F.What.Blamed)
                     .moveInto(F.What.Cause))
+    return E;
+  if (Error E = measureExposure(J, R.Input, F.What).moveInto(F.Shown.Exposed))
     return E;
   Findings.push_back(std::move(F));
   return Error::success();
@@ -143,10 +143,9 @@ void RankCommand::print(size_t Number, const StoredFinding &F) const {
   // Only a run gives a finding a status.
   bool IsStored = !F.ReadFrom.OurFiles.empty();
   if (!Json) {
-    Out << formatv("{0}{1}. {2}{3}: {4}\n   {5}\n   {6}\n",
-                   Number > 1 ? "\n" : "", Number,
-                   IsStored ? nameOf(F.State).str() + " " : "",
-                   nameOf(F.What.Kind), oneLine(F.title()),
+    Out << formatv("{0}{1}. {2}{3}\n   {4}\n   {5}\n", Number > 1 ? "\n" : "",
+                   Number, IsStored ? nameOf(F.State).str() + " " : "",
+                   oneLine(F.kindAndTitle()),
                    oneLine(Ranked.explanation(), 1000), F.ReadFrom.Folder);
     return;
   }

@@ -69,9 +69,7 @@ void TerminalObserver::progress(const Progress &Now) {
 
 void TerminalObserver::found(const StoredFinding &F) {
   clearLine();
-  llvm::errs() << formatv("{0} {1}: {2}\n", nameOf(F.State),
-                          nameOf(F.What.Kind), oneLine(F.title()))
-                      .str();
+  llvm::errs() << nameOf(F.State).str() + " " + oneLine(F.kindAndTitle()) + "\n";
 }
 
 void printAssessing(size_t Done, size_t All) {

@@ -67,6 +67,13 @@ std::string StoredFinding::title() const {
          (What.Origin.empty() ? "" : ", since " + What.Origin + " changed");
 }
 
+std::string StoredFinding::kindAndTitle() const {
+  // The titles of these are their kind and their cause already.
+  bool IsAboutTypes =
+      What.Kind == FindingKind::Btf || What.Kind == FindingKind::Core;
+  return nameOf(What.Kind).str() + ": " + (IsAboutTypes ? fullCause() : title());
+}
+
 std::optional<Case> StoredFinding::reducedCase() const {
   return llvm::expectedToOptional(parseCase(decodeText(Reduced), Lang));
 }

@@ -105,6 +105,8 @@ struct StoredFinding {
   }
   /// One line for tables: what is wrong, and for a regression its origin.
   std::string title() const;
+  /// "crash: " and the title.
+  std::string kindAndTitle() const;
   /// The cause, and for a regression its origin. No two findings share it.
   std::string fullCause() const;
   /// Nothing for a case that the user has edited into something else.

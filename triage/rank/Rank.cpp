@@ -12,6 +12,9 @@ static constexpr int BaselineRegression = 100, NewestRegression = 30,
                      RecentRegression = 15, OldRegression = 5, Fixed = -100;
 /// A regression of at most this many releases before the newest is recent.
 static constexpr unsigned RecentReleases = 2;
+/// Older releases ignore CO-RE's attributes and write little BTF, so a case may
+/// pass there only because it asks nothing of them.
+static constexpr unsigned FirstComparableRelease = 13;
 static constexpr int CommonCode = -20, Reported = -15, VerifiersLimit = -50;
 
 static RankReason harmOf(FindingKind Kind) {
@@ -76,7 +79,9 @@ static RankReason reachOf(const Exposure &E) {
 static void addHistory(ArrayRef<ReleaseVerdict> Row, Rank &R) {
   std::vector<const ReleaseVerdict *> Judged;
   for (const ReleaseVerdict &V : Row)
-    if (V.Kind != Standing::Other && V.Kind != Standing::Unjudged)
+    if (V.Kind == Standing::Bad ||
+        (V.On.Release >= FirstComparableRelease && V.Kind != Standing::Other &&
+         V.Kind != Standing::Unjudged))
       Judged.push_back(&V);
   auto IsBad = [](const ReleaseVerdict *V) { return V->Kind == Standing::Bad; };
   auto LastBad = std::find_if(Judged.rbegin(), Judged.rend(), IsBad);
@@ -109,8 +114,7 @@ static void addHistory(ArrayRef<ReleaseVerdict> Row, Rank &R) {
     R.Reasons.push_back(
         {"since " + First.label(),
          Before == Judged.rend()
-             ? "It is already in " + First.label() +
-                   ", the oldest release that could be judged."
+             ? "It is in " + First.label() + " already."
              : formatv("It came with {0}; {1} refused the case.", First.label(),
                        (*Before)->label())
                    .str()});

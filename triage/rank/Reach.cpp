@@ -2,6 +2,7 @@
 
 #include "harness/artifacts/HostCompiler.h"
 #include "triage/baseline/LoadComparison.h"
+#include "triage/blame/Blame.h"
 #include "triage/blame/Experiment.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -122,6 +123,8 @@ static StringRef absurdSizeIn(const debug::DebugInfo &Info) {
 Expected<Requirement> measureReach(Judge &J, const Case &C, const Finding &F) {
   // Each further compile of these would run into the limit again.
   bool IsCostly = F.Kind == FindingKind::Hang || F.Kind == FindingKind::Memory;
+  if (F.Cause == DeepNesting)
+    return Requirement(Reach::AbsurdSize, "very deep nesting");
   Requirement Needed = estimateReach(C);
   if (IsCostly || C.lacksIr() || Needed.first == Reach::AbsurdSize)
     return Needed;

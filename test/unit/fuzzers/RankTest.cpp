@@ -34,6 +34,12 @@ TEST(Rank, TellsTheHistory) {
   }
 }
 
+TEST(Rank, AnAncientReleaseShowsNoRegression) {
+  StoredFinding F = failingOn("gbb");
+  F.Shown.Releases[0].On.Release = 9;
+  EXPECT_EQ(rankOf(F).brief(), "loud, since 19, ordinary C");
+}
+
 TEST(Rank, PutsFreshRegressionsFirstAndFixedDefectsLast) {
   std::vector All{failingOn("bbbbgg", FindingKind::WrongCode),
                   failingOn("bbbbbb"),
