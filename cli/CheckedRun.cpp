@@ -104,6 +104,7 @@ Error CheckedRun::finish(const Tally &Count, bool IsWhole, raw_ostream &Out) {
     return E;
   if (Scratch || !IsWhole)
     return Error::success();
+  Out.flush();
   Error Result = exhibitObjects(Findings, Record.Tools);
   if (!Result)
     Result = assessFindings(Findings, {Record.Tools, Record.Baseline},

@@ -3,10 +3,13 @@
 #include "fuzzers/hits/Assessment.h"
 #include "fuzzers/store/Ranking.h"
 #include "harness/readers/input/Load.h"
+#include "harness/support/Files.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/process/Interrupt.h"
 #include "triage/blame/Blame.h"
 #include "triage/rank/CorpusIndex.h"
+
+#include "llvm/Support/FileSystem.h"
 
 namespace bpfhunt {
 
@@ -22,8 +25,8 @@ public:
            "Of a file's findings, take the one of this kind, or with this text "
            "in its signature");
     O.operands("PATH", Operands,
-               "A run's folder, whose findings are listed as they are stored; "
-               "or a failing file or a folder of them");
+               "The folder of a run or of a finding, which is listed as it is "
+               "stored; or a failing file, or a folder of them");
     Flags = &O.compilerFlags();
   }
   Expected<int> run() override;
@@ -118,6 +121,8 @@ Error RankCommand::addOperand(StringRef Operand) {
       llvm::append_range(Findings, Run->Findings);
     return Run.takeError();
   }
+  if (llvm::sys::fs::exists(joinPath(Operand, FindingFile)))
+    return readFinding(Operand).moveInto(Findings.emplace_back());
   Expected<std::vector<InputFile>> Files = listInputs(Operand);
   if (!Files)
     return Files.takeError();

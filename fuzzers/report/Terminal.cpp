@@ -19,8 +19,10 @@ static constexpr const char *RowFormat = "{0,3}  {1,-10} {2,-10} {3,5}  ";
 
 static double compiledPercent(const Tally &Count) {
   uint64_t Refused = 0;
-  for (const auto &[Family, Number] : Count.FamilyRefusals)
-    Refused += Number;
+  for (const auto &[Name, Number] : Count.Verdicts)
+    if (Name == nameOf(Outcome::Unsupported) ||
+        Name == nameOf(Outcome::Invalid))
+      Refused += Number;
   return Count.Cases
              ? 100.0 * double(Count.Cases - Refused) / double(Count.Cases)
              : 100;
