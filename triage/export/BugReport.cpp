@@ -6,6 +6,7 @@
 #include "triage/Title.h"
 #include "triage/blame/Passes.h"
 #include "triage/export/Expected.h"
+#include "triage/export/Tidy.h"
 
 namespace bpfhunt {
 
@@ -94,6 +95,10 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
   llvm::erase(Where.Flags, "-DPART=1");
   if (F.Blamed && Where.In == Stage::CodeGenerator && !F.Blamed->Pass.empty())
     Where.Pass = F.Blamed->Pass;
+  // Skipping passes changes the baseline too, so it says nothing of a refusal.
+  bool IsRefusal = F.IsLoss && F.Kind == FindingKind::Fatal;
+  if (IsRefusal)
+    Where.Pass.clear();
   StringRef Stage = nameOf(Where.In);
   if (!F.Encoding.empty())
     Stage = "disassembler";
@@ -109,7 +114,7 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
                 ? "\n"
                 : " (found with `-opt-bisect-limit`; it may only expose the "
                   "fault)\n");
-  else if (Where.In != Stage::FrontEnd && F.Kind != FindingKind::Assembly &&
+  else if (!IsRefusal && Where.In != Stage::FrontEnd && F.Kind != FindingKind::Assembly &&
            F.Kind != FindingKind::Hang)
     Out << "- Pass: one that `-opt-bisect-limit=0` does not skip"
         << (F.Kind == FindingKind::Core
@@ -174,7 +179,10 @@ std::string writeBugReport(const BugFacts &Facts) {
   Out << "# [BPF] " << markdownText(titleOf(Facts.What)) << "\n\n";
   for (const auto &[Name, Source] : Facts.Steps.Files)
     Out << "`" << Name << "`:\n\n"
-        << markdownBlock(Source, fenceOf(Facts.Input.Lang)) << "\n";
+        << markdownBlock(Facts.Input.Lang == Language::IR ? spaced(Source)
+                                                          : Source,
+                         fenceOf(Facts.Input.Lang))
+        << "\n";
   Out << "With the tools of " << markdownText(Facts.On.Version) << ":\n\n"
       << markdownBlock(llvm::join(Facts.Steps.Commands, "\n"), "sh")
       << "\n## Expected\n\n"

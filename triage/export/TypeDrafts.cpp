@@ -159,13 +159,24 @@ static Draft draftOfLine(const WantedLine &Right) {
 std::vector<Draft> draftsForTypes(Artifacts &Made, const Finding &F) {
   if (const WantedLine *Line = wantedBy<WantedLine>(F))
     return {draftOfLine(*Line)};
+  // Clang's tests have no print_btf.py, so they read the strings of BTF.
+  if (F.IsLoss && Made.Input.Lang == Language::C) {
+    Draft D{View::Assembly};
+    for (const std::string &Name : F.Places)
+      D.Checks.push_back("CHECK-DAG: .ascii \"" + literalPattern(Name) + "\"");
+    return {D};
+  }
   const WantedTypes *Right = wantedBy<WantedTypes>(F);
   if (!Right || !Made.btf())
     return {};
-  if (F.InFrontEnd)
-    return {{View::IR,
-             {"CHECK: !{{DISubprogram|DIGlobalVariable}}(name: \"" +
-              literalPattern(Right->Chain[0].Name) + "\""}}};
+  if (F.InFrontEnd) {
+    std::string Name =
+        "(name: \"" + literalPattern(Right->Chain[0].Name) + "\"";
+    return {{View::IR, {"CHECK: !{{DISubprogram|DIGlobalVariable}}" + Name}},
+            {View::IR,
+             {"CHECK-DAG: !DISubprogram" + Name + ", {{.*}}type: ![[#TYPE:]]",
+              "CHECK-DAG: ![[#TYPE]] = !DISubroutineType("}}};
+  }
   if (!Right->Fits)
     return {forbidRecord(*Made.btf(), *Right)};
   // A chain starts at a name, and is no longer than it has to be.
