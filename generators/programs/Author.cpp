@@ -34,7 +34,7 @@ std::vector<Feature> Policy::features(const Capabilities &Supported) const {
   return joinFeatures({Features, amongOtherCode(AccessFeatures())});
 }
 
-bool Draft::outlivesLoops(Expr *E) const {
+bool FunctionDraft::outlivesLoops(Expr *E) const {
   bool Outlives = true;
   forEachExpr(E, [&](Expr &Part) {
     Outlives &= !llvm::is_contained(Counters, Part.Var);
@@ -42,7 +42,7 @@ bool Draft::outlivesLoops(Expr *E) const {
   return Outlives;
 }
 
-Expr *Draft::remember(Expr *E) {
+Expr *FunctionDraft::remember(Expr *E) {
   if (outlivesLoops(E))
     Reusable.push_back(E);
   return E;

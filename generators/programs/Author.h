@@ -52,7 +52,7 @@ Written writeProgram(Choices &Source, const Policy &Rules,
 Generated asCCase(Written &W);
 
 /// The function that is being written.
-struct Draft {
+struct FunctionDraft {
   Function *F = nullptr;
   /// Parameters, then locals, globals and loop counters.
   std::vector<Variable *> Scope;
@@ -126,7 +126,7 @@ struct Author {
   const Type *LastRoot = nullptr;
   std::vector<Variable *> Maps;
   bool NeedsLargeStack = false;
-  Draft Now;
+  FunctionDraft Now;
 };
 
 /// One way to write a statement. The first of a table is the simplest.

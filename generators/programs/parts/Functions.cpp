@@ -124,7 +124,7 @@ static bool mayCallerObserve(Expr *Place) {
 
 void writeFunction(Author &A) {
   Function &F = *A.Code.add(Function{A.Types.freshName("f"), chooseResult(A)});
-  A.Now = Draft{&F};
+  A.Now = FunctionDraft{&F};
   chooseAttributes(A, F);
   declareRoot(A);
   declareParametersAndLocals(A);
