@@ -21,8 +21,9 @@ with tempfile.TemporaryDirectory(dir="/tmp") as root:
     def run(*command):
         return subprocess.check_output(command, cwd=root, env=path, text=True, **user)
 
-    job = ["--generator", "maps", "--cases", "40", "--seed", "1", "--exit-zero"]
-    print(run("bpfhunt", "run", "--toolchain", "builtin", *job, "-o", "out"))
+    job = ["--toolchain", "builtin", "--generator", "maps", "--cases", "40"]
+    job += ["--seed", "1", "--known", "usr/share/bpfhunt/corpus/found/crash-class.c"]
+    print(run("sh", "-c", 'bpfhunt-nightly nights "$@"; echo "exit $?"', "-", *job))
 
     script = "usr/share/bash-completion/completions/bpfhunt"
     for words in (["ru"], ["run", "--gene"], ["run", "--generator", "ma"]):

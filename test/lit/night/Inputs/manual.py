@@ -1,7 +1,7 @@
 """Follows the manual: manual.py ROOT PAGE...
 
-It runs each page's blocks of `sh` in the current folder, with short searches. In all
-pages, it checks the links, and that each command's options exist.
+It runs each page's blocks of `sh` in the current folder, and each search judges only
+the folder `searched`. In all pages, it checks the links and each command's options.
 """
 
 import functools
@@ -11,7 +11,7 @@ import subprocess
 import sys
 
 root = pathlib.Path(sys.argv[1])
-SHORT = "--generator maps --cases 2 --seed 1 -j 1 --no-history"
+SHORT = "--corpus searched --seed 1 -j 1 --no-history"
 
 
 def run_page(page):
