@@ -71,7 +71,8 @@ void TerminalObserver::progress(const Progress &Now) {
 
 void TerminalObserver::found(const StoredFinding &F) {
   clearLine();
-  llvm::errs() << nameOf(F.State).str() + " " + oneLine(F.kindAndTitle()) + "\n";
+  llvm::errs() << nameOf(F.State).str() + " " + oneLine(F.kindAndTitle()) +
+                      "\n";
 }
 
 void printAssessing(size_t Done, size_t All) {

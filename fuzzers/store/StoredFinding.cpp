@@ -71,7 +71,8 @@ std::string StoredFinding::kindAndTitle() const {
   // The titles of these are their kind and their cause already.
   bool IsAboutTypes =
       What.Kind == FindingKind::Btf || What.Kind == FindingKind::Core;
-  return nameOf(What.Kind).str() + ": " + (IsAboutTypes ? fullCause() : title());
+  return nameOf(What.Kind).str() + ": " +
+         (IsAboutTypes ? fullCause() : title());
 }
 
 std::optional<Case> StoredFinding::reducedCase() const {

@@ -21,7 +21,8 @@ CONTRAST = r"""(() => {
     behind(e.parentElement) : getComputedStyle(e).backgroundColor;
   return Math.min(...[...document.querySelectorAll('main *')].map(e => {
     const style = getComputedStyle(e);
-    const ratio = light(e.matches('text') ? style.fill : style.color) / light(behind(e));
+    const ink = e.matches('text') ? style.fill : style.color;
+    const ratio = light(ink) / light(behind(e));
     return Math.max(ratio, 1 / ratio);
   }));
 })()"""
