@@ -105,7 +105,8 @@ constexpr Feature JumpFeatures[] = {
     {"narrow-types", 35},
     {"core-accesses", 12},
     {"select", 25}};
-constexpr Feature AccessFeatures[] = {{"other-statements", 55},
+constexpr Feature AccessFeatures[] = {{"control-flow", 55},
+                                      {"other-statements", 40},
                                       {"map-definitions", 12},
                                       {"select", 60},
                                       {"shifts", 40},
@@ -140,6 +141,12 @@ static ArrayRef<Feature> debugInfoTable() {
                     debugTypeFeatures(), debugScopeFeatures()}),
       NotInIR);
   return Table;
+}
+
+/// The parser refuses a DISubprogram without a type in the same releases that
+/// pass arguments on the stack.
+static bool insistsOnFunctionTypes(const Capabilities &Supported) {
+  return Supported.has(Capability::StackArguments);
 }
 
 static ArrayRef<Feature> programTable() {
@@ -199,6 +206,8 @@ Generated IRDraft::finish(bool Optimize) {
 }
 
 static Generated generateDebugInfo(IRDraft &Draft) {
+  if (insistsOnFunctionTypes(Draft.Supported))
+    Draft.Features.turnOff("no-function-type");
   if (!Draft.Features.take("c++-shapes"))
     for (const Feature &F : cxxTypeFeatures())
       Draft.Features.turnOff(F.Name);
@@ -250,6 +259,8 @@ static std::vector<StringRef> irFeatures(const Capabilities &Supported) {
                     Accesses.mayAccess(Supported) ? Accesses.features(Supported)
                                                   : std::vector<Feature>()}),
       IRFlags, Supported);
+  if (insistsOnFunctionTypes(Supported))
+    llvm::erase(Names, "no-function-type");
   llvm::sort(Names);
   Names.erase(llvm::unique(Names), Names.end());
   return Names;
