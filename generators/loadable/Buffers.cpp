@@ -161,6 +161,7 @@ void writeCopy(Writer &W) {
   if (W.Source.chance(70)) {
     Buffer From = chooseBuffer(W, {Count});
     Effect.Kind = ExprKind::Copy;
+    Effect.Text = "memcpy";
     Effect.Operands[1] = B.convert(B.clone(From.Base), W.voidPointer());
     Effect.Value =
         std::min({Bytes, From.bytes(), MaxMoves * From.element()->size()});

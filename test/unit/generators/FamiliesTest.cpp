@@ -68,6 +68,21 @@ TEST_P(EachFamily, MakesAValidCaseOfAnyChoices) {
   }
 }
 
+TEST_P(EachFamily, MakesAValidCaseOfASeed) {
+  constexpr size_t SlowBytes = 20 << 10;
+  for (uint64_t Seed = 0; Seed < 60; ++Seed) {
+    auto [Input, Features, Depth] = generate(From, Choices::fromSeed(Seed));
+    if (Input.Lang != Language::C || Input.Source.size() > SlowBytes)
+      continue;
+    Artifacts Made(Input, judgeOn(22).compiler());
+    const Compilation &Read = Made.frontEnd();
+    // A crash of the front end is a finding.
+    EXPECT_TRUE(Read.succeeded() || Read.Process.End == Ending::Signaled ||
+                !Read.Stacks.empty())
+        << Read.Process.Stderr << Input.text();
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Generators, EachFamily,
                          testing::Values("nesting", "goto", "exec", "maps",
                                          "types", "core", "ir", "linkage",

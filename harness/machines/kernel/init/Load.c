@@ -106,11 +106,13 @@ static void settleMaps(struct bpf_object *Object) {
 
 struct bpf_object *openObject(struct Part File) {
   LIBBPF_OPTS(bpf_object_open_opts, Options, .object_name = "case");
+  Warnings[0] = '\0';
   struct bpf_object *Object =
       bpf_object__open_mem(File.Bytes, File.Size, &Options);
-  Warnings[Object ? 0 : sizeof Warnings - 1] = '\0';
-  if (Object)
-    settleMaps(Object);
+  if (!Object)
+    return NULL;
+  Warnings[0] = '\0';
+  settleMaps(Object);
   return Object;
 }
 
