@@ -6,10 +6,10 @@
 #include "fuzzers/store/Store.h"
 #include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
-#include "harness/support/Text.h"
 #include "triage/Identity.h"
 #include "triage/baseline/Losses.h"
 #include "triage/baseline/Origin.h"
+#include "triage/rank/CorpusIndex.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -92,16 +92,6 @@ Expected<KnownCases> loadKnown(ArrayRef<std::string> Paths) {
   return Known;
 }
 
-/// The text of the comment lines that start with \p Label.
-static std::string annotation(const Case &C, StringRef Label) {
-  std::string Text;
-  for (StringRef Line : splitLines(C.Source))
-    if (Line.consume_front(commentOf(C.Lang)) &&
-        (Line = Line.ltrim()).consume_front(Label))
-      Text += (Text.empty() ? "" : " ") + Line.trim().str();
-  return Text;
-}
-
 static StoredFinding stillFailing(Judge &J, const KnownCase &K,
                                   const Finding &Today,
                                   const Examination &Done) {
@@ -113,18 +103,27 @@ static StoredFinding stillFailing(Judge &J, const KnownCase &K,
   F.Carried = true;
   F.State = Status::Known;
   F.SeenAs = {HitQueue::keyOf(Today, K.Input)};
-  F.Users = {annotation(K.Input, "NOTE:"), annotation(K.Input, "LINK:")};
+  F.Users = annotationsOf(K.Input);
   if (const std::optional<StoredFinding> &Earlier = K.Earlier) {
     if (Earlier->State == Status::Fixed)
       F.State = Status::BackAgain;
+    if (F.What.Cause == Earlier->What.Cause)
+      F.What.Blamed = Earlier->What.Blamed;
     F.Original = Earlier->Original;
     F.Family = Earlier->Family;
     F.Choices = Earlier->Choices;
     F.Depth = Earlier->Depth;
     F.Shown.Releases = Earlier->Shown.Releases;
+    F.Shown.Exposed = Earlier->Shown.Exposed;
     F.Symptoms = Earlier->Symptoms;
     F.Users = Earlier->Users;
     F.ReadFrom = Earlier->ReadFrom;
+  } else if (Done.Result.find(Today.Kind) == &Today) {
+    IndexEntry Entry = lookUpInIndex(K.Path, Today.Kind);
+    F.Shown.Releases = std::move(Entry.Releases);
+    F.Shown.Exposed = std::move(Entry.Exposed);
+    if (F.Users.Link.empty())
+      F.Users.Link = Entry.Report;
   }
   return F;
 }
@@ -133,7 +132,7 @@ static StoredFinding notFailing(Judge &J, const KnownCase &K,
                                 const Examination &Done) {
   StoredFinding F = *K.Earlier;
   F.Carried = F.IsReduced = true;
-  F.Shown = {.Releases = F.Shown.Releases};
+  F.Shown = {.Releases = F.Shown.Releases, .Exposed = F.Shown.Exposed};
   F.Hits.clear();
   F.SeenAs.clear();
   F.FirstSeenCpuSeconds = 0;

@@ -1,5 +1,9 @@
 #include "fuzzers/store/StoredFinding.h"
 
+#include "harness/readers/input/FileContent.h"
+#include "harness/support/Text.h"
+#include "triage/Title.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -39,6 +43,19 @@ void Annotations::add(const Annotations &Other) {
       ++Number;
 }
 
+static std::string commentsWith(StringRef Label, const Case &C) {
+  std::string Text;
+  for (StringRef Line : splitLines(C.Source))
+    if (Line.consume_front(commentOf(C.Lang)) &&
+        (Line = Line.ltrim()).consume_front(Label))
+      Text += (Text.empty() ? "" : " ") + Line.trim().str();
+  return Text;
+}
+
+Annotations annotationsOf(const Case &C) {
+  return {commentsWith("NOTE:", C), commentsWith("LINK:", C)};
+}
+
 std::string Symptom::fileName() const {
   uint32_t Hash = llvm::xxh3_64bits(jsonText(What.signature()));
   return formatv("symptom-{0}-{1:x-8}{2}", nameOf(What.Kind), Hash,
@@ -46,6 +63,23 @@ std::string Symptom::fileName() const {
 }
 
 std::string StoredFinding::title() const {
+  return titleOf(What) +
+         (What.Origin.empty() ? "" : ", since " + What.Origin + " changed");
+}
+
+std::string StoredFinding::kindAndTitle() const {
+  // The titles of these are their kind and their cause already.
+  bool IsAboutTypes =
+      What.Kind == FindingKind::Btf || What.Kind == FindingKind::Core;
+  return nameOf(What.Kind).str() + ": " +
+         (IsAboutTypes ? fullCause() : title());
+}
+
+std::optional<Case> StoredFinding::reducedCase() const {
+  return llvm::expectedToOptional(parseCase(decodeText(Reduced), Lang));
+}
+
+std::string StoredFinding::fullCause() const {
   return What.Origin.empty()
              ? What.cause()
              : "since " + What.Origin + " changed: " + What.cause();

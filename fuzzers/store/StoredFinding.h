@@ -46,6 +46,9 @@ struct Annotations {
   void add(const Annotations &Other);
 };
 
+/// What the NOTE: and LINK: comments of a plain case say.
+Annotations annotationsOf(const Case &C);
+
 /// The folder that a finding was read from. The user's files there follow it.
 struct Provenance {
   std::string Folder;
@@ -100,8 +103,14 @@ struct StoredFinding {
   bool hasSymptom(const Finding &F) const {
     return F.signature() == What.signature() || Symptoms.count(F.signature());
   }
-  /// One line for tables: the cause, and for a regression its origin.
+  /// One line for tables: what is wrong, and for a regression its origin.
   std::string title() const;
+  /// "crash: " and the title.
+  std::string kindAndTitle() const;
+  /// The cause, and for a regression its origin. No two findings share it.
+  std::string fullCause() const;
+  /// Nothing for a case that the user has edited into something else.
+  std::optional<Case> reducedCase() const;
   /// The name of its folder, which follows from its cause or its origin.
   std::string name() const;
   uint64_t hits() const;
