@@ -166,6 +166,8 @@ Expected<int> Bisect::run() {
     llvm::outs() << llvm::json::Object{{"file", jsonText(Input.Path)}} << "\n";
   else
     llvm::outs() << Input.Path << ": no finding on any installed release\n";
+  if (OnChosen)
+    llvm::errs() << hintAtLoading(*OnChosen);
   return Done;
 }
 

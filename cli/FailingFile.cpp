@@ -1,5 +1,7 @@
 #include "cli/FailingFile.h"
+
 #include "harness/judge/SelfTest.h"
+#include "harness/machines/kernel/Guest.h"
 #include "harness/readers/input/Load.h"
 #include "harness/support/Files.h"
 #include "harness/toolchain/Build.h"
@@ -59,6 +61,20 @@ Expected<Reproduction> FailingFile::reproduceOn(Judge &J) const {
   return R;
 }
 
+StringRef hintAtLoading(const Verdict &V) {
+  auto Load = llvm::find_if(
+      V.Oracles, [](const OracleReport &R) { return R.Name == "load"; });
+  if (Load == V.Oracles.end() || V.Against)
+    return "";
+  if (selectedKernel().empty())
+    return Load->applies() ? "Its LOAD line is judged only with --kernel.\n"
+                           : "";
+  return Load->applies()
+             ? ""
+             : "A rejection by the verifier counts only with the line "
+               "'LOAD: accepted', or with --against.\n";
+}
+
 int FailingFile::explainPassing(Judge &J, const Verdict &V) const {
   llvm::errs() << "bpfhunt: " << Path << ": ";
   if (V.Refusal) {
@@ -70,7 +86,8 @@ int FailingFile::explainPassing(Judge &J, const Verdict &V) const {
                << J.toolchain().Version
                << (J.baseline()
                        ? " that the baseline gets right\n"
-                       : "; 'bpfhunt bisect' tries every installed release\n");
+                       : "; 'bpfhunt bisect' tries every installed release\n")
+               << hintAtLoading(V);
   return BadUsage;
 }
 

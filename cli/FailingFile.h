@@ -35,6 +35,11 @@ struct FailingFile {
   std::string stem() const;
 };
 
+/// What else it takes to see a rejection by the verifier, if \p V has not
+/// looked for one and the case or the command suggests that it should. Else
+/// empty.
+StringRef hintAtLoading(const Verdict &V);
+
 } // namespace bpfhunt
 
 #endif

@@ -1,5 +1,5 @@
 ; RUN: clang --target=bpfel -mcpu=v3 -O2 -c %s
-; NOTE: Only one _Atomic is looked through, so a member with two becomes void.
+; NOTE: Only one _Atomic is looked through, so a type with two becomes void.
 ; WHERE: tryRemoveAtomicType
 define i64 @f0(ptr %p) !dbg !3 {
 entry:

@@ -1,8 +1,11 @@
-// RUN: clang --target=bpfel -mcpu=v3 -O0 -mllvm -bpf-stack-size=65536 -c %s
+// RUN: clang --target=bpfel -mcpu=v3 -O2 -g -c %s
 // NOTE: -S prints the whole offset in the load. The defect is that of
-// NOTE: found/core-offset-over-31-bits.ll.
+// NOTE: found/core-offset-over-16-bits.c.
 // ORACLES: assembly
-int f0(int a) {
-  int v0[8190];
-  return a > 0;
+int f0(struct {
+  int m0[38470][16385];
+  int m2;
+} __attribute__((preserve_access_index)) *
+       p) {
+  return p->m2;
 }

@@ -29,6 +29,7 @@ void Steering::learn(const Candidate &C, const Yield &Result) {
   ByFamily.add(C.From, Result.Seconds, Result.Gain);
   LargeSeconds += isLarge(C) ? Result.Seconds : 0;
   ++All.Cases;
+  All.Changed += Result.IsChanged;
   All.Seconds += Result.Seconds;
   for (StringRef Feature : C.Made.Features) {
     Record &R = ByFeature[{C.From, Feature}];
@@ -62,6 +63,8 @@ double Steering::staleness(const Candidate &C) {
 /// From 0 to 1: how far its best feature is behind the best of all at changing
 /// the output. It is 0 while nothing has changed.
 double Steering::remoteness(const Candidate &C) {
+  if (!All.Changed)
+    return 0;
   double Best = 0, Own = 0;
   for (const auto &[Feature, R] : ByFeature)
     Best = std::max(Best, R.changeRate());

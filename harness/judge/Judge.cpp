@@ -47,9 +47,10 @@ Expected<Verdict> runOracles(Artifacts &Made, const JudgeOptions &Options) {
     V.Oracles.back().Seconds = Spent.seconds();
   }
   // A search finds an input for most faulty relocations, which tells no more.
-  std::erase_if(V.Findings, [All = Verdict{V.Findings}](const Finding &F) {
-    return !F.Input.empty() && All.explanationOf(F);
-  });
+  V.HasExplainedWrongCode =
+      std::erase_if(V.Findings, [All = Verdict{V.Findings}](const Finding &F) {
+        return !F.Input.empty() && All.explanationOf(F);
+      });
   V.Output = Made.compilation().Process.Stderr;
   if (Error E = Made.takeError())
     return E;

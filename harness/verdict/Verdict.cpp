@@ -87,6 +87,9 @@ const Finding *Verdict::explanationOf(const Finding &F) const {
 std::string Verdict::gapFor(std::optional<FindingKind> Kind) const {
   if (const Finding *Failure = compileFailure())
     return "another failure hides it: " + Failure->signature();
+  if (const Finding *Relocation = find(FindingKind::Core);
+      Relocation && HasExplainedWrongCode && Kind == FindingKind::WrongCode)
+    return "it is now put down to a relocation: " + Relocation->signature();
   std::string NothingToJudge;
   bool Judged = false;
   for (const OracleReport &R : Oracles) {

@@ -136,6 +136,8 @@ struct Verdict {
   std::string Output;
   /// Set if there is a baseline. Findings then has only what is new.
   std::optional<Comparison> Against;
+  /// Whether wrong code was left out of Findings, as the symptom of another.
+  bool HasExplainedWrongCode = false;
 
   Outcome outcome() const;
   void record(StringRef Oracle, ArrayRef<FindingKind> Kinds, OracleResult R);
