@@ -199,6 +199,16 @@ define i8 @f() {
   EXPECT_EQ(V.outcome(), Outcome::Ok);
 }
 
+TEST(Effects, WrongCodeThatARelocationExplainsHasNotPassed) {
+  Verdict V =
+      verdictOn(22, R"(// RUN: clang --target=bpfel -mcpu=v3 -O2 -g -c %s
+struct s { int a; int b : 1; int *c; };
+int f(struct s *p) { return __builtin_preserve_access_index(p->b); })");
+  ASSERT_TRUE(V.find(FindingKind::Core));
+  EXPECT_FALSE(V.find(FindingKind::WrongCode));
+  EXPECT_NE(V.gapFor(FindingKind::WrongCode), "");
+}
+
 TEST(Effects, SaysWhatItLeaves) {
   Verdict V =
       effectsOf(caseOf("int f(int x) { if (x == 9) asm volatile(\".8byte "
