@@ -109,6 +109,43 @@ const ReleaseVerdict *findRelease(ArrayRef<ReleaseVerdict> Row,
   return Found == Row.end() ? nullptr : Found;
 }
 
+static Expected<bool> knowsEveryAttribute(Judge &J, Case C) {
+  llvm::erase(C.Pipeline[0].Flags, "-w");
+  llvm::append_values(C.Pipeline[0].Flags, "-Wno-everything",
+                      "-Werror=unknown-attributes");
+  Artifacts Made(C, J.compiler());
+  bool Knows = Made.frontEnd().succeeded();
+  if (Error E = Made.takeError())
+    return E;
+  return Knows;
+}
+
+/// A release that ignores an attribute of the source compiles another program,
+/// so the first one that has the attribute has not regressed.
+static Error discountIgnoredAttributes(ArrayRef<std::unique_ptr<Judge>> Judges,
+                                       const Case &C,
+                                       std::vector<ReleaseVerdict> &Row) {
+  size_t FirstBad = llvm::find_if(Row,
+                                  [](const ReleaseVerdict &V) {
+                                    return V.Kind == Standing::Bad;
+                                  }) -
+                    Row.begin();
+  for (size_t I = 0;
+       C.Lang == Language::C && FirstBad < Row.size() && I < FirstBad; ++I) {
+    if (Row[I].Kind != Standing::Good)
+      continue;
+    Expected<bool> Knows = knowsEveryAttribute(*Judges[I], C);
+    if (!Knows || *Knows)
+      return Knows.takeError();
+    Expected<bool> BadKnows = knowsEveryAttribute(*Judges[FirstBad], C);
+    if (!BadKnows || !*BadKnows)
+      return BadKnows.takeError();
+    Row[I] = {Row[I].On, Standing::Unjudged,
+              "this release ignores an attribute of the source"};
+  }
+  return Error::success();
+}
+
 Expected<std::vector<ReleaseVerdict>>
 ReleaseMatrix::judge(const Case &C, const Finding &F, double CpuSeconds,
                      ArrayRef<ReleaseVerdict> Earlier) {
@@ -129,6 +166,9 @@ ReleaseMatrix::judge(const Case &C, const Finding &F, double CpuSeconds,
     for (const std::string &Rule : Broken)
       if (V.Kind == Standing::Good && !BesideIt.count(Rule))
         V = {V.On, Standing::Other, Rule};
+
+  if (Error E = discountIgnoredAttributes(Judges, C, Row))
+    return E;
 
   for (const ReleaseVerdict &Old : Earlier)
     if (!Old.isOwnBuild() && !findRelease(Row, Old.On))

@@ -114,13 +114,10 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
                 ? "\n"
                 : " (found with `-opt-bisect-limit`; it may only expose the "
                   "fault)\n");
-  else if (!IsRefusal && F.Origin.empty() && Where.In != Stage::FrontEnd &&
-           F.Kind != FindingKind::Assembly && F.Kind != FindingKind::Hang)
-    Out << "- Pass: one that `-opt-bisect-limit=0` does not skip"
-        << (F.Kind == FindingKind::Core
-                ? "; BPFAbstractMemberAccessPass or BPFPreserveDITypePass "
-                  "makes each relocation, and the assembly printer emits it\n"
-                : "\n");
+  else if (F.Kind == FindingKind::Core && F.Origin.empty() &&
+           Where.In != Stage::FrontEnd)
+    Out << "- Pass: BPFAbstractMemberAccessPass or BPFPreserveDITypePass makes "
+           "each relocation, and the assembly printer emits it\n";
   if (!F.Origin.empty())
     Out << "- First pass whose output has changed: " << markdownText(F.Origin)
         << "\n";
@@ -173,10 +170,25 @@ static void printReleases(const BugFacts &Facts, raw_ostream &Out) {
   }
 }
 
+/// A defect that the newest release lacks can only be a request for a backport.
+static void printFixedIn(const BugFacts &Facts, raw_ostream &Out) {
+  const ReleaseVerdict *Fixed = nullptr;
+  for (auto [V, Title] : llvm::zip(Facts.Releases, Facts.Instead))
+    if (V.Kind == Standing::Bad || !Title.empty())
+      Fixed = nullptr;
+    else if (V.Kind == Standing::Good && !Fixed)
+      Fixed = &V;
+  if (Fixed && Fixed->On.Release > Facts.On.Release)
+    Out << "This no longer shows in " << Fixed->label()
+        << ", so it matters only for a backport, or for want of a test.\n\n";
+}
+
 std::string writeBugReport(const BugFacts &Facts) {
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   Out << "# [BPF] " << markdownText(titleOf(Facts.What)) << "\n\n";
+  if (!Facts.What.IsRegression)
+    printFixedIn(Facts, Out);
   for (const auto &[Name, Source] : Facts.Steps.Files)
     Out << "`" << Name << "`:\n\n"
         << markdownBlock(Facts.Input.Lang == Language::IR ? spaced(Source)

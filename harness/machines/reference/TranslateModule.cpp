@@ -242,10 +242,18 @@ Value ModuleTranslator::evaluateScalar(const llvm::Constant &C) {
   if (!Expression || !Expression->getOperand(0)->getType()->isIntOrPtrTy())
     return Value::undefined(Width);
   Value V = evaluateScalar(*Expression->getOperand(0));
-  if (Expression->getOpcode() == llvm::Instruction::Sub)
-    if (Value Other = evaluateScalar(*Expression->getOperand(1));
-        V.isDefined() && Other.isDefined() && V.Object == Other.Object)
-      return {(V.Number - Other.Number) & maskOf(Width)};
+  bool Subtracts = Expression->getOpcode() == llvm::Instruction::Sub;
+  if (Subtracts || Expression->getOpcode() == llvm::Instruction::Add) {
+    Value Other = evaluateScalar(*Expression->getOperand(1));
+    bool IsDistance = Subtracts && V.Object == Other.Object,
+         Moves = !Other.Object || (!Subtracts && !V.Object);
+    if (!V.isDefined() || !Other.isDefined() || !(IsDistance || Moves))
+      return Value::undefined(Width);
+    return {.Number = (Subtracts ? V.Number - Other.Number
+                                 : V.Number + Other.Number) &
+                      maskOf(Width),
+            .Object = IsDistance ? 0 : V.Object | Other.Object};
+  }
   const auto *Address = dyn_cast<llvm::GEPOperator>(&C);
   if (llvm::APInt By(64, 0); Address && V.isDefined() &&
                              Address->accumulateConstantOffset(Layout, By)) {

@@ -34,6 +34,7 @@ private:
   std::vector<world::Input> readInputs();
   std::vector<uint64_t> sizesOf(ArrayRef<std::string> Entries) const;
   std::string describePlace(const Difference &D);
+  world::Input withArguments(const world::Input &Failing);
   void report(SearchResult &Found);
   void countCoverage();
 
@@ -106,6 +107,25 @@ std::string EffectsChecker::describePlace(const Difference &D) {
   return Text;
 }
 
+/// Spells out the integer arguments that the seed gave, which nobody could work
+/// out without bpfhunt.
+world::Input EffectsChecker::withArguments(const world::Input &Failing) {
+  const Prototypes &Types = Made.ir()->Types;
+  auto Type = Types.find(Failing.Functions[0]);
+  if (Failing.Functions.size() > 1 || Type == Types.end() ||
+      !Type->second.isScalar())
+    return Failing;
+  world::Input Spelled = Failing;
+  world::World Outside(Failing, Sides.Names, Made.object()->isLittleEndian());
+  for (auto [Index, Parameter] : llvm::enumerate(Type->second.Parameters))
+    if (uint64_t Place = Sides.Names.root("arg" + Twine(Index + 1));
+        !Parameter.isPointer() && !Outside.assigned(Place))
+      Spelled.assign(
+          {Place, 8,
+           Outside.read(Place, 8, world::Sort::Integer) & Parameter.mask()});
+  return Sides.isRight(*Made.object(), Spelled, StepsOfRun) ? Failing : Spelled;
+}
+
 void EffectsChecker::report(SearchResult &Found) {
   auto &[In, D] = *Found.Failure;
   if (followsFromObject(D.Ending, S.SoFar))
@@ -114,7 +134,7 @@ void EffectsChecker::report(SearchResult &Found) {
                         .IsAccountedFor = true});
   Finding F{.Kind = FindingKind::WrongCode,
             .Rule = D.Rule.str(),
-            .Input = In.print(Sides.Names),
+            .Input = withArguments(In).print(Sides.Names),
             .Symbols = {D.Ending.Entered.begin(), D.Ending.Entered.end()},
             .Places = {In.Functions.back()}};
   F.Detail = "on the input `" + F.Input + "`, " + D.What + describePlace(D);
