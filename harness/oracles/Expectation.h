@@ -59,8 +59,8 @@ struct WantedRelocation {
   bool NeedsImmediate = false;
   /// Whether another function's relocation must have another root.
   bool HasNamesake = false;
-/// Whether the source does not ask for it, so that it should not be there.
-bool IsUnasked = false;
+  /// Whether the source does not ask for it, so that it should not be there.
+  bool IsUnasked = false;
 };
 
 /// What a call returns, and what it should.

@@ -11,15 +11,16 @@ namespace bpfhunt {
 using btf::TypeKind;
 
 static std::string describe(const WantedRecord &R) {
-  std::string Text = R.Kind == TypeKind::Missing
-                         ? R.Name.empty() ? R.Size ? "a type" : "a type other than void"
-                                          : "a record for '" + R.Name + "'"
-                     : R.Kind == TypeKind::Void ? "void"
-                     : R.Name.empty()
-                         ? "an unnamed " + nameOf(R.Kind).str()
-                         : "the " + nameOf(R.Kind).str() + " '" + R.Name + "'";
+  std::string Text =
+      R.Kind == TypeKind::Missing
+          ? R.Name.empty() ? R.Size ? "a type" : "a type other than void"
+                           : "a record for '" + R.Name + "'"
+      : R.Kind == TypeKind::Void ? "void"
+      : R.Name.empty() ? "an unnamed " + nameOf(R.Kind).str()
+                       : "the " + nameOf(R.Kind).str() + " '" + R.Name + "'";
   if (R.Size && R.Kind != TypeKind::Pointer)
-    Text += " of " + plural(*R.Size, R.Kind == TypeKind::Array ? "element" : "byte");
+    Text += " of " +
+            plural(*R.Size, R.Kind == TypeKind::Array ? "element" : "byte");
   return Text;
 }
 
@@ -53,7 +54,8 @@ static std::string describeParts(const WantedRecord &R) {
     return Text + ", with no " + Noun.str();
   return Each.empty()
              ? Text
-             : Text + ", with the " + Noun.drop_back(Each.size() == 1).str() + " " + llvm::join(Each, ", ");
+             : Text + ", with the " + Noun.drop_back(Each.size() == 1).str() +
+                   " " + llvm::join(Each, ", ");
 }
 
 static std::string describe(const WantedTypes &Right) {
@@ -93,9 +95,13 @@ static std::string describe(const WantedLine &Right) {
 static std::string describe(const WantedRelocation &R) {
   if (R.HasNamesake)
     return "Each relocation should be rooted in the type that its own function "
-           "uses, although " + (R.Root.empty() ? "neither of two types has a name." : "two types are called '" + R.Root + "'.");
+           "uses, although " +
+           (R.Root.empty() ? "neither of two types has a name."
+                           : "two types are called '" + R.Root + "'.");
   if (R.IsUnasked)
-    return formatv("The source does not ask for the {0} of '{1}' with the access string {2}, so there should be no such relocation.", nameOf(R.Kind), R.Root, R.Access);
+    return formatv("The source does not ask for the {0} of '{1}' with the "
+                   "access string {2}, so there should be no such relocation.",
+                   nameOf(R.Kind), R.Root, R.Access);
   if (R.Value && btf::isAboutField(R.Kind) && !llvm::isInt<32>(*R.Value))
     return formatv("The {0} is {1}, which no relocation can hold, so the "
                    "compiler should report an error.",

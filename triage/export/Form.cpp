@@ -2,6 +2,7 @@
 
 #include "harness/case/FlagGroups.h"
 #include "harness/oracles/Expectation.h"
+#include "harness/readers/listing/Listing.h"
 #include "harness/readers/object/Difference.h"
 #include "triage/Identity.h"
 #include "triage/baseline/LoadComparison.h"
@@ -10,7 +11,6 @@
 #include "triage/export/ComparingTest.h"
 #include "triage/export/Lower.h"
 #include "triage/export/Tidy.h"
-#include "harness/readers/listing/Listing.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -24,7 +24,8 @@ double trialSecondsFor(const Finding &F) {
 namespace {
 class FormChooser {
 public:
-  FormChooser(Judge &J, const Case &C, const Finding &F) : Bad(J.alone()), Baseline(J.baseline()), C(C), F(F) {}
+  FormChooser(Judge &J, const Case &C, const Finding &F)
+      : Bad(J.alone()), Baseline(J.baseline()), C(C), F(F) {}
 
   Expected<TestForm> choose();
 
@@ -38,15 +39,15 @@ private:
   /// Nothing if either has no object.
   Expected<std::optional<bool>> haveSameCode(const Case &A, const Case &B);
   Expected<std::optional<Finding>> shownIn(const Case &Form);
-Expected<std::optional<TestForm>> firstShowing(ArrayRef<Case> Forms);
+  Expected<std::optional<TestForm>> firstShowing(ArrayRef<Case> Forms);
 
   Judge &Bad;
-Judge *Baseline;
- const Case &C;
+  Judge *Baseline;
+  const Case &C;
   const Finding &F;
-/// Whether a form shows the defect if it compiles to what the case does.
-bool ComparesOutput = isJudgedOnlyAsC();
- };
+  /// Whether a form shows the defect if it compiles to what the case does.
+  bool ComparesOutput = isJudgedOnlyAsC();
+};
 } // namespace
 
 Expected<std::optional<bool>> FormChooser::haveSameCode(const Case &A,
@@ -55,7 +56,9 @@ Expected<std::optional<bool>> FormChooser::haveSameCode(const Case &A,
   Artifacts &Other = One.variant(B);
   std::optional<bool> Same;
   if (One.btf() && Other.btf())
-    Same = One.btf()->Relocations.size() == Other.btf()->Relocations.size() && (F.Kind != FindingKind::Btf || listBtfTypes(*One.btf()) == listBtfTypes(*Other.btf())) &&
+    Same = One.btf()->Relocations.size() == Other.btf()->Relocations.size() &&
+           (F.Kind != FindingKind::Btf ||
+            listBtfTypes(*One.btf()) == listBtfTypes(*Other.btf())) &&
            llvm::none_of(compareObjects(*One.object(), "", *Other.object(), ""),
                          [](const ObjectDifference &D) {
                            return D.In == ObjectDifference::Part::Code;
@@ -77,11 +80,13 @@ Expected<std::optional<Finding>> FormChooser::shownIn(const Case &Form) {
   }
   if (F.IsLoss) {
     // A form that gives the baseline nothing to emit loses nothing.
-    for (auto [J, Wanted] : {std::pair(&Bad, Standing::Bad), {Baseline, Standing::Good}}) {
-    Expected<ReleaseVerdict> V = judgeRelease(*J, Form, F);
-    if (!V)
-      return V.takeError();
-    if (V->Kind != Wanted) return std::nullopt;
+    for (auto [J, Wanted] :
+         {std::pair(&Bad, Standing::Bad), {Baseline, Standing::Good}}) {
+      Expected<ReleaseVerdict> V = judgeRelease(*J, Form, F);
+      if (!V)
+        return V.takeError();
+      if (V->Kind != Wanted)
+        return std::nullopt;
     }
     return F;
   }
@@ -94,7 +99,8 @@ Expected<std::optional<Finding>> FormChooser::shownIn(const Case &Form) {
   return Again ? std::optional(*Again) : std::nullopt;
 }
 
-Expected<std::optional<TestForm>> FormChooser::firstShowing(ArrayRef<Case> Forms) {
+Expected<std::optional<TestForm>>
+FormChooser::firstShowing(ArrayRef<Case> Forms) {
   for (const Case &Form : Forms) {
     std::optional<Finding> Shown;
     if (Error E = shownIn(Form).moveInto(Shown))
@@ -143,12 +149,14 @@ Expected<TestForm> FormChooser::choose() {
   if (Error E = firstShowing(Forms).moveInto(Chosen))
     return E;
   // IR is trusted where C is held against its DWARF, or against its symbols.
-  if (!Chosen && F.Kind == FindingKind::Btf && F.Wanted && F.OptionalOracle.empty()) {
+  if (!Chosen && F.Kind == FindingKind::Btf && F.Wanted &&
+      F.OptionalOracle.empty()) {
     llvm::SaveAndRestore Comparing(ComparesOutput, true);
     if (Error E = firstShowing(Forms).moveInto(Chosen))
       return E;
   }
-  if (!Chosen && C.Lang == Language::C && C.Pipeline.size() == 1 && !isCc1(C.Pipeline[0]))
+  if (!Chosen && C.Lang == Language::C && C.Pipeline.size() == 1 &&
+      !isCc1(C.Pipeline[0]))
     if (Error E = firstShowing(withoutDriver(Whole)).moveInto(Chosen))
       return E;
   if (!Chosen)

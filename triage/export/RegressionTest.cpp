@@ -45,7 +45,9 @@ static std::string print(const TestParts &Parts, const Case &Original,
     Head.push_back("REQUIRES: " + Parts.Requires.str());
   for (const std::string &Command : Parts.Commands)
     Head.push_back("RUN: " + Command);
-  for (StringRef Paragraph : Purpose) if (!Paragraph.empty()) appendWrapped(About, defused(oneLine(Paragraph, 1000)));
+  for (StringRef Paragraph : Purpose)
+    if (!Paragraph.empty())
+      appendWrapped(About, defused(oneLine(Paragraph, 1000)));
   std::string Source = Original.body();
   if (SmallVector<StringRef, 0> Lines = splitLines(Source);
       Input.Lang == Language::IR && Original.Lang == Language::C &&
@@ -78,7 +80,9 @@ static TestParts partsOf(const TriedDraft &Tried, const Case &C) {
   if (Tried.IsInverted) {
     std::string &Last = Parts.Commands.back();
     Last.insert(Last.rfind("FileCheck"), "not ");
-    Parts.Note = "FIXME: The checks are of the wrong output, and have to fail. Replace them by checks of the right output, and remove the `not`.";
+    Parts.Note =
+        "FIXME: The checks are of the wrong output, and have to fail. Replace "
+        "them by checks of the right output, and remove the `not`.";
   }
   return Parts;
 }
@@ -139,9 +143,9 @@ Expected<RegressionTest> writeRegressionTest(Judge &Bad,
   Test.Folder = Parts->Folder;
   Test.Expectation = Parts->Expectation.empty() ? describeExpectation(C, F)
                                                 : Parts->Expectation;
-  Test.Text =
-      print(*Parts, C,
-            {Test.Expectation, "The defect: " + titleOf(F) + ".", Parts->Note.str()});
+  Test.Text = print(
+      *Parts, C,
+      {Test.Expectation, "The defect: " + titleOf(F) + ".", Parts->Note.str()});
   for (auto [J, V] : llvm::zip(Matrix.judges(), Row))
     if (llvm::is_contained(On.Good, J.get()))
       Test.Passing.push_back(V);

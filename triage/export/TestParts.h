@@ -20,8 +20,8 @@ struct TestParts {
   /// What should happen, if the test knows that better than the finding does.
   std::string Expectation;
   /// For whoever adopts the test.
-StringRef Note;
-/// Whether split-file cuts its input into several.
+  StringRef Note;
+  /// Whether split-file cuts its input into several.
   bool HasParts = false;
 };
 

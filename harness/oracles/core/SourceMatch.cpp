@@ -191,7 +191,8 @@ void SourceMatcher::reportUnmatched(CoreSite &Site,
                                     const std::optional<Match> &Nearest) {
   const btf::Type &Root = S.Emitted.stripped(Site.Record.Root);
   Site.Right.IsUnasked = !Site.Suspect.empty() || !Nearest;
- if (!Site.Suspect.empty()) return Site.reportValue(
+  if (!Site.Suspect.empty())
+    return Site.reportValue(
         S, "a relocation has a root that the source does not give it",
         "no access in this function starts at that type");
   if (Nearest && Types.isNamesake(Nearest->Source, Nearest->Emitted))

@@ -69,8 +69,7 @@ static int prepareBreakpoints(struct dl_phdr_info *Module, size_t Size,
 /// The program's own sanitizer runtime receives the calls that announce the
 /// counters, so they are found by the name of their section.
 static int findCounters(struct dl_phdr_info *Module, size_t Size, void *Data) {
-  int Fd =
-      open(pathOf(Module), O_RDONLY);
+  int Fd = open(pathOf(Module), O_RDONLY);
   if (Fd < 0)
     return 0;
   size_t FileBytes = lseek(Fd, 0, SEEK_END);
@@ -144,7 +143,8 @@ void endCoverage(void) {
 void removeBreakpoints(void) {
   for (const struct Module *In = Loaded; In < Loaded + LoadedCount; ++In)
     for (uint32_t I = In->Begin; I < In->End; ++I)
-      if (Patches->IsSet[I]) toggle(In, I);
+      if (Patches->IsSet[I])
+        toggle(In, I);
 }
 
 #ifdef __x86_64__
