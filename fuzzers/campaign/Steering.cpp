@@ -11,10 +11,10 @@ static constexpr double ToleratedShare = 0.4;
 /// in no new block, so none is ever left out.
 static constexpr double BarrenShare = 0.6;
 
-/// A case of this size takes as long as a hundred others, and all such cases
-/// together get this share of the time.
+/// A case of this size takes as long as a hundred others, and those of
+/// one family get this share of the time.
 static constexpr size_t LargeBytes = 128 << 10;
-static constexpr double LargeShare = 0.06;
+static constexpr double LargeShare = 0.02;
 
 static bool isLarge(const Candidate &C) {
   return C.Made.Input.Source.size() > LargeBytes;
@@ -27,7 +27,7 @@ static constexpr double AmpleChangeRate = 0.04;
 
 void Steering::learn(const Candidate &C, const Yield &Result) {
   ByFamily.add(C.From, Result.Seconds, Result.Gain);
-  LargeSeconds += isLarge(C) ? Result.Seconds : 0;
+  LargeSeconds[C.From] += isLarge(C) ? Result.Seconds : 0;
   ++All.Cases;
   All.Changed += Result.IsChanged;
   All.Seconds += Result.Seconds;
@@ -77,7 +77,7 @@ double Steering::remoteness(const Candidate &C) {
 }
 
 bool Steering::skips(const Candidate &C) {
-  if (isLarge(C) && LargeSeconds > LargeShare * All.Seconds)
+  if (isLarge(C) && LargeSeconds[C.From] > LargeShare * All.Seconds)
     return true;
   double Share = std::max({staleness(C), remoteness(C),
                            BarrenShare * (1 - ByFamily.relativeRate(C.From))});

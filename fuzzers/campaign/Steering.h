@@ -37,7 +37,7 @@ private:
 
   std::map<std::pair<const Family *, StringRef>, Record> ByFeature;
   Record All;
-  double LargeSeconds = 0;
+  std::map<const Family *, double> LargeSeconds;
   RecentYield<const Family *> ByFamily;
   Choices Dice;
 };

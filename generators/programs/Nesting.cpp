@@ -104,6 +104,6 @@ static Block writeDeepBody(Author &A) {
 constexpr Policy NestingPolicy{
     .Features = NestingFeatures, .Body = writeDeepBody, .MaxFunctions = 1};
 
-const Family NestingFamily = familyInC<NestingPolicy>("nesting", /*Weight=*/8);
+const Family NestingFamily = familyInC<NestingPolicy>("nesting", /*Weight=*/20);
 
 } // namespace bpfhunt
