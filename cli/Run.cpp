@@ -41,7 +41,8 @@ public:
            "Search by coverage, as --time does without --against, and keep a "
            "corpus (default toolchain: builtin)");
     O.flag("--unguided", Unguided,
-           "Only generate, and mutate nothing by coverage");
+           "Take the seed's cases as they come: prefer no rare feature, and "
+           "mutate nothing by coverage");
     O.text("--corpus", "DIR", Corpus,
            "Cases to replay first; with --guided, the corpus that it keeps "
            "(default: corpus in the run's folder)");
@@ -88,14 +89,11 @@ Error Run::readOptions() {
     Corpus = joinPath(Folder, "corpus");
   if (Guided && ToolchainName.empty())
     ToolchainName = "builtin";
-  if (!Guided && !Corpus.empty())
-    if (Error E = listCorpus(Corpus).moveInto(Replayed))
+  if (!Corpus.empty())
+    if (Error E = listCorpus(Corpus, /*MayBeNew=*/Guided).moveInto(Replayed))
       return E;
-  if (!Cases && Replayed.empty())
+  if (!Cases && (Guided || Replayed.empty()))
     Plan.Seconds = DefaultSeconds;
-  // The corpus of a guided run may be yet to begin.
-  if (Guided)
-    consumeError(listCorpus(Corpus).moveInto(Replayed));
   if (!Time.empty())
     if (Error E = parseDuration(Time).moveInto(Plan.Seconds))
       return E;
@@ -141,9 +139,9 @@ Error Run::prepareToolchain() {
 Expected<std::unique_ptr<CaseSource>> Run::createSource() const {
   std::unique_ptr<CaseSource> Source;
   if (Cases || Plan.Seconds)
-    Source = std::make_unique<SeededSource>(Plan.Record, Request.Families,
-                                            Request.Supported,
-                                            Guided ? std::nullopt : Cases);
+    Source = std::make_unique<SeededSource>(
+        Plan.Record, Request.Families, Request.Supported,
+        Guided ? std::nullopt : Cases, /*SeeksRare=*/!Unguided);
   if (Plan.Seconds && Request.Baseline)
     Source = std::make_unique<ChangeSeeker>(
         std::move(Source), Plan.Record, Request.Families, Request.Supported);

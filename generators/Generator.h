@@ -31,6 +31,9 @@ struct Family {
   /// A pure function of the choices and the capabilities. It fails only if it
   /// depends on another program, and that one cannot be run.
   Expected<Generated> (*Generate)(Choices &, const Capabilities &);
+  /// Whether its choices only seed another program, so that a small change to
+  /// them gives an unrelated case.
+  bool IsOpaque = false;
 };
 
 ArrayRef<const Family *> allFamilies();

@@ -109,10 +109,7 @@ Expected<bool> Campaign::searchOnce(Judge &J, Feedback *Seen, Tally &Count) {
   if (Seen)
     Seen->start();
   Case Asking = withOracles(C, Plan.Oracles);
-  JudgeOptions Options = searchOptions(Asking, C.From);
-  // A baseline spares the oracles all but the few cases that differ.
-  Options.IsBrief |= J.baseline() != nullptr;
-  Expected<Verdict> V = J.judge(Asking, Options);
+  Expected<Verdict> V = J.judge(Asking, searchOptions(J, Asking, C.From));
   if (!V)
     return V.takeError();
   Yield Result{.Seconds = Spent.seconds(),

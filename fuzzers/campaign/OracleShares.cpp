@@ -22,13 +22,15 @@ Case withOracles(const Candidate &C, ArrayRef<std::string> Always) {
   return Asking;
 }
 
-JudgeOptions searchOptions(const Case &Input, bool IsGenerated) {
+JudgeOptions searchOptions(Judge &J, const Case &Input, bool IsGenerated) {
   // The results of CALL lines fold in all that a function wrote, so comparing
-  // its effects as well adds little, and costs as much as the compile.
+  // its effects as well adds little, and costs as much as the compile. A
+  // baseline spares the oracles all but the few cases that differ.
   constexpr unsigned OneIn = 4;
   return {.CpuSeconds = SearchSeconds,
           .TrustsCalls = IsGenerated,
-          .IsBrief = Input.Calls.empty() || Input.asksFor("effects") ||
+          .IsBrief = J.baseline() || Input.Calls.empty() ||
+                     Input.asksFor("effects") ||
                      llvm::xxh3_64bits(Input.Source) % OneIn == 0};
 }
 

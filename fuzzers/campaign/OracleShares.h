@@ -4,7 +4,7 @@
 #define BPFHUNT_FUZZERS_CAMPAIGN_ORACLESHARES_H
 
 #include "fuzzers/campaign/CaseSource.h"
-#include "harness/oracles/Oracle.h"
+#include "harness/judge/Judge.h"
 
 namespace bpfhunt {
 
@@ -12,8 +12,8 @@ namespace bpfhunt {
 /// in. That depends on its source alone, so a run of numbered cases repeats.
 Case withOracles(const Candidate &C, ArrayRef<std::string> Always);
 
-/// How a search judges \p Input, which withOracles() gave.
-JudgeOptions searchOptions(const Case &Input, bool IsGenerated);
+/// How \p J judges \p Input in a search. withOracles() gave the case.
+JudgeOptions searchOptions(Judge &J, const Case &Input, bool IsGenerated);
 
 } // namespace bpfhunt
 

@@ -5,6 +5,7 @@
 #define BPFHUNT_FUZZERS_CAMPAIGN_SEEDEDSOURCE_H
 
 #include "fuzzers/campaign/CaseSource.h"
+#include "fuzzers/campaign/Rarity.h"
 #include "fuzzers/campaign/Steering.h"
 
 #include <mutex>
@@ -15,9 +16,11 @@ namespace bpfhunt {
 class SeededSource : public CaseSource {
 public:
   /// Goes on from where \p Record stopped. With a \p Limit, every case of the
-  /// shard below it is given out. Without one, cases are steered.
+  /// shard below it is given out. Without one, cases are steered, and if it \p
+  /// SeeksRare, a rival of the same family may take a case's place.
   SeededSource(const RunRecord &Record, std::vector<const Family *> Families,
-               const Capabilities &Supported, std::optional<uint64_t> Limit);
+               const Capabilities &Supported, std::optional<uint64_t> Limit,
+               bool SeeksRare = false);
 
   Expected<std::optional<Candidate>> next(Tally &Count) override;
   void finished(const Candidate &C, const Yield &Result) override;
@@ -25,10 +28,12 @@ public:
 
 private:
   std::optional<uint64_t> takeNumber();
+  Error tryRivals(Candidate &C);
 
   const std::vector<const Family *> Families;
   const Capabilities Supported;
   const std::optional<uint64_t> Limit;
+  const bool SeeksRare;
   const uint64_t Seed;
   const uint64_t Stride;
 
@@ -38,6 +43,7 @@ private:
   std::vector<uint64_t> Owed;
   std::set<uint64_t> Out;
   Steering Steer;
+  Rarity Rare;
 };
 
 } // namespace bpfhunt

@@ -16,7 +16,7 @@ static constexpr double BarrenShare = 0.6;
 static constexpr size_t LargeBytes = 128 << 10;
 static constexpr double LargeShare = 0.02;
 
-static bool isLarge(const Candidate &C) {
+bool isLarge(const Candidate &C) {
   return C.Made.Input.Source.size() > LargeBytes;
 }
 

@@ -1,6 +1,6 @@
 // Keeps a timed campaign away from the defects that it already has, on the
 // families that still bring news and, given a baseline, on the features whose
-// output differs. Generating a case costs a hundredth of compiling it, so cases
+// output differs. Generating a case costs a fraction of compiling it, so cases
 // are skipped by their features.
 
 #ifndef BPFHUNT_FUZZERS_CAMPAIGN_STEERING_H
@@ -10,6 +10,9 @@
 #include "fuzzers/campaign/RecentYield.h"
 
 namespace bpfhunt {
+
+/// Whether \p C takes as long as a hundred other cases.
+bool isLarge(const Candidate &C);
 
 class Steering {
 public:

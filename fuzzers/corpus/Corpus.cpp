@@ -95,8 +95,10 @@ Expected<std::optional<Candidate>> loadEntry(StringRef Path,
   return C;
 }
 
-Expected<std::vector<std::string>> listCorpus(StringRef Path) {
+Expected<std::vector<std::string>> listCorpus(StringRef Path, bool MayBeNew) {
   namespace fs = llvm::sys::fs;
+  if (MayBeNew && !fs::exists(Path))
+    return std::vector<std::string>();
   if (fs::is_regular_file(Path))
     return std::vector{Path.str()};
   std::vector<std::string> Files;
@@ -113,7 +115,7 @@ Expected<std::vector<std::string>> listCorpus(StringRef Path) {
   }
   if (Code)
     return makeError("cannot read '" + Path + "': " + Code.message());
-  if (Files.empty())
+  if (Files.empty() && !MayBeNew)
     return makeError(
         "'" + Path +
         "' holds no case (.c, .ll or .mir) and no corpus of 'run --guided'");

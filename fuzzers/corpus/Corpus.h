@@ -38,7 +38,9 @@ Expected<std::optional<Candidate>> loadEntry(StringRef Path,
 
 /// \p Path itself, or the entries and cases anywhere below that folder, sorted.
 /// It is an error if there is none.
-Expected<std::vector<std::string>> listCorpus(StringRef Path);
+/// A corpus that \p MayBeNew need not exist or hold anything.
+Expected<std::vector<std::string>> listCorpus(StringRef Path,
+                                              bool MayBeNew = false);
 
 } // namespace bpfhunt
 

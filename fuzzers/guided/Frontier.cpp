@@ -26,11 +26,10 @@ Signal Frontier::signalOf(StringRef Hit) {
 }
 
 double Frontier::add(const Candidate &C, const Yield &Result) {
-  // Csmith's choices are only a seed, so no mutant is near its parent.
   const Case &Input = C.Made.Input;
   bool IsIR = Input.Lang == Language::IR;
   bool MayHold = Input.Source.size() <= MaxParentBytes &&
-                 (C.From ? C.From->Name != "csmith" : IsIR);
+                 (C.From ? !C.From->IsOpaque : IsIR);
   std::shared_ptr<const Parent> Own;
   double Gain = 0;
   std::vector<Signal> Signals = Result.Signals;

@@ -50,10 +50,9 @@ Target::Target() {
       selectFamilies(listIn("BPFHUNT_GENERATORS", ','), Settings.Supported));
   Oracles = listIn("BPFHUNT_ORACLES", ',');
   Must(checkOracleNames(Oracles));
-  // Csmith's choices are only a seed, so no mutant is near its parent.
   if (Settings.Families.size() > 1)
     std::erase_if(Settings.Families,
-                  [](const Family *F) { return F->Name == "csmith"; });
+                  [](const Family *F) { return F->IsOpaque; });
 
   std::unique_ptr<Judge> Plain = Must(Judge::create(T));
   for (StringRef Path : listIn("BPFHUNT_KNOWN", ':'))
@@ -86,7 +85,7 @@ int Target::test(StringRef Entry) {
     return Unwanted;
   Seen->start();
   Case Asking = withOracles(*C, Oracles);
-  Verdict V = Must(J->judge(Asking, searchOptions(Asking, C->From)));
+  Verdict V = Must(J->judge(Asking, searchOptions(*J, Asking, C->From)));
   for (Signal Shown : Seen->stop(Feedback::Sightings / BreakpointRepeats))
     Counters[Shown] = 1;
   // The mutants of a case that does not compile would not either.

@@ -110,6 +110,7 @@ static Expected<Generated> generate(Choices &Source,
   return Result;
 }
 
-const Family CsmithFamily = {"csmith", /*Weight=*/1, lacks, features, generate};
+const Family CsmithFamily = {"csmith", /*Weight=*/1, lacks,
+                             features, generate,     /*IsOpaque=*/true};
 
 } // namespace bpfhunt

@@ -59,14 +59,15 @@ Artifacts &Artifacts::perturbed() {
   return Other;
 }
 
-bool Artifacts::dependsOnTime() {
+bool Artifacts::warnsOf(StringRef Warning) {
   if (Input.Lang != Language::C)
     return false;
-  Case Dated = Input;
-  llvm::erase(Dated.Pipeline[0].Flags, "-w");
-  llvm::append_values(Dated.Pipeline[0].Flags, "-Wno-everything",
-                      "-Werror=date-time");
-  return !variant(std::move(Dated)).frontEnd().succeeded();
+  Case Strict = Input;
+  llvm::erase(Strict.Pipeline[0].Flags, "-w");
+  llvm::append_values(Strict.Pipeline[0].Flags, "-Wno-everything",
+                      ("-Werror=" + Warning).str());
+  return !variant(std::move(Strict)).frontEnd().succeeded() &&
+         frontEnd().succeeded();
 }
 
 double hangSecondsFor(const Case &C) {

@@ -89,8 +89,12 @@ public:
   /// it does if it tests for a release or a feature of BPF.
   bool dependsOnMacrosOfBuild();
 
+  /// Whether clang warns of the source under -W\p Warning.
+  bool warnsOf(StringRef Warning);
+
   /// Whether a macro such as __TIME__ makes the source another each time.
-  bool dependsOnTime();
+  bool dependsOnTime() { return warnsOf("date-time"); }
+  bool ignoresAttribute() { return warnsOf("unknown-attributes"); }
 
   /// The artifacts of a changed case. They live as long as these.
   Artifacts &variant(Case Changed);

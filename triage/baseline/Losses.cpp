@@ -85,18 +85,6 @@ static void excuseOptimizer(Artifacts &Before, Artifacts &After,
     });
 }
 
-/// An attribute may ask for less to be emitted, and a compiler that is older
-/// than the attribute only warns of it.
-static bool ignoresAttribute(Artifacts &Made) {
-  if (Made.Input.Lang != Language::C)
-    return false;
-  Case Strict = Made.Input;
-  llvm::erase(Strict.Pipeline[0].Flags, "-w");
-  Strict.Pipeline[0].Flags.push_back("-Werror=unknown-attributes");
-  return StringRef(Made.variant(std::move(Strict)).frontEnd().Process.Stderr)
-      .contains("-Wunknown-attributes]");
-}
-
 /// The finding that a refusal is, if it is not excused.
 static std::optional<Finding> refusalIn(const Verdict &V) {
   CrashLog Log = readCrashLog(V.Output);
@@ -123,7 +111,9 @@ OracleResult findLosses(Artifacts &Before, Artifacts &After,
     return Result;
   }
   Inventory Lost = After.object() ? lostBetween(Before, After) : Inventory();
-  if (!Lost.empty() && ignoresAttribute(Before) && !ignoresAttribute(After))
+  // An attribute may ask for less to be emitted, and a compiler that is older
+  // than the attribute only warns of it.
+  if (!Lost.empty() && Before.ignoresAttribute() && !After.ignoresAttribute())
     return OracleResult::notApplicable(
         "the baseline ignores an attribute of the case");
   if (!Lost.empty())

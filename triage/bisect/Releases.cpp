@@ -109,12 +109,9 @@ const ReleaseVerdict *findRelease(ArrayRef<ReleaseVerdict> Row,
   return Found == Row.end() ? nullptr : Found;
 }
 
-static Expected<bool> knowsEveryAttribute(Judge &J, Case C) {
-  llvm::erase(C.Pipeline[0].Flags, "-w");
-  llvm::append_values(C.Pipeline[0].Flags, "-Wno-everything",
-                      "-Werror=unknown-attributes");
+static Expected<bool> knowsEveryAttribute(Judge &J, const Case &C) {
   Artifacts Made(C, J.compiler());
-  bool Knows = Made.frontEnd().succeeded();
+  bool Knows = !Made.ignoresAttribute();
   if (Error E = Made.takeError())
     return E;
   return Knows;

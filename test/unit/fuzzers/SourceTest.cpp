@@ -40,6 +40,32 @@ TEST(SeededSource, ResumesWithWhatWasUnfinished) {
       testing::ElementsAre(testing::Key(0), testing::Key(2), testing::Key(3)));
 }
 
+/// How many of the features of `core` fewer than five of 300 cases use.
+static size_t neglectedFeatures(bool SeeksRare) {
+  std::vector<const Family *> Core =
+      must(selectFamilies({"core"}, Capabilities::all()));
+  SeededSource Source({.Seed = 3}, Core, Capabilities::all(), std::nullopt,
+                      SeeksRare);
+  std::map<StringRef, unsigned> Uses;
+  Tally Count;
+  for (int I = 0; I < 300; ++I) {
+    Candidate C = *must(Source.next(Count));
+    for (StringRef Feature : C.Made.Features)
+      ++Uses[Feature];
+    Choices Again = Choices::replay(C.Choices);
+    EXPECT_EQ(must(C.From->Generate(Again, Capabilities::all())).Input.text(),
+              C.Made.Input.text());
+    // Long enough to afford every rival on any machine.
+    Source.finished(C, {.Seconds = 10});
+  }
+  return llvm::count_if(Core[0]->Features(Capabilities::all()),
+                        [&](StringRef Feature) { return Uses[Feature] < 5; });
+}
+
+TEST(SeededSource, RivalsBringOutRareFeatures) {
+  EXPECT_LT(neglectedFeatures(true) * 3, neglectedFeatures(false));
+}
+
 TEST(Steering, SkipsOnlyWhatWastesTimeAndNeverAllOfIt) {
   Steering Steer(1);
   Candidate Stale{{.Features = {"old", "common"}}},
