@@ -70,16 +70,15 @@ Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
   const Finding &F = R.Result.Findings.front();
   std::vector<ReleaseVerdict> Row;
   Whereabouts Where;
-  std::string Cause;
+  Finding Blamed = F;
+  std::string &Cause = Blamed.Cause;
   if (Error E = Matrix.judge(R.Input, F).moveInto(Row))
     return E;
-  if (Error E = locate(F.IsLoss ? J : J.alone(), R.Input, F).moveInto(Where))
+  if (Error E = blameInParts(J, R.Input, F, Blamed.Blamed).moveInto(Cause))
     return E;
-  if (Error E = blame(J, R.Input, F).moveInto(Cause))
+  if (Error E =
+          locate(F.IsLoss ? J : J.alone(), R.Input, Blamed).moveInto(Where))
     return E;
-
-  Finding Blamed = F;
-  Blamed.Cause = Cause;
   bool MayBeLimit = mayBeVerifiersLimit(Blamed, Row);
 
   raw_ostream &Out = llvm::outs();

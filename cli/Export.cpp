@@ -1,5 +1,6 @@
 #include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
+#include "cli/Workers.h"
 #include "harness/support/Files.h"
 #include "reducers/reduce/Reduce.h"
 #include "triage/export/BugReport.h"
@@ -14,6 +15,7 @@ public:
   void declare(Options &O) override {
     Input.declare(O);
     O.baseline(Input.BaselineName);
+    O.jobs(Jobs);
     O.flag("--no-reduce", KeepsInput, "Export the file as it is");
     O.text("-o,--output", "DIR", Folder,
            "Where the test and the report go (default: NAME.export, here)");
@@ -26,6 +28,7 @@ private:
 
   FailingFile Input;
   std::string Folder;
+  std::optional<uint64_t> Jobs;
   bool KeepsInput = false;
 };
 
@@ -109,10 +112,16 @@ Expected<int> Export::run() {
     return E;
 
   Reduced Small{R->Input, R->Result.Findings.front()};
-  if (!KeepsInput)
-    if (Error E = reduceCase(R->Input, R->Result.Findings.front(), J->get())
+  if (!KeepsInput) {
+    std::vector<std::unique_ptr<Judge>> Owned;
+    Expected<std::vector<Judge *>> Judges =
+        judgesLike(**J, jobsOf(Jobs), Owned);
+    if (!Judges)
+      return Judges.takeError();
+    if (Error E = reduceCase(R->Input, R->Result.Findings.front(), *Judges)
                       .moveInto(Small))
       return E;
+  }
   if (Error E = saveBoth(**J, Small.Best, Small.Shown))
     return E;
   return Done;

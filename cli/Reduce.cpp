@@ -1,6 +1,7 @@
 #include "reducers/reduce/Reduce.h"
 #include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
+#include "cli/Workers.h"
 #include "fuzzers/hits/Confirm.h"
 #include "fuzzers/store/Store.h"
 #include "harness/readers/input/Load.h"
@@ -187,17 +188,10 @@ Expected<int> Reduce::run() {
   if (Error E = createBpfJudge(Input.ToolchainName, Input.BaselineName)
                     .moveInto(Owned[0]))
     return E;
-  std::vector<Judge *> Judges{Owned[0].get()};
-  Judge &J = *Judges[0];
-  std::optional<Toolchain> Baseline;
-  if (J.baseline())
-    Baseline = J.baseline()->toolchain();
-  while (Judges.size() < jobsOf(Jobs)) {
-    if (Error E =
-            createJudge(J.toolchain(), Baseline).moveInto(Owned.emplace_back()))
-      return E;
-    Judges.push_back(Owned.back().get());
-  }
+  Judge &J = *Owned[0];
+  std::vector<Judge *> Judges;
+  if (Error E = judgesLike(J, jobsOf(Jobs), Owned).moveInto(Judges))
+    return E;
 
   Expected<Reproduction> R = Input.reproduceOn(J);
   if (!R)

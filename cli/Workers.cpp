@@ -8,6 +8,13 @@
 
 namespace bpfhunt {
 
+static Expected<std::unique_ptr<Judge>> judgeLike(Judge &First) {
+  return createJudge(First.toolchain(),
+                     First.baseline()
+                         ? std::optional(First.baseline()->toolchain())
+                         : std::nullopt);
+}
+
 Error forEachJob(Judge &First, unsigned Threads, size_t Count,
                  function_ref<Error(Judge &, size_t)> Job) {
   std::atomic<size_t> Next = 0;
@@ -22,15 +29,11 @@ Error forEachJob(Judge &First, unsigned Threads, size_t Count,
     for (size_t Index; !Failed && (Index = Next++) < Count;)
       Note(interrupted() ? makeError("interrupted") : Job(J, Index));
   };
-  std::optional<Toolchain> Baseline;
-  if (First.baseline())
-    Baseline = First.baseline()->toolchain();
   {
     std::vector<std::jthread> Others;
     while (Others.size() + 1 < std::min<size_t>(Threads, Count))
       Others.emplace_back([&] {
-        if (Expected<std::unique_ptr<Judge>> Own =
-                createJudge(First.toolchain(), Baseline))
+        if (Expected<std::unique_ptr<Judge>> Own = judgeLike(First))
           Work(**Own);
         else
           Note(Own.takeError());
@@ -38,6 +41,18 @@ Error forEachJob(Judge &First, unsigned Threads, size_t Count,
     Work(First);
   }
   return Failed ? makeError(Failure) : Error::success();
+}
+
+Expected<std::vector<Judge *>>
+judgesLike(Judge &First, unsigned Count,
+           std::vector<std::unique_ptr<Judge>> &Owned) {
+  std::vector<Judge *> Judges{&First};
+  while (Judges.size() < Count) {
+    if (Error E = judgeLike(First).moveInto(Owned.emplace_back()))
+      return E;
+    Judges.push_back(Owned.back().get());
+  }
+  return Judges;
 }
 
 } // namespace bpfhunt

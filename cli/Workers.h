@@ -13,6 +13,11 @@ namespace bpfhunt {
 Error forEachJob(Judge &First, unsigned Threads, size_t Count,
                  function_ref<Error(Judge &, size_t)> Job);
 
+/// \p First, and further judges like it that \p Owned keeps, \p Count in all.
+Expected<std::vector<Judge *>>
+judgesLike(Judge &First, unsigned Count,
+           std::vector<std::unique_ptr<Judge>> &Owned);
+
 } // namespace bpfhunt
 
 #endif

@@ -11,7 +11,7 @@ bpfhunt_library(bpfhunt-harness
 # Preloaded into the compiler under test. It is plain C and never sanitized, so
 # that it brings no runtime of its own.
 add_library(bpfhunt-preload MODULE
-  toolchain/preload/Coverage.c toolchain/preload/Server.c toolchain/preload/Snapshot.c toolchain/preload/Stacks.c)
+  toolchain/preload/Coverage.c toolchain/preload/Server.c toolchain/preload/Snapshot.c toolchain/preload/WarmUp.c toolchain/preload/Stacks.c)
 set_target_properties(bpfhunt-preload PROPERTIES
   OUTPUT_NAME preload PREFIX "" C_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/bpfhunt)

@@ -230,7 +230,14 @@ static Expected<Replay> replayCase(Judge &J, const KnownCase &K) {
   if (!Done)
     return Done.takeError();
   const Verdict &V = Done->Result;
-  Replay R{.Invalid = V.outcome() == Outcome::Invalid ? V.Reason : "",
+  // The fix for a crash on a faulty input is to refuse that input.
+  bool IsInvalid = V.outcome() == Outcome::Invalid &&
+                   llvm::none_of(lookUpInIndex(K.Path, std::nullopt).Releases,
+                                 [&](const ReleaseVerdict &R) {
+                                   return R.Kind == Standing::Good &&
+                                          R.On.Release <= J.toolchain().Release;
+                                 });
+  Replay R{.Invalid = IsInvalid ? V.Reason : "",
            .Passes = V.Findings.empty() && Done->gapFor(std::nullopt).empty()};
   if (Error E = regressionsIn(J, K.Input, *Done, Options,
                               K.Earlier && K.Earlier->What.IsLoss)

@@ -127,7 +127,13 @@ static void printTable(const RunFolder &Run, raw_ostream &Out) {
   }
   if (Folded)
     Out << "     and " << plural(Folded, "more known finding") << "\n";
-  for (StringRef Path : passingCasesOf(Run))
+  std::set<StringRef> Passing = passingCasesOf(Run);
+  if (Passing.size() > TopFindings && Out.is_displayed()) {
+    Out << "     and " << plural(Passing.size(), "known case")
+        << " that pass here\n";
+    return;
+  }
+  for (StringRef Path : Passing)
     Out << formatv(RowFormat, "", nameOf(Status::Fixed), "-", 0)
         << oneLine(Path) << "\n";
 }

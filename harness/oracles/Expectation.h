@@ -68,6 +68,12 @@ struct WantedResult {
   uint64_t Right = 0, Found = 0;
 };
 
+/// What a function should do on the finding's input: "the result should be
+/// 0x1".
+struct WantedEffect {
+  std::string Clause;
+};
+
 /// What holds of the finding's instruction, or of its first symbol.
 enum class Demand {
   EndsInExit,
@@ -84,7 +90,7 @@ enum class Demand {
 
 struct Expectation {
   std::variant<std::monostate, WantedTypes, WantedLine, WantedRelocation,
-               WantedResult, Demand>
+               WantedResult, WantedEffect, Demand>
       What;
 };
 

@@ -3,21 +3,29 @@
 #include "reducers/reduce/Directives.h"
 #include "triage/baseline/LoadComparison.h"
 #include "triage/bisect/Rejection.h"
+#include "triage/blame/Needs.h"
 
 namespace bpfhunt {
 
 static void locateByBisection(Experiment &Try, const Case &C,
                               Whereabouts &Where) {
-  GuiltyPass Pass = bisectPasses(Try, C);
+  const Finding &F = Try.Failure;
+  // If the code generator alone shows it, the optimizer only shapes its input.
+  std::optional<Case> Lowered =
+      F.Kind == FindingKind::Core || F.IsLoss || !F.OptionalOracle.empty()
+          ? std::nullopt
+          : codeGeneratorInput(Try, C);
+  Where.Bisected = Lowered.value_or(C);
+  GuiltyPass Pass = bisectPasses(Try, *Where.Bisected);
+  if (F.Blamed && !F.Blamed->Pass.empty() && F.Blamed->Pass != Pass.Name)
+    Pass = {F.Blamed->Pass, /*InCodeGenerator=*/true};
   Where.Pass = Pass.Name;
-  FindingKind Kind = Try.Failure.Kind;
-  if (isCompileFailure(Kind) || Pass.InCodeGenerator)
-    return;
-  // A pass of the optimizer may only shape the code that the backend gets
-  // wrong.
-  if (!Pass.Name.empty())
-    Where.Pass += ", or what the code generator makes of its output";
-  if (Kind == FindingKind::Core || !Pass.Name.empty())
+  Where.PassNumber = Pass.Number;
+  Where.NeedsNoOptionalPass = Pass.Name.empty();
+  if (Pass.Name.empty())
+    Where.Bisected.reset();
+  if (!isCompileFailure(F.Kind) && !Pass.InCodeGenerator && !Lowered &&
+      (F.Kind == FindingKind::Core || !Pass.Name.empty()))
     Where.In = Stage::Optimizer;
 }
 
@@ -47,13 +55,18 @@ Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
     if (!Pass)
       return Pass.takeError();
     Where.Pass = Pass->Name;
-    if (Pass->Number && !Pass->InCodeGenerator)
+    Where.PassNumber = Pass->Number;
+    if (Pass->Number && !Pass->InCodeGenerator) {
       Where.In = Stage::Optimizer;
+      Where.Bisected = stopAfter(C, Stage::Optimizer);
+    } else if (Pass->Number) {
+      Where.Bisected = codeGeneratorInput(Try, standingAlone(C, F));
+    }
   } else if (F.InFrontEnd)
     Where.In = Stage::FrontEnd;
   else if (F.Kind == FindingKind::Btf)
     Where.Pass = "BPF Assembly Printer";
-  else if (Where.Pass.empty() && Where.In != Stage::FrontEnd &&
+  else if ((Where.Pass.empty() || F.Blamed) && Where.In != Stage::FrontEnd &&
            F.Kind != FindingKind::Hang && F.Kind != FindingKind::Assembly)
     locateByBisection(Try, C, Where);
 

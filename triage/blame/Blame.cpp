@@ -1,5 +1,6 @@
 #include "triage/blame/Blame.h"
 
+#include "harness/oracles/Expectation.h"
 #include "harness/readers/log/Signatures.h"
 #include "reducers/reduce/Source.h"
 #include "triage/Identity.h"
@@ -101,6 +102,10 @@ static std::string blameCode(Experiment &Try, const Case &C, Attribution &By) {
     Flags = neededFlags(Try, C, Lowered,
                         IsPatched || What.empty() ? FlagScope::Instructions
                                                   : FlagScope::Passes);
+  // Many changes get round a trap, and which of them comes first is chance.
+  if (What.empty() && !Flags.empty() && F.Kind == FindingKind::WrongCode &&
+      demands(F, Demand::NoSuchInstruction))
+    What = F.Rule;
   if (Pass.empty() && What.empty() && F.Kind == FindingKind::WrongCode) {
     Verdict V = Try.judge(C, /*TriesAnyPatch=*/true);
     const Finding *Again = counterpartOf(F, V);

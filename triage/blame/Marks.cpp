@@ -4,6 +4,7 @@
 #include "harness/oracles/Expectation.h"
 #include "harness/readers/listing/Listing.h"
 #include "triage/Identity.h"
+#include "triage/blame/Passes.h"
 #include "triage/blame/Unwritten.h"
 
 namespace bpfhunt {
@@ -87,8 +88,11 @@ Expected<std::string> listMarkedCode(Artifacts &Made, const Finding &F) {
   using enum FindingKind;
   if (F.Kind != WrongCode && F.Kind != Object && F.Kind != Core)
     return listCode(*Made.object());
+  // Where a pass is known to be at fault, a change that helps by chance would
+  // only mislead.
+  bool KnowsPass = F.Blamed && isBpfPass(F.Blamed->Pass);
   Expected<Verdict> V = runOracles(
-      Made, {.Only = F.Kind, .TrustsCalls = true, .TriesAnyPatch = true});
+      Made, {.Only = F.Kind, .TrustsCalls = true, .TriesAnyPatch = !KnowsPass});
   if (!V)
     return V.takeError();
   const Finding *Again = counterpartOf(F, *V);

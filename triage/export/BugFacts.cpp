@@ -5,6 +5,7 @@
 #include "triage/baseline/Origin.h"
 #include "triage/blame/Blame.h"
 #include "triage/export/Form.h"
+#include "triage/export/PassChange.h"
 
 namespace bpfhunt {
 
@@ -38,24 +39,6 @@ static Case asReadersFile(const Case &C) {
   return Plain;
 }
 
-/// If llc alone shows the defect, a pass of the optimizer only shapes its
-/// input.
-static Error locateBeyondOptimizer(Judge &J, BugFacts &Facts) {
-  const Case &Lowered = Facts.Test.Input;
-  const Finding &F = Facts.What;
-  if (Facts.Input.Pipeline[0].Program == Tool::Llc ||
-      Lowered.Pipeline[0].Program != Tool::Llc || F.Kind == FindingKind::Btf ||
-      F.IsLoss || F.Kind == FindingKind::Hang || !F.OptionalOracle.empty() ||
-      !F.Site.Pass.empty())
-    return Error::success();
-  Expected<Whereabouts> Where = locate(J, Lowered, F);
-  if (!Where)
-    return Where.takeError();
-  Facts.Where.In = Stage::CodeGenerator;
-  Facts.Where.Pass = Where->Pass;
-  return Error::success();
-}
-
 Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F) {
   BugFacts Facts{.On = J.toolchain(), .Input = asReadersFile(Given), .What = F};
   Case &C = Facts.Input;
@@ -83,17 +66,20 @@ Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F) {
     return E;
   if (Error E = findOtherFaces(*Matrix, *Own, Facts))
     return E;
+  if (Error E =
+          blameInParts(J, C, Finding(What), What.Blamed).moveInto(What.Cause))
+    return E;
   if (Error E = locate(F.IsLoss ? J : J.alone(), C, What).moveInto(Facts.Where))
     return E;
   if (Error E =
-          blameInParts(J, C, Finding(What), What.Blamed).moveInto(What.Cause))
+          changeByPass(J.compiler(), Facts.Where).moveInto(Facts.PassChange))
+    return E;
+  if (Error E = verifiersComplaint(J, C, What).moveInto(Facts.Complaint))
     return E;
   if (Error E = writeRegressionTest(J, *Matrix, Facts.Releases, C, What)
                     .moveInto(Facts.Test))
     return E;
   if (Error E = reproducerOf(J.alone(), C, What).moveInto(Facts.Steps))
-    return E;
-  if (Error E = locateBeyondOptimizer(J.alone(), Facts))
     return E;
   return Facts;
 }

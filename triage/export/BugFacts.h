@@ -22,6 +22,10 @@ struct BugFacts {
   /// For each release, the title of the finding that it has in place of this
   /// one; empty if it has none.
   std::vector<std::string> Instead;
+  /// A diff of what the guilty pass does; empty if there is none to show.
+  std::string PassChange;
+  /// What the machine verifier says of a compile that fails without it too.
+  std::string Complaint;
   Reproducer Steps;
   RegressionTest Test;
 };

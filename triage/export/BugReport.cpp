@@ -8,6 +8,8 @@
 #include "triage/export/Expected.h"
 #include "triage/export/Tidy.h"
 
+#include "llvm/Support/Regex.h"
+
 namespace bpfhunt {
 
 static StringRef fenceOf(Language Lang) {
@@ -55,22 +57,46 @@ static std::string actualOf(const Finding &F) {
   }
 }
 
+/// Explains the names of places that an input and its effect use.
+static void printLegend(StringRef Detail, raw_ostream &Out) {
+  static const std::pair<llvm::Regex, StringRef> Legend[] = {
+      {llvm::Regex("arg[0-9]+\\["), "`arg1[8]` is the memory at byte 8 of what "
+                                    "the first argument points to. "},
+      {llvm::Regex("[` ]@"),
+       "`@g[8]` is the memory at byte 8 of the global `g`. "},
+      {llvm::Regex("]:[1-8]="), "`:4` gives a size in bytes. "},
+      {llvm::Regex("#[0-9]"),
+       "`h#1` is the result of the first call of `h`. "}};
+  std::string Text;
+  for (const auto &[Form, Meaning] : Legend)
+    if (Form.match(Detail))
+      Text += Meaning;
+  if (!Text.empty())
+    Out << "\n" << Text << "Other memory holds arbitrary values.\n";
+}
+
+/// The seed means nothing without bpfhunt, and the listing marks the place.
+static std::string withoutSeed(const Finding &F) {
+  if (F.Input.empty())
+    return F.Detail;
+  return "When " + describeInput(F.Input) + ", " +
+         StringRef(F.Detail)
+             .split(F.Input + "`, ")
+             .second.split("; see `")
+             .first.str();
+}
+
 static void printActual(const BugFacts &Facts, raw_ostream &Out) {
   const Finding &F = Facts.What;
   Out << "## Actual\n\n";
   if (std::string Sentence = actualOf(F); !Sentence.empty())
     Out << markdownText(Sentence) << "\n";
   else if (F.Kind == FindingKind::WrongCode)
-    Out << "When the object is run in a BPF interpreter:\n\n"
-        << markdownBlock(F.Detail);
+    Out << "In a BPF interpreter:\n\n" << markdownBlock(withoutSeed(F));
   else
     Out << markdownBlock(F.Detail);
   if (!F.Input.empty())
-    Out << "\nThe input names the functions that are called and the values "
-           "that matter. `arg1[8]:4` stands for the four bytes at offset 8 of "
-           "what the first argument points to, `@g[0]:4` for bytes of the "
-           "global `g`, and `h#1` for the result of the first call of `h`. The "
-           "seed gives all other values.\n";
+    printLegend(F.Detail, Out);
   if (F.Kind == FindingKind::WrongCode &&
       llvm::any_of(Facts.Input.Calls, [](const Call &C) {
         return llvm::any_of(C.Arguments, [](const Argument &A) {
@@ -86,6 +112,10 @@ static void printActual(const BugFacts &Facts, raw_ostream &Out) {
     Out << "\n"
         << Facts.Steps.Caption << "\n\n"
         << markdownBlock(Facts.Steps.Excerpt);
+  if (!Facts.Complaint.empty())
+    Out << "\nThe machine code is broken before that. `-verify-machineinstrs` "
+           "says:\n\n"
+        << markdownBlock(Facts.Complaint);
 }
 
 static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
@@ -93,8 +123,6 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
   Whereabouts Where = Facts.Where;
   // It only picks one of two units.
   llvm::erase(Where.Flags, "-DPART=1");
-  if (F.Blamed && Where.In == Stage::CodeGenerator && !F.Blamed->Pass.empty())
-    Where.Pass = F.Blamed->Pass;
   // Skipping passes changes the baseline too, so it says nothing of a refusal.
   bool IsRefusal = F.IsLoss && F.Kind == FindingKind::Fatal;
   if (IsRefusal)
@@ -109,8 +137,8 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
   Out << "## Where\n\n- Stage: " << Stage << "\n";
   if (!Where.Pass.empty())
     Out << "- Pass: " << markdownText(Where.Pass)
-        << (Where.Pass == F.Site.Pass || isBpfPass(Where.Pass) ||
-                    F.Kind == FindingKind::Load || Where.In == Stage::Optimizer
+        << (!Where.PassNumber || isBpfPass(Where.Pass) ||
+                    F.Kind == FindingKind::Load
                 ? "\n"
                 : " (found with `-opt-bisect-limit`; it may only expose the "
                   "fault)\n");
@@ -118,6 +146,10 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
            Where.In != Stage::FrontEnd)
     Out << "- Pass: BPFAbstractMemberAccessPass or BPFPreserveDITypePass makes "
            "each relocation, and the assembly printer emits it\n";
+  else if (Where.NeedsNoOptionalPass && !IsRefusal)
+    Out << "- Pass: it shows with `-opt-bisect-limit=0` too, which leaves "
+           "instruction selection, register allocation, frame lowering and the "
+           "emission of the object\n";
   if (!F.Origin.empty())
     Out << "- First pass whose output has changed: " << markdownText(F.Origin)
         << "\n";
@@ -126,6 +158,9 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
   if (!Where.Flags.empty())
     Out << "- Flags that matter: "
         << markdownText(llvm::join(Where.Flags, ", ")) << "\n";
+  if (!Facts.PassChange.empty() && !IsRefusal)
+    Out << "\nWhat the pass changes, without debug info:\n\n"
+        << markdownBlock(Facts.PassChange, "diff");
 }
 
 static void printFirstBad(ArrayRef<ReleaseVerdict> Row, raw_ostream &Out) {

@@ -1,5 +1,6 @@
 #include "triage/export/Checks.h"
 
+#include "harness/support/Diff.h"
 #include "harness/support/Text.h"
 #include "triage/export/Patterns.h"
 
@@ -76,23 +77,6 @@ static Lines checksFor(View V, StringRef Output, bool KeepsRegisters) {
       All.push_back(std::move(Check));
   }
   return All;
-}
-
-/// Which lines of \p A are in its longest common subsequence with \p B.
-static std::vector<bool> sharedWith(const Lines &A, const Lines &B) {
-  std::vector Length(A.size() + 1, std::vector<unsigned>(B.size() + 1));
-  for (size_t I = A.size(); I--;)
-    for (size_t J = B.size(); J--;)
-      Length[I][J] = A[I] == B[J]
-                         ? Length[I + 1][J + 1] + 1
-                         : std::max(Length[I + 1][J], Length[I][J + 1]);
-  std::vector<bool> Shared(A.size());
-  for (size_t I = 0, J = 0; I < A.size() && J < B.size();)
-    if (A[I] == B[J])
-      Shared[I++] = true, ++J;
-    else
-      ++(Length[I + 1][J] >= Length[I][J + 1] ? I : J);
-  return Shared;
 }
 
 static bool isLabel(StringRef Check) { return Check.starts_with(Label); }

@@ -151,6 +151,14 @@ static StringRef describe(Demand What) {
   llvm_unreachable("every demand is handled");
 }
 
+std::string describeInput(StringRef Line) {
+  auto [Functions, Rest] = Line.split(" seed=");
+  StringRef Values = Rest.split(' ').second;
+  return formatv("`{0}` {1}{2}", Functions,
+                 Functions.contains(',') ? "are called in turn" : "is called",
+                 Values.empty() ? "" : " with `" + Values.str() + "`");
+}
+
 static std::string expectationOfCode(const Case &C, const Finding &F) {
   std::vector<std::string> Sentences;
   for (const Call &One : C.Calls)
@@ -158,6 +166,9 @@ static std::string expectationOfCode(const Case &C, const Finding &F) {
         One.Result && F.Places.count(Name))
       Sentences.push_back(
           formatv("{0} should return {1:x}.", Name, *One.Result));
+  if (const auto *Effect = wantedBy<WantedEffect>(F))
+    Sentences.push_back("When " + describeInput(F.Input) + ", " +
+                        Effect->Clause + ".");
   if (Sentences.empty())
     Sentences.push_back(
         "The code should return, call and store what the source says.");

@@ -14,6 +14,10 @@ StringRef expectationOf(const Finding &F);
 /// Whole sentences of plain text, in the terms of \p C.
 std::string describeExpectation(const Case &C, const Finding &F);
 
+/// An INPUT line for a reader who has no bpfhunt: "`f` is called with
+/// `arg1=0x7`".
+std::string describeInput(StringRef Line);
+
 } // namespace bpfhunt
 
 #endif

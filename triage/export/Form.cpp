@@ -21,6 +21,20 @@ double trialSecondsFor(const Finding &F) {
   return F.Kind == FindingKind::Hang ? SecondsOfKnownHang : HangSeconds;
 }
 
+Expected<std::string> verifiersComplaint(Judge &J, const Case &C,
+                                         const Finding &F) {
+  if ((F.Kind != FindingKind::Crash && F.Kind != FindingKind::Fatal) ||
+      F.IsLoss || C.Lang == Language::Assembly ||
+      C.options().VerifiesMachineCode)
+    return "";
+  Expected<Verdict> V = J.alone().judge(withOption(C, "-verify-machineinstrs"),
+                                        {.Only = FindingKind::Verifier});
+  if (!V)
+    return V.takeError();
+  const Finding *Complaint = V->find(FindingKind::Verifier);
+  return Complaint ? Complaint->Detail : "";
+}
+
 namespace {
 class FormChooser {
 public:

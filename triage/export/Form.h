@@ -19,6 +19,11 @@ struct TestForm {
 /// The limit on a compile that tries whether \p F shows.
 double trialSecondsFor(const Finding &F);
 
+/// What the machine verifier says of \p C before the compile comes to the crash
+/// or the fatal error \p F; empty if it is content.
+Expected<std::string> verifiersComplaint(Judge &J, const Case &C,
+                                         const Finding &F);
+
 /// The form of \p C that runs the least of the compiler and still shows \p F on
 /// \p J, without what it has no need of.
 Expected<TestForm> chooseForm(Judge &J, const Case &C, const Finding &F);

@@ -1,6 +1,7 @@
 #include "triage/export/Lower.h"
 #include "harness/case/FlagGroups.h"
 #include "harness/readers/ir/Outline.h"
+#include "harness/toolchain/Invocation.h"
 #include "triage/bisect/Stages.h"
 
 namespace bpfhunt {
@@ -44,6 +45,21 @@ static std::string portable(StringRef Source) {
   return Module.print();
 }
 
+/// The front end keeps each variable in memory, which triples its code. Empty
+/// if the toolchain cannot take them out.
+static Expected<std::string> inRegisters(Compiler &Compile, const Case &Form) {
+  Case Promoting{
+      Language::IR,
+      Form.Source,
+      {{Tool::Opt, {Form.Pipeline[0].Flags[0], "-passes=sroa", "-S"}}}};
+  if (llvm::errorToBool(checkTools(Compile.toolchain(), Promoting)))
+    return "";
+  Expected<Compilation> IR = Compile.compile(Promoting);
+  if (!IR)
+    return IR.takeError();
+  return IR->succeeded() ? portable(IR->Product) : "";
+}
+
 Expected<std::vector<Case>> lowerCase(Compiler &Compile, const Case &C) {
   if (C.Pipeline.front().Program != Tool::Clang || C.Pipeline.size() > 1)
     return std::vector<Case>();
@@ -67,15 +83,23 @@ Expected<std::vector<Case>> lowerCase(Compiler &Compile, const Case &C) {
     Form.Inputs = C.Inputs;
     Form.Oracles = C.Oracles;
     Form.MustLoad = C.MustLoad;
-    if (Last == Stage::FrontEnd)
+    std::string Shorter;
+    if (Last == Stage::FrontEnd) {
       Form.Pipeline.insert(
           Form.Pipeline.begin(),
           {Tool::Opt, {tripleOf(C), "-O" + C.options().Level}});
-    Forms.push_back(Form);
-    // Unlike clang, llc makes position-independent code unless it is told not
-    // to.
-    addLlvmOption(Form.Pipeline.back(), "-relocation-model=static");
-    Forms.push_back(std::move(Form));
+      if (Error E = inRegisters(Compile, Form).moveInto(Shorter))
+        return E;
+    }
+    for (const std::string &Source : {Shorter, Form.Source}) {
+      if (Source.empty())
+        continue;
+      Forms.push_back(Form.withSource(Source));
+      // Unlike clang, llc makes position-independent code unless it is told not
+      // to.
+      Forms.push_back(Form.withSource(Source));
+      addLlvmOption(Forms.back().Pipeline.back(), "-relocation-model=static");
+    }
   }
   return Forms;
 }

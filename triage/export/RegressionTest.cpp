@@ -3,6 +3,7 @@
 #include "harness/oracles/Expectation.h"
 #include "harness/support/Text.h"
 #include "triage/Title.h"
+#include "triage/blame/Experiment.h"
 #include "triage/export/AssemblyTest.h"
 #include "triage/export/ComparingTest.h"
 #include "triage/export/Expected.h"
@@ -109,6 +110,12 @@ static Expected<TestParts> draftTest(Bench &On, const Case &C, const Finding &F,
       return E;
     return Parts;
   }
+  // A fix that only gets round the failure must not pass.
+  Expected<std::string> Complaint = verifiersComplaint(On.Bad, Form.Input, F);
+  if (!Complaint)
+    return Complaint.takeError();
+  if (!Complaint->empty())
+    Form.Input = withOption(Form.Input, "-verify-machineinstrs");
   Expected<TriedDraft> Tried = draftOutputTest(On, C, Form);
   if (!Tried)
     return Tried.takeError();
@@ -135,7 +142,8 @@ Expected<RegressionTest> writeRegressionTest(Judge &Bad,
   Expected<TestParts> Parts = draftTest(On, C, F, Test);
   if (!Parts)
     return Parts.takeError();
-  if (Parts->Input.Lang == Language::C) {
+  if (Parts->Input.Lang != Language::Assembly &&
+      Parts->Input.Pipeline[0].Program == Tool::Clang) {
     Parts->Folder = "clang/test/CodeGen";
     Parts->Requires = "bpf-registered-target";
   }

@@ -26,7 +26,7 @@ static IndexEntry readEntry(const json::Object &Keys) {
   return Entry;
 }
 
-IndexEntry lookUpInIndex(StringRef Path, FindingKind Kind) {
+IndexEntry lookUpInIndex(StringRef Path, std::optional<FindingKind> Kind) {
   std::string Index =
       llvm::expectedToOptional(
           readFile(joinPath(path::parent_path(Path), "index.jsonl")))
@@ -36,7 +36,7 @@ IndexEntry lookUpInIndex(StringRef Path, FindingKind Kind) {
         llvm::expectedToOptional(json::parse(Line));
     const json::Object *Keys = Value ? Value->getAsObject() : nullptr;
     if (Keys && Keys->getString("file") == path::filename(Path) &&
-        Keys->getString("kind") == nameOf(Kind))
+        (!Kind || Keys->getString("kind") == nameOf(*Kind)))
       return readEntry(*Keys);
   }
   return {};

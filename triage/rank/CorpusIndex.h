@@ -18,8 +18,8 @@ struct IndexEntry {
 };
 
 /// Empty unless the index beside \p Path has that case with a defect of this
-/// \p Kind.
-IndexEntry lookUpInIndex(StringRef Path, FindingKind Kind);
+/// \p Kind, or of any if there is none.
+IndexEntry lookUpInIndex(StringRef Path, std::optional<FindingKind> Kind);
 
 } // namespace bpfhunt
 

@@ -136,9 +136,7 @@ static SmallVector<const debug::Part *> membersFor(const debug::Type &From,
                      return M->Name == E.Name && !M->Name.empty();
                    }))
     llvm::sort(Members, [](const debug::Part *A, const debug::Part *B) {
-      // An offset that BTF cuts is reported as that, and not as another member.
-      return std::pair(uint32_t(*A->Value), A) <
-             std::pair(uint32_t(*B->Value), B);
+      return std::pair(*A->Value, A) < std::pair(*B->Value, B);
     });
   return Members;
 }
@@ -164,8 +162,7 @@ void TypeComparer::compareMember(const Pair &P, const debug::Part &Member,
   if (FillsType && *Member.Value / 8 == Entry.Value / 8)
     return;
 
-  if (Emitted[P.To].KindFlag && *Member.Value >> PackedOffsetBits &&
-      *Member.Value <= UINT32_MAX)
+  if (Emitted[P.To].KindFlag && *Member.Value >> PackedOffsetBits)
     return compareNumber(P, "an offset beside a bitfield is cut to 24 bits",
                          *Member.Value, Entry.Value, "bits from the start",
                          Member.Name, /*Fits=*/false);
@@ -192,6 +189,12 @@ void TypeComparer::compareRecord(const Pair &P) {
                              ? ListedAsData
                              : "a record has another number of members",
                          Members.size(), To.Entries.size(), "data members");
+  // Once an offset is cut, nothing tells which entry stands for which member.
+  for (const debug::Part *Member : Members)
+    if (Member->Value > UINT32_MAX)
+      return compareNumber(P, TooLarge, *Member->Value,
+                           uint32_t(*Member->Value), "bits from the start",
+                           Member->Name);
   for (auto [Member, Entry] : llvm::zip(Members, To.Entries))
     compareMember(P, *Member, Entry);
   if (!Differences)

@@ -62,6 +62,8 @@ bool endsBeforeRecord(const ir::Program &Program, uint32_t LastStep);
 constexpr StringRef ArbitraryRoot =
     "an access that ends at a row gets an arbitrary root";
 
+constexpr StringRef Overflow = "a relocated size or offset overflows 32 bits";
+
 /// A shape completes it.
 constexpr StringRef StrayString =
     "an access string leads elsewhere than the source, through ";

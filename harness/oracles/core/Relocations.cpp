@@ -176,7 +176,7 @@ static void checkValue(const TypeSubject &S, CoreSite &Site, Operand Found,
                 Found.Value));
   else if (Kind != CoreKind::EnumeratorValue &&
            (!llvm::isInt<32>(*Wanted * 8) || !llvm::isInt<32>(Path.BitOffset)))
-    Site.reportValue(S, "a relocated size or offset overflows 32 bits", Fault);
+    Site.reportValue(S, Overflow, Fault);
   else
     Site.reportValue(
         S, "an instruction holds the wrong " + subjectOf(S, Site), Fault,

@@ -277,6 +277,14 @@ void SourceMatcher::checkMatches(CoreSite &Site, ArrayRef<Match> Matches) {
   if (!btf::isAboutField(Site.Record.Kind))
     return;
 
+  // BTF and the instruction agree with each other, since both are cut.
+  if (auto Bytes = int64_t(Best->Bytes);
+      Site.Record.Kind == CoreKind::FieldOffset && !llvm::isInt<33>(Bytes) &&
+      llvm::all_of(Matches,
+                   [&](const Match &M) { return M.Bytes == Best->Bytes; })) {
+    Site.Right.Value = Bytes;
+    Site.reportValue(S, Overflow, "offset " + Twine(Bytes) + " in the IR");
+  }
   for (const Match &M : Matches)
     for (uint32_t At = M.Asked->LastStep;; At = *Program.Steps[At].Parent) {
       Summary.Relocated[At] = true;

@@ -142,6 +142,7 @@ void EffectsChecker::report(SearchResult &Found) {
     F.At = {D.At.Function->SectionIndex, D.At.Slot * SlotBytes};
   if (D.Ending.Stopped != Trap::None)
     want(F, Demand::NoSuchInstruction);
+  want(F, WantedEffect{StringRef(D.What).rsplit(", and ").first.str()});
   // Only one pass inserts the casts.
   if (D.Ending.Stopped == Trap::UncastArena)
     F.Cause = F.Rule;

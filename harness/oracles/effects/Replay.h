@@ -12,7 +12,7 @@ namespace bpfhunt::effects {
 struct Difference {
   /// With no name or number from the case.
   StringRef Rule;
-  /// What the object does, and what it should.
+  /// What the object should do and, after ", and ", what it does.
   std::string What;
   /// The instruction at which it shows, and the source's location that does
   /// otherwise.

@@ -6,6 +6,7 @@
 #include "harness/toolchain/preload/Protocol.h"
 #include "harness/toolchain/preload/Snapshot.h"
 #include "harness/toolchain/preload/Stacks.h"
+#include "harness/toolchain/preload/WarmUp.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -134,6 +135,7 @@ static _Noreturn void serve(void) {
   if (State == MAP_FAILED || on_exit(onExit, NULL))
     _exit(1);
   keepDefaultSignals();
+  warmUp();
   prepareCoverage();
   takeSnapshot();
 
