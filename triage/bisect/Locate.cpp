@@ -1,11 +1,20 @@
 #include "triage/bisect/Locate.h"
 
+#include "harness/case/FlagGroups.h"
 #include "reducers/reduce/Directives.h"
 #include "triage/baseline/LoadComparison.h"
 #include "triage/bisect/Rejection.h"
 #include "triage/blame/Needs.h"
 
 namespace bpfhunt {
+
+/// Numbered values are numbered anew after each change, which spoils a diff.
+static Case withValueNames(Case C) {
+  if (Command &First = C.Pipeline[0];
+      First.Program == Tool::Clang && !isCc1(First))
+    First.Flags.insert(First.Flags.begin(), "-fno-discard-value-names");
+  return C;
+}
 
 static void locateByBisection(Experiment &Try, const Case &C,
                               Whereabouts &Where) {
@@ -58,7 +67,7 @@ Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
     Where.PassNumber = Pass->Number;
     if (Pass->Number && !Pass->InCodeGenerator) {
       Where.In = Stage::Optimizer;
-      Where.Bisected = stopAfter(C, Stage::Optimizer);
+      Where.Bisected = stopAfter(withValueNames(C), Stage::Optimizer);
     } else if (Pass->Number) {
       Where.Bisected = codeGeneratorInput(Try, standingAlone(C, F));
     }
@@ -68,7 +77,7 @@ Expected<Whereabouts> locate(Judge &J, const Case &C, const Finding &F) {
     Where.Pass = "BPF Assembly Printer";
   else if ((Where.Pass.empty() || F.Blamed) && Where.In != Stage::FrontEnd &&
            F.Kind != FindingKind::Hang && F.Kind != FindingKind::Assembly)
-    locateByBisection(Try, C, Where);
+    locateByBisection(Try, withValueNames(C), Where);
 
   for (const FlagChange &Change : flagsToTry(standingAlone(C, F)))
     // Unoptimized code is often rejected for reasons of its own.

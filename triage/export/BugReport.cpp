@@ -148,6 +148,7 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
            "each relocation, and the assembly printer emits it\n";
   else if (Where.NeedsNoOptionalPass && !IsRefusal)
     Out << "- Pass: it shows with `-opt-bisect-limit=0` too, which leaves "
+           "BPF's own passes on IR, "
            "instruction selection, register allocation, frame lowering and the "
            "emission of the object\n";
   if (!F.Origin.empty())

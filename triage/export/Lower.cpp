@@ -46,15 +46,23 @@ static std::string portable(StringRef Source) {
 }
 
 /// The front end keeps each variable in memory, which triples its code. Empty
-/// if the toolchain cannot take them out.
+/// if they cannot be taken out.
 static Expected<std::string> inRegisters(Compiler &Compile, const Case &Form) {
   Case Promoting{
       Language::IR,
       Form.Source,
       {{Tool::Opt, {Form.Pipeline[0].Flags[0], "-passes=sroa", "-S"}}}};
-  if (llvm::errorToBool(checkTools(Compile.toolchain(), Promoting)))
-    return "";
-  Expected<Compilation> IR = Compile.compile(Promoting);
+  // Where there is no opt, the builtin one is tried on the toolchain's dialect.
+  std::unique_ptr<Compiler> Builtin;
+  if (llvm::errorToBool(checkTools(Compile.toolchain(), Promoting))) {
+    std::optional<Toolchain> T =
+        llvm::expectedToOptional(findToolchain("builtin"));
+    if (!T)
+      return "";
+    if (Error E = createFastCompiler(*T).moveInto(Builtin))
+      return E;
+  }
+  Expected<Compilation> IR = (Builtin ? *Builtin : Compile).compile(Promoting);
   if (!IR)
     return IR.takeError();
   return IR->succeeded() ? portable(IR->Product) : "";

@@ -10,6 +10,8 @@ namespace bpfhunt {
 
 static constexpr size_t MaxDumpLines = 1000, MaxDiffLines = 60, Context = 6;
 static constexpr StringRef Heading = "*** IR Dump ";
+static constexpr StringRef Asides[] = {
+    "#", "!", "DBG_", "attributes ", "declare ", "source_filename", "target "};
 
 /// The code of the dump that \p Text starts with, without debug info, comments
 /// and the properties of a machine function.
@@ -23,8 +25,10 @@ static std::vector<std::string> codeIn(StringRef Text) {
                            " !dbg ", ", !tbaa ", ";"})
       Line = Line.split(Tail).first.rtrim();
     if (!Line.empty() &&
-        !llvm::is_contained(StringRef("#!"), Line.ltrim()[0]) &&
-        !Line.ltrim().starts_with("DBG_") && !Line.starts_with("attributes "))
+
+        llvm::none_of(Asides, [&](StringRef Start) {
+          return Line.ltrim().starts_with(Start);
+        }))
       Code.push_back(Line.str());
   }
   return Code;

@@ -135,6 +135,7 @@ static _Noreturn void serve(void) {
   if (State == MAP_FAILED || on_exit(onExit, NULL))
     _exit(1);
   keepDefaultSignals();
+  keepHeapTogether();
   warmUp();
   prepareCoverage();
   takeSnapshot();

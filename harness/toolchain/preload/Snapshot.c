@@ -61,9 +61,12 @@ static int readLibraryLoads(struct dl_phdr_info *Module, size_t Size,
   return 1;
 }
 
-static int addHeap(void) {
+void keepHeapTogether(void) {
   mallopt(M_MMAP_THRESHOLD, HeapReserveBytes);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
+}
+
+static int addHeap(void) {
   char *volatile Reserve = malloc(HeapReserveBytes / 2);
   uintptr_t Address = (uintptr_t)Reserve;
   free(Reserve);
@@ -71,7 +74,8 @@ static int addHeap(void) {
   struct mallinfo2 Heap = mallinfo2();
   HeapEnd = sbrk(0);
   char *Start = (char *)HeapEnd - Heap.arena;
-  if (Address - (uintptr_t)Start >= Heap.arena)
+  // A block with a mapping of its own would not be put back.
+  if (Address - (uintptr_t)Start >= Heap.arena || Heap.hblks)
     return 0;
   // The top chunk, of keepcost bytes, holds nothing but its header.
   addRegion(Start, Heap.arena - Heap.keepcost + ChunkHeaderBytes);

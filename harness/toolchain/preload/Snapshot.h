@@ -5,6 +5,9 @@
 #ifndef BPFHUNT_HARNESS_TOOLCHAIN_PRELOAD_SNAPSHOT_H
 #define BPFHUNT_HARNESS_TOOLCHAIN_PRELOAD_SNAPSHOT_H
 
+/// From now on, malloc takes even large blocks from the heap that is saved.
+void keepHeapTogether(void);
+
 /// Copies the variables of every module, and the heap. It does nothing if the
 /// heap is not glibc's, as under a sanitizer.
 void takeSnapshot(void);
