@@ -46,20 +46,48 @@ Proposal ir::dropInstructions(const Case &C) {
       });
 }
 
-/// The uses of a result take one of its operands. The types may not fit, which
-/// the compiler says at once.
+static std::vector<std::string> localOperandsOf(StringRef Instruction) {
+  std::vector<std::string> Operands;
+  std::vector<StringRef> Tokens = tokensOf(Instruction);
+  for (size_t I = 1; I < Tokens.size(); ++I) {
+    bool IsBlock = I + 1 < Tokens.size() && Tokens[I + 1] == "]";
+    if (Tokens[I].starts_with("%") && !IsBlock && Tokens[I] != Tokens[0])
+      Operands.push_back(Tokens[I].str());
+  }
+  return Operands;
+}
+
+/// The values that may stand for the result of the instruction at \p At. One
+/// that converts or extracts never has its operand's type, but may undo what
+/// the instruction before it did.
+static std::vector<std::string> standInsFor(const Item &F, Site At) {
+  const std::vector<std::string> &Lines = F.Blocks[At.Block].Instructions;
+  std::vector<std::string> Own = localOperandsOf(Lines[At.Line]);
+  std::vector<StringRef> Tokens = tokensOf(Lines[At.Line]);
+  bool ChangesType =
+      Tokens.size() > 2 &&
+      llvm::is_contained({"trunc", "zext", "sext", "bitcast", "ptrtoint",
+                          "inttoptr", "extractelement", "extractvalue"},
+                         Tokens[2]);
+  if (!ChangesType || Own.empty())
+    return Own;
+  for (StringRef Line : llvm::reverse(ArrayRef(Lines).take_front(At.Line)))
+    if (resultOf(Line) == Own[0])
+      return localOperandsOf(Line);
+  return {};
+}
+
+/// The uses of a result take an earlier value. The types may not fit, which the
+/// compiler says at once.
 Proposal ir::forwardOperands(const Case &C) {
-  return editInstructions(C, [](const Item &, Site At, StringRef Instruction,
+  return editInstructions(C, [](const Item &Function, Site At,
+                                StringRef Instruction,
                                 std::vector<Edit> &Edits) {
     std::string Result = resultOf(Instruction).str();
     if (Result.empty() || At.EndsBlock)
       return;
-    std::vector<StringRef> Tokens = tokensOf(Instruction);
-    for (size_t I = 1; I < Tokens.size(); ++I) {
-      bool IsBlock = I + 1 < Tokens.size() && Tokens[I + 1] == "]";
-      if (!Tokens[I].starts_with("%") || IsBlock || Tokens[I] == Result)
-        continue;
-      Edits.push_back({At.Item, [=, Operand = Tokens[I].str()](Item &F) {
+    for (const std::string &Operand : standInsFor(Function, At)) {
+      Edits.push_back({At.Item, [=](Item &F) {
                          if (std::exchange(At.in(F), "").empty())
                            return;
                          replaceTokens(F, [&](StringRef Token) {

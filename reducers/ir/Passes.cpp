@@ -17,6 +17,7 @@ static constexpr Pass Passes[] = {
     Items,
     {"attachments", dropAttachments, KeepsMeaning, Bulk},
     {"operands", forwardOperands, Rewrites, Steady},
+    {"instructions", dropInstructions, Rewrites, Bulk},
     {"blocks", mergeBlocks, KeepsMeaning, Bulk},
     {"debug fields", dropFields, KeepsMeaning, Bulk},
     {"debug types", bypassNodes, KeepsMeaning, Steady},

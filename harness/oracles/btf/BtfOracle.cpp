@@ -38,10 +38,10 @@ static StringRef causeOf(const btf::Violation &V, const TypeSubject &S) {
     return S.causeInCodeRecords();
   const btf::Btf &Emitted = S.Emitted;
   const btf::Type &T = Emitted[V.Record];
-  bool IsHuge = T.isRecord() && llvm::any_of(T.Entries, [&](const auto &E) {
-                  return Emitted.sizeOf(E.Type) > TypeComparer::MaxBytes;
-                });
-  return IsHuge ? TypeComparer::TooLarge : "";
+  uint64_t Bytes = 0;
+  for (const btf::Entry &E : T.Entries)
+    Bytes += T.isRecord() ? Emitted.sizeOf(E.Type).value_or(0) : 0;
+  return Bytes > TypeComparer::MaxBytes ? TypeComparer::TooLarge : "";
 }
 
 /// What is known of the record that should stand in place of \p Id.

@@ -189,12 +189,20 @@ void TypeComparer::compareRecord(const Pair &P) {
                              ? ListedAsData
                              : "a record has another number of members",
                          Members.size(), To.Entries.size(), "data members");
-  // Once an offset is cut, nothing tells which entry stands for which member.
-  for (const debug::Part *Member : Members)
-    if (Member->Value > UINT32_MAX)
-      return compareNumber(P, TooLarge, *Member->Value,
-                           uint32_t(*Member->Value), "bits from the start",
-                           Member->Name);
+  // Once an offset is cut, only a name tells which entry stands for a member.
+  if (const auto *Far =
+          llvm::find_if(Members, [](auto *M) { return M->Value > UINT32_MAX; });
+      Far != Members.end()) {
+    llvm::StringMap<btf::TypeId> Named;
+    for (const btf::Entry &Entry : To.Entries)
+      Named[Entry.Name] = Entry.Type;
+    for (const debug::Part *M : Members)
+      if (!M->Name.empty() && Named.contains(M->Name))
+        enqueue({M->Type, Named[M->Name], P.Need.intoMember(From.Kind, M->Name),
+                 &P, M->Name});
+    return compareNumber(P, TooLarge, *(*Far)->Value, uint32_t(*(*Far)->Value),
+                         "bits from the start", (*Far)->Name);
+  }
   for (auto [Member, Entry] : llvm::zip(Members, To.Entries))
     compareMember(P, *Member, Entry);
   if (!Differences)

@@ -150,6 +150,9 @@ void TypeComparer::compareNumber(const Pair &P, const Twine &Signature,
   if (InSource == InBtf)
     return;
   bool Overflows = InSource > (Unit == "bytes" ? MaxBytes : UINT32_MAX);
+  // A number that is cut does not make another type the more likely one.
+  if (Overflows && Differences)
+    return;
   differ(P, Overflows ? Twine(TooLarge) : Twine(Signature),
          Twine(InSource) + " " + Unit, Twine(InBtf), Part,
          Fits && InSource <= UINT32_MAX);

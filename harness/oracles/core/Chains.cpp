@@ -67,7 +67,16 @@ static Shape worstShapeIn(const ir::Program &Program) {
   return Worst;
 }
 
+/// The backend looks through every qualifier but this one.
+static bool entersAtomic(const ir::Program &Program) {
+  return llvm::any_of(Program.Steps, [&](const Step &S) {
+    return S.Parent && Program.Steps[*S.Parent].IsAtomic;
+  });
+}
+
 std::string causeOfStrayString(const ir::Program &Program) {
+  if (entersAtomic(Program))
+    return "an access string goes astray within an _Atomic type";
   Shape Worst = worstShapeIn(Program);
   // The backend computes nothing for a string of members, so the two offsets
   // are both clang's.
@@ -79,7 +88,7 @@ std::string causeOfStrayString(const ir::Program &Program) {
 }
 
 bool hasOddChain(const ir::Program &Program) {
-  return worstShapeIn(Program) >= Shape::NamedRows;
+  return worstShapeIn(Program) >= Shape::NamedRows || entersAtomic(Program);
 }
 
 bool endsBeforeRecord(const ir::Program &Program, uint32_t LastStep) {
