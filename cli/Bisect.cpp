@@ -109,7 +109,10 @@ Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
   Out << formatv("\nhistory: {0}\nOn {1}:\n  stage: {2}\n  pass:  {3}\n"
                  "  flags: {4}\n  cause: {5}\n",
                  describeHistory(Row), J.toolchain().Version, nameOf(Where.In),
-                 Where.Pass.empty() ? "none that can be skipped" : Where.Pass,
+                 !Where.Pass.empty()
+                     ? Where.Pass
+                     : "none that can be skipped" +
+                           (Where.Suspect.empty() ? "" : "; " + Where.Suspect),
                  Where.Flags.empty() ? "none matters"
                                      : llvm::join(Where.Flags, ", "),
                  Cause);

@@ -24,7 +24,7 @@ public:
 
 private:
   Error save(StringRef Name, StringRef Text) const;
-  Error saveBoth(Judge &J, const Case &C, const Finding &F) const;
+  Error saveBoth(Judge &J, const Reduced &Small, const Case &Unreduced) const;
 
   FailingFile Input;
   std::string Folder;
@@ -77,8 +77,9 @@ static void printStanding(const BugFacts &Facts) {
                     "output once that is fixed.\n";
 }
 
-Error Export::saveBoth(Judge &J, const Case &C, const Finding &F) const {
-  Expected<BugFacts> Facts = gatherFacts(J, C, F);
+Error Export::saveBoth(Judge &J, const Reduced &Small,
+                       const Case &Unreduced) const {
+  Expected<BugFacts> Facts = gatherFacts(J, Small.Best, Small.Shown, Unreduced);
   if (!Facts)
     return Facts.takeError();
   if (Error E = save("report.md", writeBugReport(*Facts)))
@@ -122,7 +123,7 @@ Expected<int> Export::run() {
                       .moveInto(Small))
       return E;
   }
-  if (Error E = saveBoth(**J, Small.Best, Small.Shown))
+  if (Error E = saveBoth(**J, Small, R->Input))
     return E;
   return Done;
 }

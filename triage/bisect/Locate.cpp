@@ -1,6 +1,8 @@
 #include "triage/bisect/Locate.h"
 
+#include "harness/case/EarlyProducts.h"
 #include "harness/case/FlagGroups.h"
+#include "harness/oracles/Expectation.h"
 #include "reducers/reduce/Directives.h"
 #include "triage/baseline/LoadComparison.h"
 #include "triage/bisect/Rejection.h"
@@ -14,6 +16,31 @@ static Case withValueNames(Case C) {
       First.Program == Tool::Clang && !isCc1(First))
     First.Flags.insert(First.Flags.begin(), "-fno-discard-value-names");
   return C;
+}
+
+/// Tells apart the steps of the code generator that cannot be skipped.
+static std::string suspectIn(Experiment &Try, const Case &Lowered) {
+  const Finding &F = Try.Failure;
+  if (demands(F, Demand::NoOpsBefore))
+    return "the MC layer, which writes the padding";
+  if (F.Mend.IsInData)
+    return "the assembly printer, which writes the table";
+  if (isCompileFailure(F.Kind))
+    return Try.compile(stopAtAssembly(Lowered)).succeeded()
+               ? "the assembly printer or the MC layer; it compiles to "
+                 "assembly, and fails only as an object"
+               : "";
+  if (F.Kind != FindingKind::WrongCode)
+    return "";
+  if (Lowered.options().Level != "0" &&
+      Try.isCured(withOption(Lowered, "-regalloc=basic")))
+    return "register allocation, most likely; the code is right with "
+           "-regalloc=basic";
+  if (F.Blamed && StringRef(F.Blamed->Flags).contains("a large frame"))
+    return "frame lowering, most likely; it needs a large frame, and no "
+           "optional pass";
+  return "instruction selection, most likely; it needs no optional pass, and "
+         "nothing points to a later step";
 }
 
 static void locateByBisection(Experiment &Try, const Case &C,
@@ -30,7 +57,8 @@ static void locateByBisection(Experiment &Try, const Case &C,
     Pass = {F.Blamed->Pass, /*InCodeGenerator=*/true};
   Where.Pass = Pass.Name;
   Where.PassNumber = Pass.Number;
-  Where.NeedsNoOptionalPass = Pass.Name.empty();
+  if (Pass.Name.empty() && Lowered)
+    Where.Suspect = suspectIn(Try, *Lowered);
   if (Pass.Name.empty())
     Where.Bisected.reset();
   if (!isCompileFailure(F.Kind) && !Pass.InCodeGenerator && !Lowered &&

@@ -14,8 +14,9 @@ struct Whereabouts {
   std::string Pass;
   /// The flags without which it does not show.
   std::vector<std::string> Flags;
-  /// Whether it shows with every optional pass skipped.
-  bool NeedsNoOptionalPass = false;
+  /// If it shows with every optional pass skipped: the likeliest of the others,
+  /// and why.
+  std::string Suspect;
   /// If experiments found the pass: the form of the case that they were made
   /// on, and the pass's number there, or 0 if it cannot be skipped.
   std::optional<Case> Bisected;

@@ -80,7 +80,7 @@ static CodeRemarks marksOf(const BpfObject &Object, const Code &Text,
   else if (std::optional<CodeSpot> Writer = findResultWriter(Text, *F.At))
     mark(Marks, *Writer, "gives the wrong result");
   else
-    mark(Marks, *F.At, "the fault shows here");
+    mark(Marks, *F.At, "by here, the run differs from the source");
   return Marks;
 }
 

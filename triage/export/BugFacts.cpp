@@ -31,6 +31,22 @@ static Error findOtherFaces(const ReleaseMatrix &Matrix, const Verdict &Own,
   return Error::success();
 }
 
+/// Reduction may leave a case that an older release gets right by chance.
+static Error tryUnreduced(const ReleaseMatrix &Matrix, const Case &Unreduced,
+                          BugFacts &Facts) {
+  for (auto [J, Release] : llvm::zip(Matrix.judges(), Facts.Releases)) {
+    if (Release.Kind != Standing::Good)
+      continue;
+    Expected<ReleaseVerdict> V =
+        judgeRelease(*J, Unreduced, Facts.What, trialSecondsFor(Facts.What));
+    if (!V)
+      return V.takeError();
+    if (V->Kind == Standing::Bad)
+      Facts.BadUnreduced.push_back(*V);
+  }
+  return Error::success();
+}
+
 static Case asReadersFile(const Case &C) {
   std::string Body = C.body();
   size_t Start = Body.rfind('\n', Body.find_first_not_of(" \t\n")) + 1;
@@ -39,7 +55,8 @@ static Case asReadersFile(const Case &C) {
   return Plain;
 }
 
-Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F) {
+Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F,
+                               const Case &Unreduced) {
   BugFacts Facts{.On = J.toolchain(), .Input = asReadersFile(Given), .What = F};
   Case &C = Facts.Input;
   Finding &What = Facts.What;
@@ -63,6 +80,10 @@ Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F) {
     return E;
   if (Error E =
           Matrix->judge(C, What, trialSecondsFor(F)).moveInto(Facts.Releases))
+    return E;
+  if (Error E = Unreduced.Source == Given.Source
+                    ? Error::success()
+                    : tryUnreduced(*Matrix, Unreduced, Facts))
     return E;
   if (Error E = findOtherFaces(*Matrix, *Own, Facts))
     return E;

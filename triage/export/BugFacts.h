@@ -26,12 +26,16 @@ struct BugFacts {
   std::string PassChange;
   /// What the machine verifier says of a compile that fails without it too.
   std::string Complaint;
+  /// The releases that get Input right, and fail so on what it was reduced
+  /// from.
+  std::vector<ReleaseVerdict> BadUnreduced;
   Reproducer Steps;
   RegressionTest Test;
 };
 
-/// \p C shows \p F to \p J.
-Expected<BugFacts> gatherFacts(Judge &J, const Case &C, const Finding &F);
+/// \p C shows \p F to \p J, and is what is left of \p Unreduced.
+Expected<BugFacts> gatherFacts(Judge &J, const Case &C, const Finding &F,
+                               const Case &Unreduced);
 
 } // namespace bpfhunt
 

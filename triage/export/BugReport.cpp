@@ -1,5 +1,6 @@
 #include "triage/export/BugReport.h"
 
+#include "harness/oracles/Expectation.h"
 #include "harness/support/Markdown.h"
 #include "harness/support/Text.h"
 #include "harness/toolchain/Build.h"
@@ -118,6 +119,15 @@ static void printActual(const BugFacts &Facts, raw_ostream &Out) {
         << markdownBlock(Facts.Complaint);
 }
 
+static StringRef makerOfRelocation(const Finding &F) {
+  const WantedRelocation *R = wantedBy<WantedRelocation>(F);
+  return !R ? "BPFAbstractMemberAccessPass or BPFPreserveDITypePass"
+         : R->Kind == btf::CoreKind::LocalTypeId ||
+                 R->Kind == btf::CoreKind::TargetTypeId
+             ? "BPFPreserveDITypePass"
+             : "BPFAbstractMemberAccessPass";
+}
+
 static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
   const Finding &F = Facts.What;
   Whereabouts Where = Facts.Where;
@@ -144,13 +154,10 @@ static void printWhere(const BugFacts &Facts, raw_ostream &Out) {
                   "fault)\n");
   else if (F.Kind == FindingKind::Core && F.Origin.empty() &&
            Where.In != Stage::FrontEnd)
-    Out << "- Pass: BPFAbstractMemberAccessPass or BPFPreserveDITypePass makes "
-           "each relocation, and the assembly printer emits it\n";
-  else if (Where.NeedsNoOptionalPass && !IsRefusal)
-    Out << "- Pass: it shows with `-opt-bisect-limit=0` too, which leaves "
-           "BPF's own passes on IR, "
-           "instruction selection, register allocation, frame lowering and the "
-           "emission of the object\n";
+    Out << "- Pass: " << makerOfRelocation(F)
+        << " makes the relocation, and the assembly printer emits it\n";
+  else if (!Where.Suspect.empty() && !IsRefusal)
+    Out << "- Pass: " << markdownText(Where.Suspect) << "\n";
   if (!F.Origin.empty())
     Out << "- First pass whose output has changed: " << markdownText(F.Origin)
         << "\n";
@@ -183,13 +190,23 @@ static void printFirstBad(ArrayRef<ReleaseVerdict> Row, raw_ostream &Out) {
 static void printReleases(const BugFacts &Facts, raw_ostream &Out) {
   Out << "## Releases\n\n";
   if (Facts.What.IsRegression)
-    Out << "This is a regression from "
+    Out << (Facts.Baseline->Release > Facts.On.Release
+                ? "This is right in "
+                : "This is a regression from ")
         << markdownText(nameOfBuild(*Facts.Baseline)) << ".\n\n";
-  printFirstBad(Facts.Releases, Out);
+  std::vector<ReleaseVerdict> Row = Facts.Releases;
+  for (ReleaseVerdict &V : Row)
+    if (findRelease(Facts.BadUnreduced, V.On))
+      V.Kind = Standing::Bad;
+  printFirstBad(Row, Out);
+  if (!Facts.BadUnreduced.empty())
+    Out << "- Affected on a larger input, though not on this one: "
+        << listReleases(Facts.BadUnreduced, Standing::Bad) << "\n";
   std::vector<ReleaseVerdict> Plain;
   std::map<std::string, std::vector<ReleaseVerdict>> Otherwise;
   for (auto [V, Title] : llvm::zip(Facts.Releases, Facts.Instead))
-    (Title.empty() ? Plain : Otherwise[Title]).push_back(V);
+    if (!findRelease(Facts.BadUnreduced, V.On))
+      (Title.empty() ? Plain : Otherwise[Title]).push_back(V);
   static constexpr std::pair<Standing, StringRef> Headings[] = {
       {Standing::Bad, "Affected"},
       {Standing::Good, "Not affected"},

@@ -69,6 +69,12 @@ static std::string describe(const WantedTypes &Right) {
       !Right.Chain[1].Via)
     return "In BTF, the FUNC_PROTO of '" + Right.Chain[0].Name +
            "' should return " + describe(Last) + ".";
+  if (const WantedRecord &Tag = Right.Chain[0]; Tag.Kind == TypeKind::DeclTag)
+    return "BTF should have " + describe(Tag) + " on " +
+           (Tag.Component >= 0
+                ? "component " + std::to_string(*Tag.Component) + " of "
+                : "") +
+           describe(Last) + ".";
   std::string Way;
   for (const WantedRecord &R : ArrayRef(Right.Chain).drop_back())
     if (R.Via && !(*R.Parts)[*R.Via].Name->empty())

@@ -5,6 +5,8 @@
 #include "triage/export/Drafts.h"
 #include "triage/export/Patterns.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace bpfhunt {
 
 namespace {
@@ -46,20 +48,57 @@ static std::vector<Definition> definitionsIn(StringRef Source) {
   return Ordered;
 }
 
-/// The names of the records that the debug info has.
-static std::set<std::string> recordsIn(StringRef Source) {
-  std::set<std::string> Names;
+/// A check for each record that the debug info has. One that is only pointed to
+/// may become a FWD, unless the checks are \p Exact.
+static std::set<std::string> checksOnRecords(StringRef Source, bool Exact) {
+  std::set<std::string> Checks;
   for (const ir::Item &I : ir::Outline(Source).Items) {
     std::vector<StringRef> Words = ir::tokensOf(I.Text);
-    auto Name = llvm::find(Words, "name");
-    if (Words.end() - Name > 2 && llvm::any_of(Words, [](StringRef Word) {
-          return llvm::is_contained({"DW_TAG_structure_type",
-                                     "DW_TAG_class_type", "DW_TAG_union_type"},
-                                    Word);
-        }))
-      Names.insert(Name[2].trim('"').str());
+    auto Field = [&](StringRef Name) {
+      auto At = llvm::find(Words, Name);
+      return Words.end() - At > 2 ? At[2].trim('"') : StringRef();
+    };
+    StringRef Tag = Field("tag");
+    bool IsUnion = Tag == "DW_TAG_union_type";
+    if (Field("name").empty() || (!IsUnion && Tag != "DW_TAG_structure_type" &&
+                                  Tag != "DW_TAG_class_type"))
+      continue;
+    uint64_t Bits = 0;
+    Field("size").getAsInteger(10, Bits);
+    std::string Name = literalPattern(Field("name"));
+    Checks.insert(Exact ? formatv("CHECK-DAG: {0} '{1}' size={2} vlen",
+                                  IsUnion ? "UNION" : "STRUCT", Name, Bits / 8)
+                              .str()
+                        : formatv("CHECK-DAG: {0} '{1}'",
+                                  IsUnion ? "{{UNION|FWD}}" : "{{STRUCT|FWD}}",
+                                  Name)
+                              .str());
   }
-  return Names;
+  return Checks;
+}
+
+/// A check for the label of each private variable, which may be optimized away.
+static std::vector<std::string> checksOnPrivateData(StringRef Source) {
+  std::vector<std::string> Checks;
+  for (const ir::Item &I : ir::Outline(Source).Items)
+    if (StringRef(I.Name).starts_with("@") && I.Blocks.empty() &&
+        !llvm::isDigit(I.Name[1]) &&
+        llvm::is_contained(ir::tokensOf(I.Text), "private"))
+      Checks.push_back("CHECK-DAG: .L" + literalPattern(I.Name.substr(1)) +
+                       ":");
+  return Checks;
+}
+
+/// A check for each relocation that the optimizer has left a placeholder for,
+/// whose name ends in the access string: "llvm.s:0:4$0:1".
+static std::vector<std::string> checksOnRelocations(StringRef Source) {
+  std::vector<std::string> Checks;
+  for (const ir::Item &I : ir::Outline(Source).Items)
+    if (StringRef Name = I.Name;
+        Name.starts_with("@\"llvm.") && Name.split('$').second.contains(':'))
+      Checks.push_back("CHECK-DAG: CO-RE <{{.*}} (" +
+                       Name.rsplit('$').second.rtrim('"').str() + ")");
+  return Checks;
 }
 
 std::vector<TestDraft> draftsForFailure(const Case &C, StringRef Source,
@@ -83,9 +122,11 @@ std::vector<TestDraft> draftsForFailure(const Case &C, StringRef Source,
       for (TestDraft *Each : {&InAssembly, &InObject})
         Each->Checks.push_back("CHECK: exit");
   }
-  for (const std::string &Name : recordsIn(Source))
-    InTypes.Checks.push_back("CHECK-DAG: {{STRUCT|UNION|FWD}} '" +
-                             literalPattern(Name) + "'");
+  auto With = [](TestDraft D, const auto &More, bool NeedsWitness) {
+    llvm::append_range(D.Checks, More);
+    D.NeedsWitness = NeedsWitness;
+    return D;
+  };
   if (InIR.Checks.empty())
     InIR.Checks = {"CHECK: target triple"};
   if (InSymbols.Checks.empty())
@@ -94,7 +135,12 @@ std::vector<TestDraft> draftsForFailure(const Case &C, StringRef Source,
   if (C.Lang == Language::C)
     All.push_back(InIR);
   if (StringRef(F.Site.Frames).contains("BTFDebug"))
-    All.push_back(InTypes);
+    for (bool Exact : {true, false})
+      All.push_back(With(InTypes, checksOnRecords(Source, Exact), Exact));
+  if (std::vector Checks = checksOnRelocations(Source); !Checks.empty())
+    All.push_back(With({View::Disassembly}, Checks, false));
+  if (std::vector Checks = checksOnPrivateData(Source); !Checks.empty())
+    All.push_back(With(InAssembly, Checks, true));
   llvm::append_values(All, InAssembly, InObject, InSymbols);
   return All;
 }

@@ -152,6 +152,9 @@ View OutputTester::viewOfKind() const {
 std::optional<TestDraft> OutputTester::draftFromRightOutput(bool HasDraft) {
   std::vector<Case> Cured = cures();
   for (View V : {viewOfKind(), View::Disassembly}) {
+    // Releases differ in their code whatever becomes of the types.
+    if (F.Kind == FindingKind::Btf && V != View::Types)
+      break;
     std::vector<std::string> Right;
     for (Judge *J : Good)
       if (mayHaveFix(*J))
@@ -181,8 +184,11 @@ Expected<TriedDraft> OutputTester::choose() {
   std::erase_if(All, [&](const TestDraft &D) {
     return D.Checks.empty() || satisfies(D.Checks, outputOf(On.Bad, D.Reads));
   });
+  auto IsLater = [&](Judge *J) { return mayHaveFix(*J); };
+  std::erase_if(All, [&](const TestDraft &D) {
+    return D.NeedsWitness && llvm::none_of(passing(D), IsLater);
+  });
   auto IsBorneOut = [&](const TestDraft &D) {
-    auto IsLater = [&](Judge *J) { return mayHaveFix(*J); };
     return llvm::none_of(Good, IsLater) || llvm::any_of(passing(D), IsLater);
   };
   if (!isCompileFailure(F.Kind) && llvm::none_of(All, [&](const TestDraft &D) {

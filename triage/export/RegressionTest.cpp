@@ -1,13 +1,16 @@
 #include "triage/export/RegressionTest.h"
 
+#include "harness/case/FlagGroups.h"
 #include "harness/oracles/Expectation.h"
 #include "harness/support/Text.h"
 #include "triage/Title.h"
+#include "triage/bisect/Stages.h"
 #include "triage/blame/Experiment.h"
 #include "triage/export/AssemblyTest.h"
 #include "triage/export/ComparingTest.h"
 #include "triage/export/Expected.h"
 #include "triage/export/LinkTest.h"
+#include "triage/export/Lower.h"
 #include "triage/export/OutputTest.h"
 #include "triage/export/Tidy.h"
 
@@ -56,9 +59,11 @@ static std::string print(const TestParts &Parts, const Case &Original,
     Origin.push_back("Source:");
     for (StringRef Line : Lines)
       Origin.push_back(Line.empty() ? "" : "  " + defused(Line));
-    llvm::append_values(Origin, "Compilation flags:",
-                        "  clang " +
-                            defused(joinWords(Original.Pipeline[0].Flags)));
+    Stage Last = Input.Pipeline.size() > 1 ? Stage::FrontEnd : Stage::Optimizer;
+    llvm::append_values(
+        Origin, "Compilation flags:",
+        "  clang " +
+            defused(joinWords(stopAfter(Original, Last)->Pipeline[0].Flags)));
   }
   std::string Text;
   for (ArrayRef<std::string> Lines :
@@ -119,6 +124,22 @@ static Expected<TestParts> draftTest(Bench &On, const Case &C, const Finding &F,
   Expected<TriedDraft> Tried = draftOutputTest(On, C, Form);
   if (!Tried)
     return Tried.takeError();
+  // If no fixed release passes it, a part of the fix lies in the front end.
+  auto IsLater = [&](Judge *J) {
+    return J->toolchain().Release > On.Bad.toolchain().Release;
+  };
+  if (F.Kind == FindingKind::Btf && Form.Input.Lang != C.Lang &&
+      C.Pipeline.size() == 1 && llvm::any_of(On.Good, IsLater) &&
+      llvm::none_of(Tried->Passing, IsLater)) {
+    TestForm Whole{isCc1(C.Pipeline[0]) ? C : withoutDriver(C), F};
+    Expected<TriedDraft> Again = draftOutputTest(On, C, Whole);
+    if (!Again)
+      return Again.takeError();
+    if (llvm::any_of(Again->Passing, IsLater)) {
+      Form = Whole;
+      *Tried = *Again;
+    }
+  }
   On.Good = Tried->Passing;
   Test.OnlyForbids = Tried->Best.OnlyForbids;
   TestParts Parts = partsOf(*Tried, Form.Input);
@@ -151,9 +172,10 @@ Expected<RegressionTest> writeRegressionTest(Judge &Bad,
   Test.Folder = Parts->Folder;
   Test.Expectation = Parts->Expectation.empty() ? describeExpectation(C, F)
                                                 : Parts->Expectation;
-  Test.Text = print(
-      *Parts, C,
-      {Test.Expectation, "The defect: " + titleOf(F) + ".", Parts->Note.str()});
+  Test.Text = print(*Parts, C,
+                    {Test.Expectation,
+                     "This guards against the defect \"" + titleOf(F) + "\".",
+                     Parts->Note.str()});
   for (auto [J, V] : llvm::zip(Matrix.judges(), Row))
     if (llvm::is_contained(On.Good, J.get()))
       Test.Passing.push_back(V);

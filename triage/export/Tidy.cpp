@@ -88,6 +88,11 @@ static void dropVariableLocations(ir::Outline &Module) {
 }
 
 static void dropDebugInfo(ir::Outline &Module) {
+  // Without it, the assembly printer leaves a relocation's pseudo as it is.
+  if (llvm::any_of(Module.Items, [](const ir::Item &I) {
+        return StringRef(I.Name).starts_with("@\"llvm.");
+      }))
+    return;
   dropVariableLocations(Module);
   dropLines(Module, {"!llvm.dbg.cu", "!llvm.module.flags"});
   cutFromCode(Module, [](Tokens Rest) -> size_t {

@@ -178,6 +178,13 @@ std::vector<TestDraft> draftsForTypes(Artifacts &Made, const Finding &F) {
              {"CHECK-DAG: !DISubprogram" + Name + ", {{.*}}type: ![[#TYPE:]]",
               "CHECK-DAG: ![[#TYPE]] = !DISubroutineType("}}};
   }
+  if (const WantedRecord &Tag = Right->Chain[0];
+      Tag.Kind == DeclTag && Made.Input.Lang == Language::C)
+    return {{View::IR,
+             {R"(CHECK: !{!"btf_decl_tag", !")" + literalPattern(Tag.Name) +
+              "\"}"}},
+            {View::Assembly,
+             {"CHECK: .ascii \"" + literalPattern(Tag.Name) + "\""}}};
   if (!Right->Fits)
     return {forbidRecord(*Made.btf(), *Right)};
   // A chain starts at a name, and is no longer than it has to be.

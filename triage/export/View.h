@@ -30,6 +30,9 @@ struct TestDraft {
   bool OnlyForbids = false;
   /// A sentence on what it checks, if it knows more than the finding does.
   std::string Remark;
+  /// Whether it asks for what a right compiler might leave out, and so is of
+  /// use only if a later release is seen to pass it.
+  bool NeedsWitness = false;
 };
 
 /// The flags with which llvm-objdump gives \p V; empty if it does not.

@@ -66,7 +66,9 @@ void TypeComparer::compareTags(const Twine &Where, btf::TypeId Holder,
       want(Report(Tag, " is lost", Source),
            WantedTypes{{{.Kind = TypeKind::DeclTag,
                          .Name = Tag.second.str(),
-                         .Component = int32_t(Tag.first)}}});
+                         .Component = int32_t(Tag.first)},
+                        {.Kind = Emitted[Holder].Kind,
+                         .Name = Emitted[Holder].Name.str()}}});
       Lost.push_back(Tag.second);
     }
   // A tag on the wrong part has been reported as lost.

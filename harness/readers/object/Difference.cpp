@@ -76,13 +76,25 @@ Side::Side(const BpfObject &Object, StringRef Name)
       Symbols[S.Name] = &S;
 }
 
+/// Sections may share a name, and then go by their order.
+static const Section *counterpartOf(const Section &S, const BpfObject &Own,
+                                    const BpfObject &Other) {
+  auto Earlier =
+      std::count_if(Own.sections().data(), &S,
+                    [&](const Section &Each) { return Each.Name == S.Name; });
+  for (const Section &Each : Other.sections())
+    if (Each.Name == S.Name && !Earlier--)
+      return &Each;
+  return nullptr;
+}
+
 std::map<uint64_t, std::string> Side::relocationsOf(const Section &S,
                                                     const Side &Other) const {
   std::map<uint64_t, std::string> All;
   for (const Relocation &R : S.Relocations) {
     const Symbol &Target = Object.symbols()[R.Symbol];
     const Section &Home = Object.sections()[Target.SectionIndex],
-                  *There = Other.Object.findSection(Home.Name);
+                  *There = counterpartOf(Home, Object, Other.Object);
     // An assembler makes `.data.x` writable, even for a constant. That decides
     // between these two types, which loaders treat alike.
     bool FollowsFlags =
