@@ -50,10 +50,10 @@ static void printComparison(const Comparison &C, raw_ostream &Out) {
       "the baseline's own result is not steady"};
   Out << "  " << Sentences[static_cast<size_t>(C.Kind)];
   if (C.Before.Instructions)
-    Out << formatv(
-        ": {0} instructions and {1} bytes of stack, from {2} and {3}",
-        C.After.Instructions, C.After.StackBytes, C.Before.Instructions,
-        C.Before.StackBytes);
+    Out << formatv(": {0} instructions and {1} bytes of stack, where the "
+                   "baseline has {2} and {3}",
+                   C.After.Instructions, C.After.StackBytes,
+                   C.Before.Instructions, C.Before.StackBytes);
   Out << "\n";
   for (const VerifierCost &Cost : C.Costs)
     Out << formatv("  {0}: the verifier processes {1} instructions, from {2}",

@@ -15,6 +15,7 @@ public:
     O.flag("--exit-code", AsRun,
            "Exit as 'run' would: with 1 on a new finding, and with 2 if a "
            "shard is missing or judged nothing");
+    O.flag("--news", OnlyNews, "List no finding that is known already");
     O.text("-o,--output", "OUT", Output, "The folder that they are added to");
     O.required();
   }
@@ -24,7 +25,7 @@ public:
 private:
   std::vector<std::string> Folders;
   std::string Output;
-  bool AsRun = false;
+  bool AsRun = false, OnlyNews = false;
 };
 
 } // namespace
@@ -41,7 +42,7 @@ Expected<int> Merge::run() {
     return Out.takeError();
   if (Error E = mergeRuns(Present, *Out))
     return E;
-  printFindings(*Out, llvm::outs());
+  (OnlyNews ? printNews : printFindings)(*Out, llvm::outs());
   llvm::outs().flush();
 
   for (StringRef Folder : Absent)

@@ -18,6 +18,8 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include "llvm/Support/FileSystem.h"
+
 namespace bpfhunt {
 
 namespace {
@@ -89,6 +91,9 @@ Error Run::readOptions() {
     Corpus = joinPath(Folder, "corpus");
   if (Guided && ToolchainName.empty())
     ToolchainName = "builtin";
+  if (Guided && llvm::sys::fs::is_regular_file(Corpus))
+    return makeError("--corpus: '" + Corpus +
+                     "' is a file, and --guided keeps its cases in a folder");
   if (!Corpus.empty())
     if (Error E = listCorpus(Corpus, /*MayBeNew=*/Guided).moveInto(Replayed))
       return E;
@@ -210,6 +215,12 @@ Expected<int> Run::run() {
     return Exhibited;
   if (interrupted())
     llvm::outs() << "Interrupted; the same command resumes.\n";
+  else if (Tally Total = Findings->summary().total();
+           !Replayed.empty() &&
+           Total.Cases == Total.Verdicts[nameOf(Outcome::Invalid).str()] &&
+           Request.Shards == 1 && Cases != 0)
+    return makeError("nothing was judged, since '" + Corpus +
+                     "' holds no valid case");
   return Findings->needsAttention() && !ExitZero ? FoundSomething : Done;
 }
 

@@ -87,6 +87,11 @@ Expected<int> TriageLogs::run() {
   });
   for (const Group &G : Groups)
     print(G);
+  if (!Json && !Groups.empty()) {
+    llvm::outs().flush();
+    llvm::errs() << "Next, ask for the source and the .sh that a crashing "
+                    "clang writes, and give the .sh to 'bpfhunt export'.\n";
+  }
   return Unreadable ? BadUsage : Groups.empty() ? NotJudged : Done;
 }
 

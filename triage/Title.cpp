@@ -53,6 +53,9 @@ static std::string symptomOf(const Finding &F) {
 }
 
 static std::string titleOfWrongCode(const Finding &F) {
+  if (StringRef Rest = F.Cause;
+      !F.Blamed && Rest.consume_front("wrong code from lowering: "))
+    return "Wrong code: " + Rest.str();
   if (!F.Blamed && hasOwnCause(F))
     return capitalized(F.Cause);
   Attribution By = F.Blamed.value_or(Attribution());
@@ -82,7 +85,8 @@ static std::string titleOfKind(const Finding &F) {
   if (F.Rule == FaultyPadding)
     return "Code is aligned with padding that is not made of no-ops";
   if (isCompileFailure(F.Kind) && F.Blamed && !F.Blamed->Pass.empty())
-    return F.Blamed->Pass + " leaves broken machine code" +
+    return F.Blamed->Pass + " leaves " +
+           (F.Blamed->Fault.empty() ? "broken machine code" : F.Blamed->Fault) +
            part(" for ", F.Blamed->Construct);
   switch (F.Kind) {
   case Crash:

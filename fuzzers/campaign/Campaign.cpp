@@ -36,6 +36,7 @@ Campaign::Campaign(CampaignPlan ThePlan, CaseSource &Source, Store &Findings,
       CpuSecondsBefore(Plan.Record.Count.CpuSeconds), Record(Plan.Record) {
   Record.Finished = false;
   Record.PassingCases.clear();
+  Record.StillPassing.clear();
   Record.KnownCases = Plan.Known.size();
   Record.Replayed = 0;
 }
@@ -68,11 +69,13 @@ Error Campaign::replayKnown(Judge &J, Tally &Count) {
       Others.push_back({F, K.Input});
     Guard.lock();
     if (!Result->Invalid.empty())
-      llvm::errs() << "bpfhunt: warning: " << K.Path
+      llvm::errs() << "bpfhunt: warning: "
+                   << (K.Earlier ? K.Earlier->ReadFrom.Folder : K.Path)
                    << " holds a case that is invalid here: " << Result->Invalid
                    << "\n";
     if (!K.Earlier && Result->Passes)
-      Record.PassingCases.push_back(K.Path);
+      (K.PassedBefore ? Record.StillPassing : Record.PassingCases)
+          .push_back(K.Path);
     if (++Record.Replayed == Record.KnownCases)
       Time = {};
   }
@@ -293,6 +296,7 @@ Error Campaign::run() {
   Fail(requireUnchangedBuilds());
   Hits.countUnexamined(Record.Count);
   llvm::sort(Record.PassingCases);
+  llvm::sort(Record.StillPassing);
   Record.Finished = !Failed && !interrupted();
   Fail(Hits.save(Record));
   return Failure.empty() ? Error::success() : makeError(Failure);

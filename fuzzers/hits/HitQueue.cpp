@@ -42,8 +42,11 @@ static uint64_t nextLook(const Finding &F, uint64_t Hits) {
   // With no cause from the oracle, a signature for bad code is very coarse.
   if (F.Cause.empty() && F.Mend.Fault.empty() && !isCompileFailure(F.Kind))
     return Hits + 1 + Hits / 4;
-  // One wrong instruction has more possible culprits than one wrong record.
-  return Hits * (F.Kind == FindingKind::WrongCode ? 2 : 8);
+  // One wrong instruction or one crash has more possible culprits than one
+  // wrong record.
+  return Hits *
+         (F.Kind == FindingKind::WrongCode || F.Kind == FindingKind::Crash ? 2
+                                                                           : 8);
 }
 
 HitQueue::HitQueue(Store &Findings, std::string RunId,
@@ -139,12 +142,21 @@ Expected<bool> HitQueue::isStored(Judge &J, const Hit &H,
       H.What.Kind == FindingKind::WrongCode || H.What.Kind == FindingKind::Load;
   if (!isCompileFailure(H.What.Kind) && !IsInCode)
     return false;
+  std::unique_lock Asking(Lock);
+  bool IsRepeat = Buckets[Key].Hits > 1;
+  Asking.unlock();
   Finding Blamed = H.What;
-  auto *Blame = IsInCode ? blame : blameQuickly;
-  if (Error E = Blame(J, H.Input, H.What).moveInto(Blamed.Cause))
-    return E;
-  std::lock_guard Guard(Lock);
-  return fileUnder(Blamed, Key);
+  // The first hit of a crash is reduced anyway. A later one is blamed in full
+  // if its signature alone names no finding, since several causes may share it.
+  for (auto *Blame : {blameQuickly, blame}) {
+    if (Blame == blame ? !IsInCode && !IsRepeat : IsInCode)
+      continue;
+    if (Error E = Blame(J, H.Input, H.What).moveInto(Blamed.Cause))
+      return E;
+    if (std::lock_guard Guard(Lock); fileUnder(Blamed, Key))
+      return true;
+  }
+  return false;
 }
 
 Error HitQueue::keepUnreduced(Judge &J, Job Work, Tally &Count) {
@@ -217,9 +229,10 @@ Expected<bool> HitQueue::report(Judge &J, Hit H, Tally &Count) {
   if (IsDue)
     B.NextLook = nextLook(H.What, B.Hits);
 
-  // The signature of a failure to compile leaves little room for a second
-  // defect.
-  bool IsCoarse = !isCompileFailure(H.What.Kind);
+  // A message leaves little room for a second defect, but a frame does.
+  bool IsCoarse = !isCompileFailure(H.What.Kind) ||
+                  (H.What.Kind == FindingKind::Crash && !H.What.IsRegression &&
+                   !H.What.Site.OverflowsStack);
   Job Work{std::move(H), Key};
   if (IsDue && Signatures.insert(markedSignature(Work.Subject.What)).second) {
     Guard.unlock();
@@ -272,6 +285,10 @@ size_t HitQueue::waiting(Novelty Least) {
 Error HitQueue::keep(const Job &Work, ReducedHit Result, Tally &Count) {
   std::lock_guard Guard(Lock);
   Bucket &B = Buckets[Work.Key];
+  if (const Finding &What = Work.Subject.What;
+      Result.IsOld && What.IsRegression)
+    ++Count.Dismissed[jsonText(
+        (nameOf(What.Kind) + ": " + What.signature()).str())];
   if (Result.Record) {
     B.Name = Findings.nameFor(*Result.Record);
     Expected<bool> News = Findings.add(std::move(*Result.Record));

@@ -60,6 +60,10 @@ static Error collect(StringRef Path, KnownCases &All) {
     if (!Run)
       return Run.takeError();
     llvm::append_range(All.Unreadable, Run->Unreadable);
+    for (const RunRecord &One : Run->Totals.Runs)
+      for (const std::string &File :
+           llvm::concat<const std::string>(One.PassingCases, One.StillPassing))
+        All.Passing.insert(File);
     for (StoredFinding &F : Run->Findings)
       if (Error E = addEarlier(Path, F, Known)) {
         All.Unreadable.push_back(F.ReadFrom.Folder);
@@ -89,6 +93,8 @@ Expected<KnownCases> loadKnown(ArrayRef<std::string> Paths) {
       llvm::errs() << "bpfhunt: warning: '" << Path
                    << "' holds no case, so it makes nothing known\n";
   }
+  for (KnownCase &K : Known.Cases)
+    K.PassedBefore = Known.Passing.count(K.Path);
   return Known;
 }
 

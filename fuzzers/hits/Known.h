@@ -14,12 +14,16 @@ struct KnownCase {
   Case Input;
   /// What an earlier run made of it; nothing for a plain file.
   std::optional<StoredFinding> Earlier;
+  /// Whether it is a plain file that passed in one of the known runs.
+  bool PassedBefore = false;
 };
 
 struct KnownCases {
   std::vector<KnownCase> Cases;
   /// The folders of earlier findings that cannot be read.
   std::vector<std::string> Unreadable;
+  /// The plain files that passed in the earlier runs.
+  std::set<std::string> Passing;
 };
 
 /// Each path is an earlier run, one finding's folder, a folder of cases or a

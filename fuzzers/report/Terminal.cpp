@@ -153,9 +153,7 @@ static void printNextCommands(const RunFolder &Run, raw_ostream &Out) {
       << joinWords(Words) << "\n";
 }
 
-void printFindings(Store &Findings, raw_ostream &Out) {
-  RunFolder Run{Findings.summary(), Findings.ranked(), {}, Findings.folder()};
-  printTable(Run, Out);
+static void printTotals(const RunFolder &Run, raw_ostream &Out) {
   std::map<Status, uint64_t> ByStatus;
   for (const StoredFinding &F : Run.Findings)
     ++ByStatus[F.State];
@@ -171,7 +169,25 @@ void printFindings(Store &Findings, raw_ostream &Out) {
                                : "Findings: " + llvm::join(Parts, ", ") + ",",
                  Run.Path);
   Out.flush();
-  for (const std::string &Warning : warningsOn(Total))
+}
+
+void printNews(Store &Findings, raw_ostream &Out) {
+  RunFolder Run{Findings.summary(), Findings.ranked(), {}, Findings.folder()};
+  RunFolder News = Run;
+  std::erase_if(News.Findings, [](const StoredFinding &F) {
+    return F.State == Status::Known;
+  });
+  printTable(News, Out);
+  printTotals(Run, Out);
+  if (!Findings.needsAttention())
+    Out << "Nothing is new.\n";
+}
+
+void printFindings(Store &Findings, raw_ostream &Out) {
+  RunFolder Run{Findings.summary(), Findings.ranked(), {}, Findings.folder()};
+  printTable(Run, Out);
+  printTotals(Run, Out);
+  for (const std::string &Warning : warningsOn(Run.Totals.total()))
     llvm::errs() << "bpfhunt: warning: " << Warning << "\n";
   printNextCommands(Run, Out);
   Out.flush();

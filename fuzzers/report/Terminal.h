@@ -30,6 +30,9 @@ void printAssessing(size_t Done, size_t All);
 /// A line for each finding, the totals of the folder, and what to type next.
 void printFindings(Store &Findings, raw_ostream &Out);
 
+/// The same without the known findings, the warnings and what to type next.
+void printNews(Store &Findings, raw_ostream &Out);
+
 } // namespace bpfhunt
 
 #endif

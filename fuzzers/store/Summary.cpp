@@ -29,6 +29,7 @@ static constexpr std::pair<llvm::StringLiteral, Counts Tally::*> Tables[] = {
     {"unstored", &Tally::Unstored},
     {"comparisons", &Tally::Comparisons},
     {"broken", &Tally::Broken},
+    {"dismissed", &Tally::Dismissed},
     {"mended", &Tally::Mended},
     {"shared", &Tally::Shared},
     {"code_size", &Tally::CodeSizes}};
@@ -184,6 +185,8 @@ json::Value toJSON(const RunRecord &Run) {
   Keys["timeline"] = Run.Timeline;
   Keys["passing_cases"] =
       json::Array(llvm::map_range(Run.PassingCases, jsonText));
+  Keys["still_passing"] =
+      json::Array(llvm::map_range(Run.StillPassing, jsonText));
   Keys["known_cases"] = Run.KnownCases;
   Keys["replayed"] = Run.Replayed;
   Keys["finished"] = Run.Finished;
@@ -226,6 +229,7 @@ bool fromJSON(const json::Value &Value, RunRecord &Run, json::Path Where) {
          Keys.map("shard", Run.Shard) && Keys.map("shards", Run.Shards) &&
          Keys.map("timeline", Run.Timeline) &&
          Keys.map("passing_cases", Run.PassingCases) &&
+         Keys.mapOptional("still_passing", Run.StillPassing) &&
          Keys.mapOptional("known_cases", Run.KnownCases) &&
          Keys.mapOptional("replayed", Run.Replayed) &&
          Keys.mapOptional("started", Run.Started) &&

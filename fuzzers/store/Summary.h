@@ -51,6 +51,9 @@ struct Tally {
   /// baseline alone has, and with one that the baseline does not get right
   /// either.
   Counts Broken, Mended, Shared;
+  /// Hits of Broken that were reduced to a case which the baseline gets wrong
+  /// too.
+  Counts Dismissed;
   /// Over the cases whose objects differ: "instructions" and "stack_bytes",
   /// each with "_before", "_after", and the cases in which it "_grew" and
   /// "_shrank".
@@ -79,6 +82,8 @@ struct RunRecord {
   std::vector<Moment> Timeline;
   /// Known cases that passed, and that named no finding to call fixed.
   std::vector<std::string> PassingCases;
+  /// Those that passed in a known run already, and so are no news.
+  std::vector<std::string> StillPassing;
 
   // Where to resume.
   bool Finished = false;

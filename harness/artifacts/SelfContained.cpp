@@ -24,7 +24,10 @@ static Expected<std::string> preprocessIfOther(Compiler &Compile, const Case &C,
 }
 
 Expected<Case> selfContained(Compiler &Compile, const Case &C) {
-  Case Alone{C.Lang, C.Source, C.Pipeline, C.Calls, C.Relocate};
+  Case Alone = C;
+  Alone.Folder.clear();
+  Alone.FileName.clear();
+  Alone.Companions.clear();
   if (C.Lang != Language::C && C.Lang != Language::Assembly)
     return Alone;
   Case Bare = Alone;

@@ -1,5 +1,6 @@
 #include "triage/baseline/BaselineJudge.h"
 
+#include "harness/oracles/Expectation.h"
 #include "triage/Identity.h"
 #include "triage/baseline/LoadComparison.h"
 #include "triage/baseline/Losses.h"
@@ -117,6 +118,28 @@ static void addLosses(Verdict &Now, const Verdict &Then, Artifacts &Before,
   Now.record("baseline", LossKinds, std::move(Lost));
 }
 
+/// Two heaps may give the baseline one order by chance. Further functions move
+/// all that is allocated after them, and the two builds have to part each time.
+static Expected<bool> partsByChance(Judge &Tested, Judge &Baseline, Case C,
+                                    const Finding &F) {
+  constexpr unsigned Layouts = 6;
+  C.askFor(F.OptionalOracle);
+  for (unsigned I = 0; I < Layouts && C.Lang == Language::C; ++I) {
+    C.Source.insert(
+        0,
+        formatv("int bpfhunt_padding{0}(int a) {{ return a ? a + {0} : 0; }\n",
+                I));
+    for (Judge *J : {&Tested, &Baseline}) {
+      Expected<Verdict> V = J->judge(C, {.Only = F.Kind});
+      if (!V)
+        return V.takeError();
+      if (bool(V->find(F.signature())) != (J == &Tested))
+        return true;
+    }
+  }
+  return false;
+}
+
 /// Leaves in \p Now the findings that are new.
 Error BaselineJudge::sortFindings(Verdict &Now, const Verdict &Then,
                                   const Case &C, const JudgeOptions &Options,
@@ -145,6 +168,9 @@ Error BaselineJudge::sortFindings(Verdict &Now, const Verdict &Then,
         return Again.takeError();
       IsOld = !Again->succeeded();
     }
+    if (!IsOld && demands(F, Demand::SameUnderAnyHeap))
+      if (Error E = partsByChance(*Tested, *Baseline, C, F).moveInto(IsOld))
+        return E;
     F.IsRegression = !IsOld && (F.IsLoss || Then.gapFor(F.Kind).empty());
     F.IsBesideOldDefect = Then.find(F.Kind);
     (IsOld ? Now.Against->Shared : Now.Findings).push_back(std::move(F));

@@ -208,7 +208,9 @@ std::string describeHistory(ArrayRef<ReleaseVerdict> Row) {
       Events.push_back("already in " + R.label());
     else if (Before && Bad != (Before->Kind == Standing::Bad))
       Events.push_back(
-          (Bad ? "broke " : "fixed ") +
+          (!Bad                                 ? "fixed "
+           : Before->Kind == Standing::Declined ? "appeared "
+                                                : "broke ") +
           (R.On.Release <= Before->On.Release + 1
                ? "in " + R.label()
                : "after " + Before->label() + " and by " + R.label()));

@@ -1,10 +1,13 @@
 #include "triage/blame/Blame.h"
 
+#include "harness/case/FlagGroups.h"
 #include "harness/oracles/Expectation.h"
 #include "harness/readers/log/Signatures.h"
+#include "harness/support/Text.h"
 #include "reducers/reduce/Source.h"
 #include "triage/Identity.h"
 #include "triage/bisect/Rejection.h"
+#include "triage/bisect/Stages.h"
 #include "triage/blame/Needs.h"
 #include "triage/blame/Passes.h"
 #include "triage/blame/Triggers.h"
@@ -52,10 +55,35 @@ Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F) {
   return Try.conclude(Cause.empty() ? F.cause() : Cause);
 }
 
+/// The pass of the optimizer after which the IR is not valid, if the crash
+/// comes only in a later one.
+static std::string passThatBreaksIR(Experiment &Try, const Case &C) {
+  std::optional<Case> Checked = stopAfter(C, Stage::Optimizer);
+  if (Try.Failure.Kind != FindingKind::Crash || !Checked ||
+      Try.Failure.Site.Pass.empty() || !Try.shows(*Checked))
+    return "";
+  Command &Last = Checked->Pipeline.back();
+  if (Last.Program == Tool::Opt)
+    Last.Flags.push_back("-verify-each");
+  else
+    addCc1Option(Last, "-llvm-verify-each");
+  // The verifier itself crashes on a use of what has been freed.
+  Verdict V = Try.judge(*Checked);
+  const Finding *Crash = V.find(FindingKind::Crash);
+  std::string Pass = between(V.Output, "found after pass \"", "\"").str();
+  if (Pass.empty() && Crash && StringRef(Crash->Detail).contains("Verifier::"))
+    Pass = Crash->Site.Pass;
+  return Pass == Try.Failure.Site.Pass ? "" : Pass;
+}
+
 /// Machine code that one pass breaks fails in a later one, and in which is a
 /// matter of chance.
 static std::string blameFailure(Experiment &Try, const Case &C,
                                 std::optional<Attribution> &By) {
+  if (std::string Pass = passThatBreaksIR(Try, C); !Pass.empty()) {
+    By = {.Pass = Pass, .Fault = "broken IR"};
+    return "broken IR from " + Pass;
+  }
   std::string Construct;
   if (std::optional<Case> Lowered = codeGeneratorInput(Try, C))
     if (Construct = neededConstruct(Try, C, *Lowered); !Construct.empty())

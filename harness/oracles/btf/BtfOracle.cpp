@@ -110,6 +110,21 @@ SourceView *TypeSubject::source(FindingKind Kind) const {
   return &*View;
 }
 
+/// DWARF may lack a record that only a relocation names, and that has taken the
+/// place of its namesake in BTF.
+static void blameNamesakes(const TypeSubject &S) {
+  auto IsShared = [&](StringRef Path) {
+    StringRef Name = Path.split('.').first;
+    return !Name.empty() && S.Made.ir() &&
+           llvm::count_if(S.Made.ir()->Info.Types, [&](const debug::Type &T) {
+             return T.isRecord() && !T.IsDeclaration && T.Name == Name;
+           }) > 1;
+  };
+  for (Finding &F : S.Log.resultFor(FindingKind::Btf).Findings)
+    if (F.Cause.empty() && llvm::any_of(F.Places, IsShared))
+      F.Cause = TypeComparer::Replaced;
+}
+
 TypeAudit::TypeAudit(Artifacts &Made, const debug::DebugInfo &Dwarf)
     : Log(*Made.btf(), Made.release()), Rules{Made,
                                               *Made.object(),
@@ -142,6 +157,8 @@ TypeAudit::TypeAudit(Artifacts &Made, const debug::DebugInfo &Dwarf)
   }
   checkLines(S);
   Relocations = checkRelocations(S);
+  if (Reference == &FromDwarf)
+    blameNamesakes(S);
   // The root of a relocation may be a namesake that DWARF does not have, and of
   // the IR only the types that something leads to have been read.
   if (Reference == &FromDwarf && S.Emitted.Relocations.empty())

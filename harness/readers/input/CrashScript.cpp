@@ -21,6 +21,13 @@ static bool isAboutHeaders(FlagGroup Group) {
          Flag.starts_with("-resource-dir");
 }
 
+/// It says where the script itself went.
+static bool isAboutCrashFiles(FlagGroup Group) {
+  return StringRef(Group.back())
+      .ltrim("-f")
+      .starts_with("crash-diagnostics-dir");
+}
+
 static Expected<Command> driverCommand(StringRef Arguments,
                                        const Command &Cc1) {
   // The driver's defaults were those of the reporter's machine and file name.
@@ -31,6 +38,7 @@ static Expected<Command> driverCommand(StringRef Arguments,
       Driver.Flags.push_back(("--target=" + F.Value).str());
   llvm::append_range(Driver.Flags, splitWords(Arguments));
   eraseFlags(Driver, isAboutHeaders);
+  eraseFlags(Driver, isAboutCrashFiles);
   return readCommand(Driver.Flags);
 }
 
@@ -61,7 +69,9 @@ Expected<CrashScript> readCrashScript(StringRef Text) {
   if (llvm::is_contained(Words, "-cc1as"))
     Words = assembleWithDriver(Words);
   Words.front() = "clang";
-  Expected<Command> Cc1 = readCommand(Words);
+  Command Whole{Tool::Clang, std::move(Words)};
+  eraseFlags(Whole, isAboutCrashFiles);
+  Expected<Command> Cc1 = readCommand(Whole.Flags);
   if (!Cc1)
     return Cc1.takeError();
   // A flag that is refused here and did not reach -cc1 was not needed.

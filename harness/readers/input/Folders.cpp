@@ -11,7 +11,9 @@ namespace bpfhunt {
 namespace fs = llvm::sys::fs;
 
 static bool isWanted(StringRef Path) {
-  if (llvm::sys::path::filename(Path).starts_with("."))
+  // CMake keeps there the sources that it probes a compiler with.
+  if (StringRef Name = llvm::sys::path::filename(Path);
+      Name.starts_with(".") || Name == "CompilerIdC" || Name == "CompilerIdCXX")
     return false;
   // A link to a folder may lead back up.
   if (fs::is_directory(Path))
@@ -42,6 +44,14 @@ Expected<std::vector<InputFile>> listInputs(StringRef Path) {
   std::vector<InputFile> Inputs;
   if (Error E = collect(Path, Inputs))
     return E;
+  if (std::string Database = joinPath(Path, "compile_commands.json");
+      fs::exists(Database)) {
+    if (Inputs.empty())
+      return readCompilationDatabase(Database);
+    llvm::errs()
+        << "bpfhunt: warning: to judge the project with its own flags, give '"
+        << Database << "' in place of its folder\n";
+  }
   if (Inputs.empty())
     return makeError("'" + Path +
                      "' holds no source, no BPF object and no finding");

@@ -114,7 +114,8 @@ static Expected<Loaded> loadSource(StringRef Path,
   std::optional<Language> Lang = languageOf(Path);
   if (!Lang)
     return Refuse("the name of a case ends in .c, .i, .cpp, .ll, .bc, .mir, "
-                  ".s, .S or .o");
+                  ".s, .S or .o, or in .sh for a crashing clang's script; "
+                  "'bpfhunt triage' reads a log");
 
   std::vector<std::vector<Command>> Pipelines;
   if (Flags.empty()) {

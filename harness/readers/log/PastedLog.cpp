@@ -2,6 +2,7 @@
 #include "harness/readers/log/Backtrace.h"
 #include "harness/readers/log/Signatures.h"
 #include "harness/support/Text.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 namespace bpfhunt {
@@ -36,6 +37,30 @@ static std::string restore(StringRef Line) {
   return Text;
 }
 
+static bool isBanner(StringRef Line) {
+  return containsAny(Line, {"PLEASE submit a bug report", "Stack dump:",
+                            "received signal SIG", "stop reason = "});
+}
+
+/// Any other service's stamp is what it puts before "Stack dump:", which LLVM
+/// prints at the start of a line. Its numbers and its padding may change.
+static llvm::Regex stampIn(ArrayRef<std::string> Lines) {
+  std::string Pattern = "^";
+  const auto *Banner = llvm::find_if(Lines, [](StringRef Line) {
+    return Line.rtrim().ends_with("Stack dump:");
+  });
+  StringRef Stamp = Banner == Lines.end()
+                        ? ""
+                        : StringRef(*Banner).rsplit("Stack dump:").first;
+  while (!(Stamp = Stamp.ltrim()).empty()) {
+    size_t Digits = Stamp.take_while(llvm::isDigit).size();
+    Pattern +=
+        " *" + (Digits ? "[0-9]+" : llvm::Regex::escape(Stamp.take_front()));
+    Stamp = Stamp.drop_front(std::max<size_t>(Digits, 1));
+  }
+  return llvm::Regex(Pattern);
+}
+
 static std::optional<Finding> findingIn(StringRef Plain) {
   CrashLog Log = readCrashLog(Plain);
   if (!Log.Verifier.empty())
@@ -55,13 +80,16 @@ std::vector<Finding> findingsInLog(StringRef Text) {
   bool HasReason = false, HasBanner = false, HasFrames = false;
   // Where the last line that is surely the current crash's ends.
   size_t End = 0;
-  for (StringRef Raw : splitLines(Text)) {
-    std::string Line = restore(Raw.take_front(MaxLineLength));
+  std::vector<std::string> Lines;
+  for (StringRef Raw : splitLines(Text))
+    Lines.push_back(restore(Raw.take_front(MaxLineLength)));
+  llvm::Regex Stamp = stampIn(Lines);
+  for (std::string &Line : Lines) {
+    if (std::string Bare = Stamp.sub("", Line); Bare != Line)
+      Line = restore(Bare);
     CrashLog Alone = readCrashLog(Line);
     bool IsReason = !Alone.Fatal.empty() || !Alone.Check.empty();
-    bool IsBanner = containsAny(Line, {"PLEASE submit a bug report",
-                                       "Stack dump:", "received signal SIG",
-                                       "stop reason = "});
+    bool IsBanner = isBanner(Line);
     if ((IsReason && HasReason) ||
         ((IsReason || IsBanner || !Alone.Verifier.empty()) && HasFrames &&
          (HasReason || HasBanner))) {

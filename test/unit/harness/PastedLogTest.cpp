@@ -31,6 +31,7 @@ static constexpr char OfAssertion[] =
 TEST(PastedLog, PrefixesChangeNothing) {
   for (StringRef Prefix :
        {"", "    ", "\t", "> > ", "[2026-03-01T10:00:00.123Z] ", "10:00:07  ",
+        "#12 4.070 ", "builder-1  | ", "[   42s] ",
         "2026-03-01T10:00:00.123456Z 01E ",
         "test (x86)\tRun lit\t2026-03-01T10:00:00.1234567Z "}) {
     std::string Log;
