@@ -142,21 +142,24 @@ Expected<bool> HitQueue::isStored(Judge &J, const Hit &H,
       H.What.Kind == FindingKind::WrongCode || H.What.Kind == FindingKind::Load;
   if (!isCompileFailure(H.What.Kind) && !IsInCode)
     return false;
-  std::unique_lock Asking(Lock);
-  bool IsRepeat = Buckets[Key].Hits > 1;
-  Asking.unlock();
-  Finding Blamed = H.What;
-  // The first hit of a crash is reduced anyway. A later one is blamed in full
-  // if its signature alone names no finding, since several causes may share it.
-  for (auto *Blame : {blameQuickly, blame}) {
-    if (Blame == blame ? !IsInCode && !IsRepeat : IsInCode)
-      continue;
+  auto IsFiledBy = [&](auto *Blame) -> Expected<bool> {
+    Finding Blamed = H.What;
     if (Error E = Blame(J, H.Input, H.What).moveInto(Blamed.Cause))
       return E;
-    if (std::lock_guard Guard(Lock); fileUnder(Blamed, Key))
-      return true;
-  }
-  return false;
+    std::lock_guard Guard(Lock);
+    return fileUnder(Blamed, Key);
+  };
+  if (IsInCode)
+    return IsFiledBy(blame);
+  if (Expected<bool> Filed = IsFiledBy(blameQuickly); !Filed || *Filed)
+    return Filed;
+  // The first hit of a failure is reduced anyway. Several causes may share its
+  // signature, so a later one is blamed in full.
+  std::unique_lock Guard(Lock);
+  if (Buckets[Key].Hits == 1)
+    return false;
+  Guard.unlock();
+  return IsFiledBy(blame);
 }
 
 Error HitQueue::keepUnreduced(Judge &J, Job Work, Tally &Count) {

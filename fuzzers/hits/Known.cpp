@@ -28,6 +28,8 @@ static Error addEarlier(StringRef Path, StoredFinding F,
   if (!Input)
     return makeError(Path + ": " + F.name() + ": " +
                      toString(Input.takeError()));
+  // A stored case may lack the ORACLES line that its finding needs.
+  Input->askFor(F.What.OptionalOracle);
   if (F.IsIntermittent)
     F.State = Status::Flaky;
   Known.push_back({Path.str(), std::move(*Input), std::move(F)});

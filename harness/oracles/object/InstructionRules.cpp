@@ -82,7 +82,11 @@ void checkPadding(Artifacts &Made, OracleResult &Result) {
     std::string Detail =
         formatv("each slot before the function {0} holds {1}", F.Name,
                 llvm::toHex(Gap.take_front(SlotBytes), /*LowerCase=*/true));
-    if (Made.ir() && Made.ir()->Uses.hasAny(ir::AsmPlacesCode))
+    // From within another function, only a directive can reach the gap.
+    if (Made.ir() &&
+        (Made.ir()->constructsIn(F.Name).hasAny(ir::AsmPlacesCode) ||
+         llvm::any_of(Made.ir()->Uses.AsmWords,
+                      [](StringRef Word) { return Word.starts_with("."); })))
       return Result.skip({"inline assembly places code by hand", Detail});
     return Result.add(showingAt(F, F.Begin, Demand::NoOpsBefore,
                                 {FindingKind::Object, FaultyPadding.str(),
