@@ -1,6 +1,7 @@
 #include "cli/FailingFile.h"
 #include "cli/Subcommands.h"
 #include "cli/Workers.h"
+#include "harness/artifacts/SelfContained.h"
 #include "harness/support/Files.h"
 #include "reducers/reduce/Reduce.h"
 #include "triage/export/BugReport.h"
@@ -80,6 +81,15 @@ static void printStanding(const BugFacts &Facts) {
 Error Export::saveBoth(Judge &J, const Reduced &Small,
                        const Case &Unreduced) const {
   Expected<BugFacts> Facts = gatherFacts(J, Small.Best, Small.Shown, Unreduced);
+  // A short input that more releases get wrong makes the better report.
+  constexpr size_t ShortBytes = 2 << 10;
+  if (Facts && !Facts->BadUnreduced.empty()) {
+    Expected<Case> Whole = selfContained(J.compiler(), Unreduced);
+    if (!Whole)
+      return Whole.takeError();
+    if (Whole->Source.size() <= ShortBytes)
+      Facts = gatherFacts(J, *Whole, Small.Shown, *Whole);
+  }
   if (!Facts)
     return Facts.takeError();
   if (Error E = save("report.md", writeBugReport(*Facts)))

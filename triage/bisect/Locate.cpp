@@ -27,11 +27,15 @@ static std::string suspectIn(Experiment &Try, const Case &Lowered) {
     return "the assembly printer, which writes the table";
   if (isCompileFailure(F.Kind))
     return Try.compile(stopAtAssembly(Lowered)).succeeded()
-               ? "the assembly printer or the MC layer; it compiles to "
-                 "assembly, and fails only as an object"
+               ? "the assembly printer or the MC layer; the error comes only "
+                 "when the object is written"
                : "";
   if (F.Kind != FindingKind::WrongCode)
-    return "";
+    return Lowered.options().Level == "0" &&
+                   Try.isCured(optimized(Lowered).value_or(Lowered))
+               ? "none that runs; the code is right at -O1, so -O0 leaves out "
+                 "a pass that it needs"
+               : "";
   if (Lowered.options().Level != "0" &&
       Try.isCured(withOption(Lowered, "-regalloc=basic")))
     return "register allocation, most likely; the code is right with "

@@ -159,8 +159,7 @@ std::string neededConstruct(Experiment &Try, const Case &C,
   return "";
 }
 
-/// \p Lowered with no function left unoptimized, if it has any.
-static std::optional<Case> optimized(const Case &Lowered) {
+std::optional<Case> optimized(const Case &Lowered) {
   std::optional<Case> Changed = without(Lowered, [](StringRef Line, Tokens) {
     return withToken(Line, "optnone", "noinline");
   });

@@ -12,6 +12,9 @@ namespace bpfhunt {
 /// optimizer can neither fold away nor bring back what an experiment changes.
 std::optional<Case> codeGeneratorInput(Experiment &Try, const Case &C);
 
+/// \p Lowered with no function left unoptimized, if it has any.
+std::optional<Case> optimized(const Case &Lowered);
+
 /// The rarest construct that is needed: "computed goto". \p Lowered is the
 /// codeGeneratorInput() of \p C.
 std::string neededConstruct(Experiment &Try, const Case &C,

@@ -100,6 +100,12 @@ Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F,
   if (Error E = writeRegressionTest(J, *Matrix, Facts.Releases, C, What)
                     .moveInto(Facts.Test))
     return E;
+  if (F.Kind == FindingKind::Btf && !F.InFrontEnd && !F.IsLoss &&
+      Facts.Test.Input.Lang == Language::C)
+    Facts.Where = {.In = Stage::FrontEnd,
+                   .Flags = Facts.Where.Flags,
+                   .Suspect = "clang's debug info, or the optimizer; the code "
+                              "generator alone does not account for it"};
   if (Error E = reproducerOf(J.alone(), C, What).moveInto(Facts.Steps))
     return E;
   return Facts;

@@ -194,11 +194,7 @@ static void printReleases(const BugFacts &Facts, raw_ostream &Out) {
                 ? "This is right in "
                 : "This is a regression from ")
         << markdownText(nameOfBuild(*Facts.Baseline)) << ".\n\n";
-  std::vector<ReleaseVerdict> Row = Facts.Releases;
-  for (ReleaseVerdict &V : Row)
-    if (findRelease(Facts.BadUnreduced, V.On))
-      V.Kind = Standing::Bad;
-  printFirstBad(Row, Out);
+  printFirstBad(Facts.Releases, Out);
   if (!Facts.BadUnreduced.empty())
     Out << "- Affected on a larger input, though not on this one: "
         << listReleases(Facts.BadUnreduced, Standing::Bad) << "\n";

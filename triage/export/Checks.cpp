@@ -2,6 +2,7 @@
 
 #include "harness/support/Diff.h"
 #include "harness/support/Text.h"
+#include "triage/export/Captures.h"
 #include "triage/export/Patterns.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -163,7 +164,17 @@ static Lines tell(View V, ArrayRef<std::string> Good, StringRef Bad,
   if (Forbids)
     return forbidExtra(Wanted, Found, Tells);
   Lines Checks = askForMissing(Wanted, Found, Bad);
-  return Tells(Checks) ? Checks : Lines();
+  if (!Tells(Checks))
+    return {};
+  for (bool WithSources : {true, false})
+    if (Lines Tied =
+            KeepsRegisters || Checks.size() < 3
+                ? Lines()
+                : withCaptures(Checks, checksFor(V, Good.front(), false),
+                               checksFor(V, Good.front(), true), WithSources);
+        Tells(Tied))
+      return Tied;
+  return Checks;
 }
 
 std::optional<TestDraft> tellApart(View V, ArrayRef<std::string> Good,

@@ -145,7 +145,8 @@ static Expected<TestParts> draftTest(Bench &On, const Case &C, const Finding &F,
   TestParts Parts = partsOf(*Tried, Form.Input);
   if (!Tried->Best.Remark.empty())
     Parts.Expectation = describeExpectation(C, F) + " " + Tried->Best.Remark;
-  if (F.Kind == FindingKind::Core)
+  if (F.Kind == FindingKind::Core ||
+      (F.Blamed && F.Blamed->Construct == "CO-RE access"))
     Parts.Folder = "llvm/test/CodeGen/BPF/CORE";
   return Parts;
 }
@@ -172,10 +173,11 @@ Expected<RegressionTest> writeRegressionTest(Judge &Bad,
   Test.Folder = Parts->Folder;
   Test.Expectation = Parts->Expectation.empty() ? describeExpectation(C, F)
                                                 : Parts->Expectation;
-  Test.Text = print(*Parts, C,
-                    {Test.Expectation,
-                     "This guards against the defect \"" + titleOf(F) + "\".",
-                     Parts->Note.str()});
+  Test.Text = print(
+      *Parts, demands(F, Demand::SameWithoutDebugInfo) ? withDebugInfo(C) : C,
+      {Test.Expectation,
+       "This guards against the defect \"" + titleOf(F) + "\".",
+       Parts->Note.str()});
   for (auto [J, V] : llvm::zip(Matrix.judges(), Row))
     if (llvm::is_contained(On.Good, J.get()))
       Test.Passing.push_back(V);

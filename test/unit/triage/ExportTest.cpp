@@ -78,4 +78,19 @@ attributes #0 = { noinline optnone }
 )");
 }
 
+TEST(Export, TiesRegistersToTheirSources) {
+  std::optional<TestDraft> D =
+      tellApart(View::Assembly,
+                {"f:\nr3 = *(u64 *)(r1 + 8)\nr4 = r3\nr4 += 1\nif r4 > r2 goto "
+                 "L\nexit\n"},
+                "f:\nr3 = *(u64 *)(r1 + 8)\nexit\n");
+  ASSERT_TRUE(D);
+  EXPECT_TRUE(satisfies(
+      D->Checks,
+      "f:\nr5 = *(u64 *)(r1 + 8)\nr0 = r5\nr0 += 1\nif r0 > r2 goto L\n"));
+  EXPECT_FALSE(satisfies(
+      D->Checks,
+      "f:\nr5 = *(u64 *)(r1 + 8)\nr0 = r5\nr6 += 1\nif r7 > r2 goto L\n"));
+}
+
 } // namespace bpfhunt
