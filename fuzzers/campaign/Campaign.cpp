@@ -24,6 +24,9 @@ static constexpr double ReserveFactor = 2;
 static constexpr double OneReductionShare = 0.1;
 static constexpr double MinReductionSeconds = 4;
 static constexpr double MaxReductionSeconds = 60;
+/// Shrinking may go without gain for this share of the whole time, and a
+/// second.
+static constexpr double StallShare = 0.002;
 
 Campaign::Campaign(CampaignPlan ThePlan, CaseSource &Source, Store &Findings,
                    Observer &Watcher)
@@ -163,7 +166,9 @@ Error Campaign::reduceOnce(Judge &J, Novelty Least, Tally &Count) {
   double Budget =
       std::clamp(Plan.Seconds.value_or(INFINITY) * OneReductionShare,
                  MinReductionSeconds, MaxReductionSeconds);
-  Error Result = Hits.reduceNext(J, Least, Budget, Count);
+  Error Result =
+      Hits.reduceNext(J, Least, Budget, Count,
+                      1 + Plan.Seconds.value_or(INFINITY) * StallShare);
   std::lock_guard Guard(Lock);
   ReducingSeconds += Spent.seconds();
   ++Reductions;

@@ -98,8 +98,9 @@ namespace {
 /// by its size, and each further test of it would starve the search.
 class Budget {
 public:
-  Budget(double Seconds, const Case &Start)
-      : Seconds(Seconds), Bytes(Start.Source.size()) {}
+  Budget(double Seconds, const Case &Start, double StallSeconds = INFINITY)
+      : Seconds(Seconds), StallSeconds(StallSeconds),
+        Bytes(Start.Source.size()) {}
 
   void noteBest(const Case &Best) {
     if (Best.Source.size() > Bytes - Bytes / 8)
@@ -109,14 +110,15 @@ public:
   }
   bool isOver() const {
     return interrupted() || Time.seconds() > Seconds ||
-           (Bytes > LargeBytes && SinceGain.seconds() > StallSeconds);
+           SinceGain.seconds() >
+               (Bytes > LargeBytes ? LargeStallSeconds : StallSeconds);
   }
 
 private:
   static constexpr size_t LargeBytes = 64 << 10;
-  static constexpr double StallSeconds = 3;
+  static constexpr double LargeStallSeconds = 3;
 
-  double Seconds;
+  double Seconds, StallSeconds;
   size_t Bytes;
   Stopwatch Time, SinceGain;
 };
@@ -153,7 +155,7 @@ smallerForms(Judge &J, const Hit &H, const ReductionLimits &Limit,
   std::vector<Hit> Forms{H};
 
   if (H.From) {
-    Budget Shrinking(Limit.Seconds, H.Input);
+    Budget Shrinking(Limit.Seconds, H.Input, Limit.StallSeconds);
     Expected<Shrunk> Small = shrinkChoices(
         *H.From, Limit.Supported, H.Choices,
         [&](Case C) {

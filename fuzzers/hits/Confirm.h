@@ -8,6 +8,8 @@
 #include "generators/Generator.h"
 #include "harness/judge/Judge.h"
 
+#include <cmath>
+
 namespace bpfhunt {
 
 /// The CPU time that a search gives each compile. Hangs are confirmed later.
@@ -39,7 +41,10 @@ Expected<std::optional<StoredFinding>> confirmHit(Judge &J, const Hit &H,
 
 struct ReductionLimits {
   Capabilities Supported;
+  /// For each step.
   double Seconds;
+  /// Choices are shrunk no further once the case has hardly shrunk for so long.
+  double StallSeconds = INFINITY;
 };
 
 struct ReducedHit {

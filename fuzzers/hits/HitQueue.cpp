@@ -319,7 +319,7 @@ Error HitQueue::keep(const Job &Work, ReducedHit Result, Tally &Count) {
 }
 
 Error HitQueue::reduceNext(Judge &J, Novelty Least, double Seconds,
-                           Tally &Count) {
+                           Tally &Count, double StallSeconds) {
   std::unique_lock Guard(Lock);
   auto Best = llvm::find_if(Queues, [&](const auto &Entry) {
     return Entry.first <= Least && !Entry.second.empty();
@@ -338,9 +338,9 @@ Error HitQueue::reduceNext(Judge &J, Novelty Least, double Seconds,
   std::vector<Hit> Others;
   if (!*Stored)
     if (Error E =
-            reduceHit(J, Work.Subject, {Supported, Seconds}, [&](Hit Other) {
-              Others.push_back(std::move(Other));
-            }).moveInto(Result))
+            reduceHit(J, Work.Subject, {Supported, Seconds, StallSeconds},
+                      [&](Hit Other) { Others.push_back(std::move(Other)); })
+                .moveInto(Result))
       return E;
   if (Error E = keep(Work, std::move(Result), Count))
     return E;

@@ -49,7 +49,8 @@ public:
   size_t waiting(Novelty Least);
 
   /// Reduces the most promising of them, if there is any.
-  Error reduceNext(Judge &J, Novelty Least, double Seconds, Tally &Count);
+  Error reduceNext(Judge &J, Novelty Least, double Seconds, Tally &Count,
+                   double StallSeconds = INFINITY);
 
   /// How many findings the store has, fixed ones aside.
   size_t findings();
