@@ -288,10 +288,8 @@ size_t HitQueue::waiting(Novelty Least) {
 Error HitQueue::keep(const Job &Work, ReducedHit Result, Tally &Count) {
   std::lock_guard Guard(Lock);
   Bucket &B = Buckets[Work.Key];
-  if (const Finding &What = Work.Subject.What;
-      Result.IsOld && What.IsRegression)
-    ++Count.Dismissed[jsonText(
-        (nameOf(What.Kind) + ": " + What.signature()).str())];
+  if (Result.IsOld && Work.Subject.What.IsRegression)
+    ++Count.Dismissed[Tally::keyOf(Work.Subject.What)];
   if (Result.Record) {
     B.Name = Findings.nameFor(*Result.Record);
     Expected<bool> News = Findings.add(std::move(*Result.Record));

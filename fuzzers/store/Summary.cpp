@@ -45,6 +45,10 @@ void Tally::add(const Tally &Other) {
     FamilySeconds[Family] += Seconds;
 }
 
+std::string Tally::keyOf(const Finding &F) {
+  return jsonText((nameOf(F.Kind) + ": " + F.signature()).str());
+}
+
 void Tally::countVerdict(const Verdict &V) {
   ++Cases;
   ++Verdicts[nameOf(V.outcome()).str()];
@@ -64,7 +68,7 @@ void Tally::countVerdict(const Verdict &V) {
                                  {&Shared, &C.Shared}})
     for (const Finding &F : *Findings)
       if (Table != &Broken || F.IsRegression)
-        ++(*Table)[jsonText((nameOf(F.Kind) + ": " + F.signature()).str())];
+        ++(*Table)[keyOf(F)];
   for (const auto &[Name, Measure] :
        {std::pair<std::string, uint64_t CodeSize::*>("instructions",
                                                      &CodeSize::Instructions),

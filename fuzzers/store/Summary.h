@@ -62,6 +62,8 @@ struct Tally {
   void add(const Tally &Other);
   /// Counts a case, with its oracles and its comparison.
   void countVerdict(const Verdict &V);
+  /// What \p F is counted under in Broken and its kin.
+  static std::string keyOf(const Finding &F);
 };
 
 struct Moment {

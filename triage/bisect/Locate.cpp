@@ -1,7 +1,6 @@
 #include "triage/bisect/Locate.h"
 
 #include "harness/case/EarlyProducts.h"
-#include "harness/case/FlagGroups.h"
 #include "harness/oracles/Expectation.h"
 #include "reducers/reduce/Directives.h"
 #include "triage/baseline/LoadComparison.h"
@@ -9,14 +8,6 @@
 #include "triage/blame/Needs.h"
 
 namespace bpfhunt {
-
-/// Numbered values are numbered anew after each change, which spoils a diff.
-static Case withValueNames(Case C) {
-  if (Command &First = C.Pipeline[0];
-      First.Program == Tool::Clang && !isCc1(First))
-    First.Flags.insert(First.Flags.begin(), "-fno-discard-value-names");
-  return C;
-}
 
 /// Tells apart the steps of the code generator that cannot be skipped.
 static std::string suspectIn(Experiment &Try, const Case &Lowered) {

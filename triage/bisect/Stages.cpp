@@ -1,6 +1,7 @@
 #include "triage/bisect/Stages.h"
 
 #include "harness/case/EarlyProducts.h"
+#include "harness/case/FlagGroups.h"
 
 namespace bpfhunt {
 
@@ -42,6 +43,13 @@ std::optional<Case> stopAfter(const Case &C, Stage Last) {
   if (Last == Stage::FrontEnd)
     addCc1Option(Final, "-disable-llvm-passes");
   return Part;
+}
+
+Case withValueNames(Case C) {
+  if (Command &First = C.Pipeline[0];
+      First.Program == Tool::Clang && !isCc1(First))
+    First.Flags.insert(First.Flags.begin(), "-fno-discard-value-names");
+  return C;
 }
 
 Case startAtCodeGenerator(const Case &C, std::string Optimized) {

@@ -16,6 +16,10 @@ StringRef nameOf(Stage S);
 /// its product. Nothing if \p C is machine IR or assembly.
 std::optional<Case> stopAfter(const Case &C, Stage Last);
 
+/// \p C with the names of values kept in its IR. Numbers are harder to read,
+/// and change with each edit.
+Case withValueNames(Case C);
+
 /// The rest of \p C's compile, given the IR that its optimizer leaves.
 Case startAtCodeGenerator(const Case &C, std::string Optimized);
 

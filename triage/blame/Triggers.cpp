@@ -13,15 +13,6 @@ using Tokens = ArrayRef<StringRef>;
 // Each removal works on text, so that the result is in the dialect of the
 // toolchain. It need not keep the meaning.
 
-/// The token after `Name:` in a node; empty if there is none.
-static StringRef fieldOf(StringRef Node, StringRef Name) {
-  std::vector<StringRef> All = ir::tokensOf(Node);
-  for (size_t At = 0; At + 2 < All.size(); ++At)
-    if (All[At] == Name && All[At + 1] == ":")
-      return All[At + 2];
-  return "";
-}
-
 static llvm::StringMap<ir::Item *> nodesOf(ir::Outline &Module) {
   llvm::StringMap<ir::Item *> Nodes;
   for (ir::Item &I : Module.Items)
@@ -38,7 +29,7 @@ static void breakTypeCycles(ir::Outline &Module, const ir::Program *) {
     std::set<const ir::Item *> Path;
     for (ir::Item *At = &Start; At && Done.insert(At).second;) {
       Path.insert(At);
-      StringRef Base = fieldOf(At->Text, "baseType");
+      StringRef Base = ir::fieldOf(At->Text, "baseType");
       ir::Item *Next = Nodes.lookup(Base);
       if (Path.count(Next))
         At->Text.replace(
@@ -60,10 +51,10 @@ static void keepOnlyDataMembers(ir::Outline &Module, const ir::Program *) {
            llvm::is_contained(Words, "DIFlagStaticMember") ||
            llvm::is_contained(
                {"DW_TAG_inheritance", "DW_TAG_friend", "DW_TAG_variable"},
-               fieldOf(Node->Text, "tag"));
+               ir::fieldOf(Node->Text, "tag"));
   };
   for (ir::Item &Record : Module.Items) {
-    StringRef List = fieldOf(Record.Text, "elements");
+    StringRef List = ir::fieldOf(Record.Text, "elements");
     if (List.empty())
       continue;
     ir::Item &Holder = Nodes.count(List) ? *Nodes[List] : Record;

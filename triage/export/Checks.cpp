@@ -14,6 +14,8 @@ using Lines = std::vector<std::string>;
 
 /// Bounds on the lines that are compared, and on those that a test asks for.
 static constexpr size_t MaxLines = 2000, MaxChecks = 8;
+/// A label and two instructions.
+static constexpr size_t MinChecksToTie = 3;
 static constexpr StringRef Label = "CHECK-LABEL: ", Plain = "CHECK: ";
 
 static std::string replaceAll(const llvm::Regex &Old, StringRef New,
@@ -166,12 +168,12 @@ static Lines tell(View V, ArrayRef<std::string> Good, StringRef Bad,
   Lines Checks = askForMissing(Wanted, Found, Bad);
   if (!Tells(Checks))
     return {};
+  if (KeepsRegisters || Checks.size() < MinChecksToTie)
+    return Checks;
+  Lines Open = checksFor(V, Good.front(), /*KeepsRegisters=*/false),
+        Exact = checksFor(V, Good.front(), /*KeepsRegisters=*/true);
   for (bool WithSources : {true, false})
-    if (Lines Tied =
-            KeepsRegisters || Checks.size() < 3
-                ? Lines()
-                : withCaptures(Checks, checksFor(V, Good.front(), false),
-                               checksFor(V, Good.front(), true), WithSources);
+    if (Lines Tied = withCaptures(Checks, Open, Exact, WithSources);
         Tells(Tied))
       return Tied;
   return Checks;

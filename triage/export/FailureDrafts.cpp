@@ -53,19 +53,15 @@ static std::vector<Definition> definitionsIn(StringRef Source) {
 static std::set<std::string> checksOnRecords(StringRef Source, bool Exact) {
   std::set<std::string> Checks;
   for (const ir::Item &I : ir::Outline(Source).Items) {
-    std::vector<StringRef> Words = ir::tokensOf(I.Text);
-    auto Field = [&](StringRef Name) {
-      auto At = llvm::find(Words, Name);
-      return Words.end() - At > 2 ? At[2].trim('"') : StringRef();
-    };
-    StringRef Tag = Field("tag");
+    StringRef Tag = ir::fieldOf(I.Text, "tag"),
+              Record = ir::fieldOf(I.Text, "name").trim('"');
     bool IsUnion = Tag == "DW_TAG_union_type";
-    if (Field("name").empty() || (!IsUnion && Tag != "DW_TAG_structure_type" &&
-                                  Tag != "DW_TAG_class_type"))
+    if (Record.empty() || (!IsUnion && Tag != "DW_TAG_structure_type" &&
+                           Tag != "DW_TAG_class_type"))
       continue;
     uint64_t Bits = 0;
-    Field("size").getAsInteger(10, Bits);
-    std::string Name = literalPattern(Field("name"));
+    ir::fieldOf(I.Text, "size").getAsInteger(10, Bits);
+    std::string Name = literalPattern(Record);
     Checks.insert(Exact ? formatv("CHECK-DAG: {0} '{1}' size={2} vlen",
                                   IsUnion ? "UNION" : "STRUCT", Name, Bits / 8)
                               .str()

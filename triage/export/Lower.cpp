@@ -80,8 +80,8 @@ Expected<std::vector<Case>> lowerCase(Compiler &Compile, const Case &C) {
     std::optional<Case> Start = stopAfter(C, Last);
     if (!Start)
       continue;
-    if (C.Lang == Language::C && !isCc1(Start->Pipeline[0]))
-      Start->Pipeline[0].Flags.push_back("-fno-discard-value-names");
+    if (C.Lang == Language::C)
+      Start = withValueNames(*Start);
     Expected<Compilation> IR = Compile.compile(*Start);
     if (!IR)
       return IR.takeError();

@@ -24,9 +24,7 @@ static std::vector<std::string> codeIn(StringRef Text) {
     for (StringRef Tail : {", debug-location ", " debug-location ", ", !dbg ",
                            " !dbg ", ", !tbaa ", ";"})
       Line = Line.split(Tail).first.rtrim();
-    if (!Line.empty() &&
-
-        llvm::none_of(Asides, [&](StringRef Start) {
+    if (!Line.empty() && llvm::none_of(Asides, [&](StringRef Start) {
           return Line.ltrim().starts_with(Start);
         }))
       Code.push_back(Line.str());

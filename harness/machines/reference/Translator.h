@@ -15,6 +15,8 @@ class GEPOperator;
 
 namespace bpfhunt::ref {
 
+constexpr unsigned ArenaSpace = 1;
+
 constexpr StringRef UncheckedPromise =
     "the IR makes a promise that is not checked";
 

@@ -48,6 +48,14 @@ int ir::depthChange(StringRef Token) {
                                 StringRef(")]}>").contains(Token[0]);
 }
 
+StringRef ir::fieldOf(StringRef Node, StringRef Name) {
+  std::vector<StringRef> All = tokensOf(Node);
+  for (size_t At = 0; At + 2 < All.size(); ++At)
+    if (All[At] == Name && All[At + 1] == ":")
+      return All[At + 2];
+  return "";
+}
+
 std::vector<StringRef> ir::splitAtCommas(StringRef Text) {
   std::vector<StringRef> Parts;
   const char *From = Text.begin();

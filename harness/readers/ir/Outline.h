@@ -70,6 +70,9 @@ StringRef resultOf(StringRef Instruction);
 /// The labels that \p Instruction may jump to, once for each edge.
 std::vector<StringRef> targetsOf(StringRef Instruction);
 
+/// The token after `Name:` in a node of metadata; empty if there is none.
+StringRef fieldOf(StringRef Node, StringRef Name);
+
 /// The parts of \p Text between commas that are outside any bracket.
 std::vector<StringRef> splitAtCommas(StringRef Text);
 

@@ -37,11 +37,6 @@ static std::string restore(StringRef Line) {
   return Text;
 }
 
-static bool isBanner(StringRef Line) {
-  return containsAny(Line, {"PLEASE submit a bug report", "Stack dump:",
-                            "received signal SIG", "stop reason = "});
-}
-
 /// Any other service's stamp is what it puts before "Stack dump:", which LLVM
 /// prints at the start of a line. Its numbers and its padding may change.
 static llvm::Regex stampIn(ArrayRef<std::string> Lines) {
@@ -89,7 +84,9 @@ std::vector<Finding> findingsInLog(StringRef Text) {
       Line = restore(Bare);
     CrashLog Alone = readCrashLog(Line);
     bool IsReason = !Alone.Fatal.empty() || !Alone.Check.empty();
-    bool IsBanner = isBanner(Line);
+    bool IsBanner = containsAny(Line, {"PLEASE submit a bug report",
+                                       "Stack dump:", "received signal SIG",
+                                       "stop reason = "});
     if ((IsReason && HasReason) ||
         ((IsReason || IsBanner || !Alone.Verifier.empty()) && HasFrames &&
          (HasReason || HasBanner))) {

@@ -24,6 +24,7 @@ with tempfile.TemporaryDirectory(dir="/tmp") as root:
     job = ["--toolchain", "builtin", "--generator", "maps", "--cases", "40"]
     job += ["--seed", "1", "--known", "usr/share/bpfhunt/corpus/found/crash-class.c"]
     print(run("sh", "-c", 'bpfhunt-nightly nights "$@"; echo "exit $?"', "-", *job))
+    print(run("bpfhunt", "merge", "nights/latest", "-o", "whole"))
 
     script = "usr/share/bash-completion/completions/bpfhunt"
     for words in (["ru"], ["run", "--gene"], ["run", "--generator", "ma"]):
