@@ -144,6 +144,9 @@ struct Passing {
   world::Sort Expected = world::Sort::Integer;
   /// What the callee may do through it, and whether it alone may.
   bool MayRead = true, MayWrite = true, IsRestrict = false;
+
+  /// A narrower one leaves the rest of its register open.
+  bool canHoldAddress() const { return Width == 64; }
 };
 
 struct Signature {

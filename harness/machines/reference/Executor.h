@@ -108,7 +108,8 @@ private:
   bool callWorld(const Value &Callee, const Signature &Type,
                  ArrayRef<Value> Arguments, Values &Results);
   bool callBack(const world::Helper &Callee, const std::string &Name,
-                ArrayRef<Value> Arguments, unsigned Index);
+                const Signature &Type, ArrayRef<Value> Arguments,
+                unsigned Index);
   void fillBuffers(const world::Helper &Callee, bool IsHelper,
                    const std::string &Name, const Signature &Type,
                    ArrayRef<Value> Arguments, world::Event &Resume);

@@ -172,7 +172,8 @@ bool Executor::call(const Operation &Op) {
 }
 
 bool Executor::callBack(const world::Helper &Callee, const std::string &Name,
-                        ArrayRef<Value> Arguments, unsigned Index) {
+                        const Signature &Type, ArrayRef<Value> Arguments,
+                        unsigned Index) {
   const Function &F = M.Functions[M.Globals[Arguments[Index].Object].Body];
   uint64_t Times = Callee.CountsCallbacks
                        ? std::min<uint64_t>(Arguments[0].Number, MaxCallbacks)
@@ -194,7 +195,8 @@ bool Executor::callBack(const world::Helper &Callee, const std::string &Name,
         Words[0].Value = Time;
       }
       if (auto [From, To] = Callee.Forwards.value_or(std::pair(~0u, ~0u));
-          From < Arguments.size() && To < Passed.size() &&
+          From < Arguments.size() && Type.Parameters[From].canHoldAddress() &&
+          To < Passed.size() &&
           F.Type.Parameters[To].Expected == world::Sort::Pointer) {
         Passed[To] = Arguments[From];
         Words[To].Forwarded = From;
@@ -218,8 +220,9 @@ void Executor::fillBuffers(const world::Helper &Callee, bool IsHelper,
     const Object &O = Memory[V.Object];
     bool IsBuffer = Callee.Fills && Callee.Fills->first == Index &&
                     Callee.Fills->second < Arguments.size();
-    if (!Type.Parameters[Index].MayWrite || !V.isDefined() || O.InArena ||
-        O.Kind > Object::Role::Variable ||
+    if (!Type.Parameters[Index].MayWrite ||
+        !Type.Parameters[Index].canHoldAddress() || !V.isDefined() ||
+        O.InArena || O.Kind > Object::Role::Variable ||
         !(IsBuffer || (IsHelper ? !Callee.Fills && V.Object >= M.Globals.size()
                                 : V.Object)))
       continue;
@@ -311,7 +314,7 @@ bool Executor::callWorld(const Value &Callee, const Signature &Type,
         HasOneWordEach && Type.MayCallBack && Type.SeesAll &&
         O.Kind == Object::Role::Function && V.Number == O.Address &&
         M.Globals[V.Object].Obstacle.empty() &&
-        !callBack(Named, Name, Arguments, Index))
+        !callBack(Named, Name, Type, Arguments, Index))
       return false;
 
   Results = inputsFor(

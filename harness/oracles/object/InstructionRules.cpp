@@ -23,6 +23,17 @@ static StringRef faultOf(const Instruction &I, Artifacts &Made) {
              : "an instruction sets a reserved field";
 }
 
+/// Whether \p Slot is repeated up to a place that the section is aligned for,
+/// as it is before an aligned block.
+static bool isPadding(const Section &Text, size_t Slot) {
+  size_t Begin = Slot * SlotBytes, End = Begin;
+  while (End < Text.Data.size() &&
+         Text.Data.substr(End, SlotBytes) == Text.Data.substr(Begin, SlotBytes))
+    End += SlotBytes;
+  uint64_t Boundary = llvm::NextPowerOf2(End - Begin);
+  return Boundary <= Text.Alignment && End % Boundary == 0;
+}
+
 void checkInstructions(Artifacts &Made, FlowReporter Report) {
   unsigned Cpu = Made.Options.Cpu;
   for (const CodeFunction &F : Made.code().Functions)
@@ -37,16 +48,20 @@ void checkInstructions(Artifacts &Made, FlowReporter Report) {
       if (Uses.hasAny(ir::AsmCode) ||
           (Fault.empty() && I.leastCpu() <= Uses.Cpu))
         return;
+      const Section &Text = Made.object()->sections()[F.SectionIndex];
+      std::string Cause;
       if (Fault.empty())
         Fault = (assembly::formOf(I)->Group + " is used on a CPU that lacks it")
                     .str();
-      StringRef Bytes = Made.object()->sections()[F.SectionIndex].Data.substr(
-          Slot * SlotBytes, SlotBytes);
+      else if (isPadding(Text, Slot))
+        Fault = Cause = FaultyPadding;
+      StringRef Bytes = Text.Data.substr(Slot * SlotBytes, SlotBytes);
       Report(F, showingAt(F, Slot, Demand::NoSuchInstruction,
                           {FindingKind::Object, Fault,
                            formatv("`{0}` at {1}, encoded as {2}", I.print(),
                                    F.place(Slot),
-                                   llvm::toHex(Bytes, /*LowerCase=*/true))}));
+                                   llvm::toHex(Bytes, /*LowerCase=*/true)),
+                           Cause}));
     });
 }
 

@@ -39,7 +39,11 @@ static Error readTables(const llvm::object::ELFFile<ELFT> &Elf,
   if (!Headers)
     return Headers.takeError();
   for (const auto &Header : *Headers) {
-    Section S{{}, Header.sh_type, Header.sh_flags, Header.sh_size};
+    Section S{{},
+              Header.sh_type,
+              Header.sh_flags,
+              Header.sh_size,
+              Header.sh_addralign};
     if (Error E = Elf.getSectionName(Header).moveInto(S.Name))
       return E;
     if (S.Type != SHT_NOBITS && S.Type != SHT_NULL) {

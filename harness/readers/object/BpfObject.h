@@ -24,6 +24,7 @@ struct Section {
   uint32_t Type = 0;  ///< SHT_*.
   uint64_t Flags = 0; ///< SHF_*.
   uint64_t Size = 0;
+  uint64_t Alignment = 0;
   /// Part of BpfObject::bytes(). Empty for SHT_NOBITS.
   StringRef Data;
   std::vector<Relocation> Relocations;

@@ -125,6 +125,15 @@ TEST_F(ObjectRules, PassPaddingThatDoesNothing) {
   EXPECT_THAT(signatures(), ElementsAre());
 }
 
+TEST(PaddingRule, NamesPaddingBeforeAnAlignedLoop) {
+  Verdict V =
+      verdictOn(22, R"(// RUN: clang --target=bpfel -O2 -falign-loops=64 -c %s
+void f(volatile int *p) { *p = 1; while (*p) {} })");
+  ASSERT_TRUE(V.find(FindingKind::Object));
+  EXPECT_EQ(V.find(FindingKind::Object)->cause(),
+            "code is padded with what is no no-op");
+}
+
 TEST_F(ObjectRules, CatchAMissingExit) {
   patchSlot(slots().size() - 1, {Alu64 | Mov});
   EXPECT_THAT(signatures(), ElementsAre("function runs off its end"));

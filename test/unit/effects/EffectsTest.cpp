@@ -175,6 +175,7 @@ TEST(Effects, ReportsNothingThatTheSourceLeavesOpen) {
            "int v __attribute__((section(\".addr_space.1\"))); void f(void) { "
            "++v; }",
            "int f(int x) { return x == 5 && __builtin_constant_p(x); }",
+           "void f(long a) { ((long (*)(int, int))16)(a, 8); }",
            "int f(char *a, char *b) { return __builtin_memcmp(a, b, 2); }",
            "const volatile int c = 1; int f(void) { return *(const int *)&c; }",
            "int f(int *p) { int r; *p = 4; asm(\"%0 = *(u32 *)(%1 + 0)\" : "
