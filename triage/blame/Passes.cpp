@@ -66,7 +66,7 @@ std::string guiltyCodeGeneratorPass(Experiment &Try, const Case &C) {
   // BPF's own IR pass cannot be skipped, but the pipeline can start after it.
   return Try.isCured(withOption(withPassLimit(C, Pass.Number),
                                 "-start-before=gc-lowering"))
-             ? "BPF Check And Adjust IR"
+             ? BackendIRPass.str()
              : "";
 }
 

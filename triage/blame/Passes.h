@@ -7,6 +7,9 @@
 
 namespace bpfhunt {
 
+/// The one pass of BPF's code generator that works on IR.
+constexpr StringRef BackendIRPass = "BPF Check And Adjust IR";
+
 struct GuiltyPass {
   /// As -opt-bisect-limit prints it. Empty if the finding shows with every
   /// optional pass skipped.

@@ -1,5 +1,6 @@
 #include "triage/export/BugFacts.h"
 
+#include "harness/machines/kernel/Guest.h"
 #include "triage/Title.h"
 #include "triage/baseline/LoadComparison.h"
 #include "triage/baseline/Origin.h"
@@ -68,6 +69,9 @@ Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F,
     What = *Again;
   else
     C = Given;
+
+  if (F.Kind == FindingKind::Load && !selectedKernel().empty())
+    Facts.Kernel = Guest::ofThisThread().release();
 
   std::vector<Toolchain> Builds{Facts.On};
   if (J.baseline())

@@ -30,6 +30,8 @@ struct BugFacts {
   /// from.
   std::vector<ReleaseVerdict> BadUnreduced;
   Reproducer Steps;
+  /// The release of Linux that rejects the program, if that is the finding.
+  std::string Kernel;
   RegressionTest Test;
 };
 

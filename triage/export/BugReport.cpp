@@ -94,6 +94,9 @@ static void printActual(const BugFacts &Facts, raw_ostream &Out) {
     Out << markdownText(Sentence) << "\n";
   else if (F.Kind == FindingKind::WrongCode)
     Out << "In a BPF interpreter:\n\n" << markdownBlock(withoutSeed(F));
+  else if (F.Kind == FindingKind::Load && !Facts.Kernel.empty())
+    Out << "On Linux " << markdownText(Facts.Kernel) << ":\n\n"
+        << markdownBlock(F.Detail);
   else
     Out << markdownBlock(F.Detail);
   if (!F.Input.empty())
@@ -229,15 +232,27 @@ static void printFixedIn(const BugFacts &Facts, raw_ostream &Out) {
       Fixed = &V;
   if (Fixed && Fixed->On.Release > Facts.On.Release)
     Out << "This no longer shows in " << Fixed->label()
-        << ", so it matters only for a backport, or for want of a test.\n\n";
+        << ", so it matters only for a backport.\n\n";
+}
+
+/// Its fix may have been only half of one.
+static void printNewestFace(const BugFacts &Facts, raw_ostream &Out) {
+  if (Facts.Releases.empty() || Facts.Instead.back().empty() ||
+      Facts.Releases.back().On.Release <= Facts.On.Release)
+    return;
+  Out << "In " << Facts.Releases.back().label()
+      << ", the same input fails in another way, so a fix has to cover both: "
+      << markdownText(Facts.Instead.back()) << ".\n\n";
 }
 
 std::string writeBugReport(const BugFacts &Facts) {
   std::string Text;
   llvm::raw_string_ostream Out(Text);
   Out << "# [BPF] " << markdownText(titleOf(Facts.What)) << "\n\n";
-  if (!Facts.What.IsRegression)
+  if (!Facts.What.IsRegression) {
     printFixedIn(Facts, Out);
+    printNewestFace(Facts, Out);
+  }
   for (const auto &[Name, Source] : Facts.Steps.Files)
     Out << "`" << Name << "`:\n\n"
         << markdownBlock(Facts.Input.Lang == Language::IR ? spaced(Source)

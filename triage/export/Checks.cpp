@@ -191,6 +191,10 @@ std::optional<TestDraft> tellApart(View V, ArrayRef<std::string> Good,
   return std::nullopt;
 }
 
+TestDraft askForAll(View V, StringRef Good) {
+  return {V, checksFor(V, Good, /*KeepsRegisters=*/false)};
+}
+
 TestDraft forbidAll(View V, StringRef Bad) {
   Lines All = checksFor(V, Bad, /*KeepsRegisters=*/true);
   return {V, select(All, std::vector(All.size(), true)), /*OnlyForbids=*/true};

@@ -13,6 +13,9 @@ namespace bpfhunt {
 std::optional<TestDraft> tellApart(View V, ArrayRef<std::string> Good,
                                    StringRef Bad);
 
+/// A test that asks for each line of \p Good.
+TestDraft askForAll(View V, StringRef Good);
+
 /// A test that fails on the very lines of \p Bad, for want of anything better.
 TestDraft forbidAll(View V, StringRef Bad);
 

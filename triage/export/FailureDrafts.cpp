@@ -6,6 +6,8 @@
 #include "triage/export/Patterns.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/Regex.h"
 
 namespace bpfhunt {
 
@@ -46,6 +48,28 @@ static std::vector<Definition> definitionsIn(StringRef Source) {
       return D.IsFunction == IsFunction;
     });
   return Ordered;
+}
+
+/// Whether BTF has to describe each type of the debug info in full. It may cut
+/// what is only pointed to, and leave out the types of local variables.
+static bool needsEveryType(StringRef Source) {
+  return llvm::none_of(ir::Outline(Source).Items, [](const ir::Item &I) {
+    StringRef Tag = ir::fieldOf(I.Text, "tag");
+    return Tag == "DW_TAG_pointer_type" || Tag.ends_with("reference_type") ||
+           (llvm::is_contained(ir::tokensOf(I.Text), "!DILocalVariable") &&
+            ir::fieldOf(I.Text, "arg").empty());
+  });
+}
+
+/// BTF may call a function of C++ by its symbol or by its name in the source.
+static std::string patternOfFunction(const std::string &Symbol) {
+  llvm::ItaniumPartialDemangler Parts;
+  if (Parts.partialDemangle(Symbol.c_str()) || !Parts.isFunction())
+    return literalPattern(Symbol);
+  std::unique_ptr<char, decltype(&std::free)> Base(
+      Parts.getFunctionBaseName(nullptr, nullptr), std::free);
+  return "{{" + llvm::Regex::escape(Base.get()) + "|" +
+         llvm::Regex::escape(Symbol) + "}}";
 }
 
 /// A check for each record that the debug info has. One that is only pointed to
@@ -108,8 +132,11 @@ std::vector<TestDraft> draftsForFailure(const Case &C, StringRef Source,
                               : "CHECK-DAG: @" + Name + " =");
     if (D.HasDebugInfo)
       InTypes.Checks.push_back(
-          formatv("CHECK-DAG: {0} '{1}'", D.IsFunction ? "FUNC" : "VAR",
-                  StringRef(D.Name).starts_with("_Z") ? "{{.*}}" : Name));
+          D.IsFunction
+              ? "CHECK-DAG: FUNC '" + patternOfFunction(D.Name) + "'"
+              : "CHECK-DAG: VAR '" +
+                    (StringRef(D.Name).starts_with("_Z") ? "{{.*}}" : Name) +
+                    "'");
     InSymbols.Checks.push_back("CHECK-DAG: {{ }}" + Name + "{{$}}");
     InAssembly.Checks.push_back("CHECK-LABEL: " + Name + ":");
     if (D.IsFunction)
@@ -132,7 +159,8 @@ std::vector<TestDraft> draftsForFailure(const Case &C, StringRef Source,
     All.push_back(InIR);
   if (StringRef(F.Site.Frames).contains("BTFDebug"))
     for (bool Exact : {true, false})
-      All.push_back(With(InTypes, checksOnRecords(Source, Exact), Exact));
+      All.push_back(With(InTypes, checksOnRecords(Source, Exact),
+                         Exact && !needsEveryType(Source)));
   if (std::vector Checks = checksOnRelocations(Source); !Checks.empty())
     All.push_back(With({View::Disassembly}, Checks, false));
   if (std::vector Checks = checksOnPrivateData(Source); !Checks.empty())

@@ -6,6 +6,7 @@
 #include "triage/export/Checks.h"
 #include "triage/export/Drafts.h"
 #include "triage/export/Lower.h"
+#include "triage/export/Patterns.h"
 #include "triage/export/Tidy.h"
 
 namespace bpfhunt {
@@ -64,7 +65,14 @@ Expected<TestParts> testOfLinking(Judge &Bad, const Viewer &Views,
   TestDraft D = tellApart(V, Apart, Together)
                     .value_or(draftsForFailure(Test, Parts, F).back());
 
+  // Which unit loses its relocation depends on the order of linking.
+  if (TestDraft All = askForAll(V, Apart);
+      F.Kind == FindingKind::Core && !satisfies(All.Checks, Together))
+    D = All;
+
   TestParts Result{{"split-file %s %t"}, Test.withSource(Parts), D.Checks};
+  if (F.Kind == FindingKind::Core)
+    Result.Folder = "llvm/test/CodeGen/BPF/CORE";
   Result.HasParts = true;
   if (!LinksObjects) {
     Case Optimizer = Test;

@@ -120,9 +120,14 @@ Case withoutDriver(Case C) {
     if (F.Sets == Setting::Cpu)
       llvm::append_values(Flags, "-target-cpu", F.Value.str());
     else if (F.Sets == Setting::DebugInfo)
-      Flags.push_back(F.Name == "gline-tables-only"
-                          ? "-debug-info-kind=line-tables-only"
-                          : "-debug-info-kind=limited");
+      llvm::append_values(
+          Flags,
+          F.Name == "gline-tables-only" ? "-debug-info-kind=line-tables-only"
+                                        : "-debug-info-kind=limited",
+          // Without a version, some releases describe no extern function.
+          F.Name.starts_with("gdwarf-")
+              ? "-dwarf-version=" + F.Name.rsplit('-').second.str()
+              : "-dwarf-version=5");
     else if (F.Sets != Setting::Target && F.Sets != Setting::Product)
       llvm::copy_if(Group, std::back_inserter(Flags),
                     [](StringRef Word) { return Word != "-Xclang"; });

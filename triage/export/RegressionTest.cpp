@@ -12,6 +12,7 @@
 #include "triage/export/LinkTest.h"
 #include "triage/export/Lower.h"
 #include "triage/export/OutputTest.h"
+#include "triage/export/PassTest.h"
 #include "triage/export/Tidy.h"
 
 #include "llvm/Support/Regex.h"
@@ -115,6 +116,11 @@ static Expected<TestParts> draftTest(Bench &On, const Case &C, const Finding &F,
       return E;
     return Parts;
   }
+  Expected<std::optional<TestParts>> OfPass = testOfIRPass(On, Form.Input, F);
+  if (!OfPass)
+    return OfPass.takeError();
+  if (*OfPass)
+    return **OfPass;
   // A fix that only gets round the failure must not pass.
   Expected<std::string> Complaint = verifiersComplaint(On.Bad, Form.Input, F);
   if (!Complaint)

@@ -24,7 +24,7 @@ std::vector<std::string> objdumpFlagsFor(View V) {
 
 /// \p C with the product that \p V is made of.
 static Case productFor(Case C, View V) {
-  if (V == View::IR)
+  if (V == View::IR && C.Pipeline.back().Program == Tool::Clang)
     emitIR(C.Pipeline.back());
   return V == View::Assembly ? stopAtAssembly(C) : C;
 }
