@@ -49,9 +49,17 @@ static bool mayHaveTrigger(const Case &C, const Finding &F) {
           (F.Kind == FindingKind::Core && F.Cause.empty()));
 }
 
+/// The causes that lie in a trait of the input, and that several crashes share.
+static std::string blameInput(Experiment &Try, const Case &C) {
+  std::string Cause =
+      mayHaveTrigger(C, Try.Failure) ? blameTrigger(Try, C) : "";
+  return Cause.empty() && mayOverflow(C, Try.Failure) ? blameOverflow(Try, C)
+                                                      : Cause;
+}
+
 Expected<std::string> blameQuickly(Judge &J, const Case &C, const Finding &F) {
   Experiment Try(J.alone(), F);
-  std::string Cause = mayOverflow(C, F) ? blameOverflow(Try, C) : "";
+  std::string Cause = blameInput(Try, C);
   return Try.conclude(Cause.empty() ? F.cause() : Cause);
 }
 
@@ -116,11 +124,14 @@ static std::string blameCode(Experiment &Try, const Case &C, Attribution &By) {
   const Finding &F = Try.Failure;
   std::string Pass = F.Mend.IsInData ? "" : guiltyCodeGeneratorPass(Try, C);
   std::optional<Case> Lowered = codeGeneratorInput(Try, C);
-  // A patch only says how the fault of a known pass came out this time.
+  // A patch only says how the fault of a known pass, or a mistreated
+  // relocation, came out this time.
   std::string What = isBpfPass(Pass) ? "" : F.Mend.Fault;
-  bool IsPatched = !What.empty();
-  if (!IsPatched && Lowered)
+  if (What.empty() && Lowered)
     What = By.Construct = neededConstruct(Try, C, *Lowered);
+  else if (!isBpfPass(Pass) && needsCore(Try, C, Lowered))
+    What = By.Construct = CoreAccess;
+  bool IsPatched = !What.empty() && By.Construct.empty();
   if (!What.empty() && !isBpfPass(Pass))
     Pass.clear();
 
@@ -161,11 +172,7 @@ Expected<std::string> blameInParts(Judge &J, const Case &Given,
   if (F.Kind == Load)
     return blameRejection(J, C, F);
   Experiment Whole(J, F);
-  if (std::string Cause = mayHaveTrigger(C, F) ? blameTrigger(Whole, C) : "";
-      !Cause.empty())
-    return Whole.conclude(Cause);
-  if (std::string Cause = mayOverflow(C, F) ? blameOverflow(Whole, C) : "";
-      !Cause.empty())
+  if (std::string Cause = blameInput(Whole, C); !Cause.empty())
     return Whole.conclude(Cause);
   bool IsAboutTypes = F.Kind == Btf || F.Kind == Core;
   bool IsAboutCode = F.Kind == WrongCode || F.Kind == Object;

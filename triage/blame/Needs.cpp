@@ -49,11 +49,28 @@ static std::string withoutRelocation(StringRef Line, Tokens All) {
   return Line.str();
 }
 
-/// For where the optimizer has already mistreated the placeholders.
+/// In a C file, an access becomes a plain one.
 static Case withPlainAccesses(Case C) {
   llvm::append_values(C.Pipeline[0].Flags, "-Dpreserve_access_index=unused",
                       "-D__builtin_preserve_access_index(...)=(__VA_ARGS__)");
   return C;
+}
+
+/// In a C file, a query becomes a number that the optimizer cannot know.
+static Case withoutQueries(Case C) {
+  for (StringRef Query : {"preserve_field_info", "preserve_type_info",
+                          "preserve_enum_value", "btf_type_id"})
+    C.Pipeline[0].Flags.push_back(
+        ("-D__builtin_" + Query + "(...)=((volatile unsigned){1})").str());
+  return C;
+}
+
+static std::string withoutQuery(StringRef Line, Tokens All) {
+  for (size_t At = 3; At < All.size(); ++At)
+    if (All[1] == "=" && (All[At].starts_with("@llvm.bpf.preserve.") ||
+                          All[At].starts_with("@llvm.bpf.btf.type.id")))
+      return formatv("{0} = add {1} 0, 1", All[0], All[At - 1]);
+  return Line.str();
 }
 
 /// Labels become numbers, and the jump a switch on them.
@@ -111,6 +128,27 @@ std::optional<Case> withoutConstants(const Case &Lowered) {
   });
 }
 
+bool needsCore(Experiment &Try, const Case &C,
+               const std::optional<Case> &Lowered) {
+  std::optional<Case> Fixed =
+      Lowered ? without(*Lowered, withoutRelocation) : std::nullopt;
+  if (Lowered && !Fixed)
+    return false;
+  // The optimizer may have mistreated the placeholders already.
+  bool IsC = C.Lang == Language::C;
+  if ((Fixed && Try.isCured(*Fixed)) ||
+      (IsC && Try.isCured(withPlainAccesses(C))))
+    return true;
+  // Other answers give other results, so the IR has to be the reference.
+  Case Uncalled = C;
+  Uncalled.Calls.clear();
+  std::optional<Case> Answered = IsC ? withoutQueries(Uncalled)
+                                 : C.Lang == Language::IR
+                                     ? without(Uncalled, withoutQuery)
+                                     : std::nullopt;
+  return Answered && Try.shows(Uncalled) && Try.isCured(*Answered);
+}
+
 std::string neededConstruct(Experiment &Try, const Case &C,
                             const Case &Lowered) {
   auto CuresBy = [&](Removal Remove) {
@@ -145,10 +183,8 @@ std::string neededConstruct(Experiment &Try, const Case &C,
         }))
       return Name.trim('"').str();
 
-  if (std::optional<Case> Fixed = without(Lowered, withoutRelocation);
-      Fixed && (Try.isCured(*Fixed) ||
-                (C.Lang == Language::C && Try.isCured(withPlainAccesses(C)))))
-    return "CO-RE access";
+  if (needsCore(Try, C, Lowered))
+    return CoreAccess.str();
   if (CuresBy(withoutComputedGoto))
     return "computed goto";
   if (HasSwitch && Try.isCured(withOption(Lowered, "-max-jump-table-size=1")))
@@ -170,6 +206,16 @@ std::optional<Case> optimized(const Case &Lowered) {
   return Changed;
 }
 
+/// The same for a case in C.
+static std::optional<Case> optimizedSource(Case C) {
+  if (C.Lang != Language::C || C.Pipeline.size() > 1)
+    return std::nullopt;
+  C.Pipeline[0].Flags.push_back("-Doptnone=noinline");
+  if (C.options().Level == "0")
+    replaceFlags(C.Pipeline[0], Setting::Level, {"-O1"});
+  return C;
+}
+
 std::string neededFlags(Experiment &Try, const Case &C,
                         const std::optional<Case> &Lowered, FlagScope Scope) {
   const Command &Last = C.Pipeline.back();
@@ -178,7 +224,7 @@ std::string neededFlags(Experiment &Try, const Case &C,
       Try.isCured(withOption(C, "-relocation-model=static")))
     return "PIC";
   std::set<std::string> Names;
-  if (auto Changed = Lowered ? optimized(*Lowered) : std::nullopt;
+  if (auto Changed = Lowered ? optimized(*Lowered) : optimizedSource(C);
       Scope >= FlagScope::Passes && Changed && Try.isCured(*Changed))
     Names.insert("-O0");
 

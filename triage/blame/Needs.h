@@ -20,6 +20,13 @@ std::optional<Case> optimized(const Case &Lowered);
 std::string neededConstruct(Experiment &Try, const Case &C,
                             const Case &Lowered);
 
+constexpr StringRef CoreAccess = "CO-RE access";
+
+/// Whether the failure goes once \p C no longer uses CO-RE. \p Lowered is its
+/// codeGeneratorInput(), which a fault of the optimizer lacks.
+bool needsCore(Experiment &Try, const Case &C,
+               const std::optional<Case> &Lowered);
+
 /// \p Lowered with its constants made variables, if it has any.
 std::optional<Case> withoutConstants(const Case &Lowered);
 

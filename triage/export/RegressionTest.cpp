@@ -6,6 +6,7 @@
 #include "triage/Title.h"
 #include "triage/bisect/Stages.h"
 #include "triage/blame/Experiment.h"
+#include "triage/blame/Needs.h"
 #include "triage/export/AssemblyTest.h"
 #include "triage/export/ComparingTest.h"
 #include "triage/export/Expected.h"
@@ -152,7 +153,7 @@ static Expected<TestParts> draftTest(Bench &On, const Case &C, const Finding &F,
   if (!Tried->Best.Remark.empty())
     Parts.Expectation = describeExpectation(C, F) + " " + Tried->Best.Remark;
   if (F.Kind == FindingKind::Core ||
-      (F.Blamed && F.Blamed->Construct == "CO-RE access"))
+      (F.Blamed && F.Blamed->Construct == CoreAccess))
     Parts.Folder = "llvm/test/CodeGen/BPF/CORE";
   return Parts;
 }

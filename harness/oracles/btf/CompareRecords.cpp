@@ -49,7 +49,7 @@ void TypeComparer::compareTags(const Twine &Where, btf::TypeId Holder,
         Expected.emplace_back(Index, Text);
 
   auto Report = [&](TypeFindings::Tag Tag, StringRef Fault,
-                    StringRef Only) -> Finding & {
+                    StringRef Seen) -> Finding & {
     bool IsPart = Tag.first != btf::WholeRecord;
     StringRef Part =
         Emitted[Holder].isRecord() ? "a member of " : "a parameter of ";
@@ -57,13 +57,13 @@ void TypeComparer::compareTags(const Twine &Where, btf::TypeId Holder,
                       "a declaration tag on " + (IsPart ? Part : "") + What +
                           Fault,
                       Where + ": tag '" + Tag.second + "' with component " +
-                          Twine(int32_t(Tag.first)) + " is only in " + Only);
+                          Twine(int32_t(Tag.first)) + Seen);
   };
   ArrayRef<TypeFindings::Tag> Found = Log.tagsOn(Holder);
   SmallVector<StringRef> Lost;
   for (TypeFindings::Tag Tag : Expected)
     if (!llvm::is_contained(Found, Tag)) {
-      want(Report(Tag, " is lost", Source),
+      want(Report(Tag, " is lost", " is missing from BTF"),
            WantedTypes{{{.Kind = TypeKind::DeclTag,
                          .Name = Tag.second.str(),
                          .Component = int32_t(Tag.first)},
@@ -76,7 +76,7 @@ void TypeComparer::compareTags(const Twine &Where, btf::TypeId Holder,
     if (!llvm::is_contained(Expected, Tag) &&
         !llvm::is_contained(Lost, Tag.second) &&
         (Tag.first >= Parts.size() || Parts[Tag.first]))
-      Report(Tag, " is made up", "BTF");
+      Report(Tag, " is made up", " is only in BTF");
 }
 
 static std::string spell(const debug::Type &Record) {

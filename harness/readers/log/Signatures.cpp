@@ -179,6 +179,8 @@ static std::string withoutParticulars(StringRef Message) {
       {llvm::Regex("'[^']+'"), "''"},
       // The start of a label says what made it; the rest is the case's.
       {llvm::Regex("(\\.L_*[A-Za-z]+|BPF\\.JT)[0-9._][^ ]*"), "\\1"},
+      // An instruction that cannot be encoded is printed with its operands.
+      {llvm::Regex(" <MCOperand [^<>]*(>|$)"), ""},
       // Addresses and counts. A number after a colon is an opcode, and stays.
       {llvm::Regex("0x[0-9a-f]+"), "N"},
       {llvm::Regex("([^:] )-?[0-9]+"), "\\1N"}};

@@ -45,6 +45,10 @@ TEST(Signature, FatalDropsTheCasesOwnNames) {
   EXPECT_NE(
       fatalFinding("Undefined temporary symbol .L__const.f.a").signature(),
       fatalFinding("Undefined temporary symbol .Ltmp4").signature());
+  EXPECT_EQ(fatalFinding("Unsupported instruction : <MCInst 335 <MCOperand "
+                         "Reg:9> <MCOperand Imm:8>>")
+                .signature(),
+            "Unsupported instruction : <MCInst N>");
   EXPECT_EQ(fatalFinding("Cannot select: 0x55: i64 = cttz 0x56").signature(),
             "Cannot select: cttz");
 }
