@@ -11,7 +11,7 @@
 namespace bpfhunt {
 
 /// How a guided search came by a case.
-enum class Strategy { Generate, MutateChoices, MutateIR };
+enum class Strategy { Generate, MutateChoices, MutateIR, MutateFlags };
 
 struct Candidate {
   Generated Made;

@@ -26,13 +26,19 @@ std::string printEntry(const Candidate &C) {
 }
 
 Error saveEntry(StringRef Corpus, const Candidate &C) {
-  if (!C.From && C.Made.Input.Lang != Language::IR)
+  bool IsPlain = !C.From && C.Made.Input.Lang != Language::IR;
+  // A case from elsewhere may need the headers beside it.
+  if (IsPlain && C.By == Strategy::Generate)
     return Error::success();
   std::string Entry = printEntry(C);
-  std::string Folder = joinPath(Corpus, C.From ? "choices" : "ir");
+  std::string Folder = joinPath(Corpus, C.From    ? "choices"
+                                        : IsPlain ? "cases"
+                                                  : "ir");
   std::string Path = joinPath(
       Folder, llvm::toHex(llvm::SHA1::hash(llvm::arrayRefFromStringRef(Entry)),
                           /*LowerCase=*/true));
+  if (IsPlain)
+    Path += extensionOf(C.Made.Input.Lang);
   if (llvm::sys::fs::exists(Path))
     return Error::success();
   if (Error E = makeFolder(Folder))
@@ -54,12 +60,12 @@ std::optional<ChoiceEntry> parseChoices(StringRef Entry) {
   return Parsed;
 }
 
-Expected<std::optional<Candidate>> decodeEntry(StringRef Entry,
-                                               const Capabilities &Supported) {
+Expected<std::optional<Candidate>>
+decodeEntry(StringRef Entry, const Capabilities &Supported, Language Lang) {
   Candidate C;
   std::optional<ChoiceEntry> Parsed = parseChoices(Entry);
   if (!Parsed) {
-    if (Error E = parseCase(Entry, Language::IR).moveInto(C.Made.Input))
+    if (Error E = parseCase(Entry, Lang).moveInto(C.Made.Input))
       return E;
     return C;
   }

@@ -21,16 +21,17 @@ std::string printChoices(const Family &From, ArrayRef<uint64_t> Values);
 std::string printEntry(const Candidate &C);
 
 /// Adds \p C to \p Corpus as libFuzzer would, in the folder of the target that
-/// reads it. A case in C that has no family is no entry, and is left out.
+/// reads it. No target reads a mutant in C, which is saved as a plain case.
 Error saveEntry(StringRef Corpus, const Candidate &C);
 
 /// Nothing if \p Entry is of another kind.
 std::optional<ChoiceEntry> parseChoices(StringRef Entry);
 
 /// The case of \p Entry; nothing if its family cannot be used with \p
-/// Supported.
+/// Supported. An entry without choices is text in \p Lang.
 Expected<std::optional<Candidate>> decodeEntry(StringRef Entry,
-                                               const Capabilities &Supported);
+                                               const Capabilities &Supported,
+                                               Language Lang = Language::IR);
 
 /// The same for a file, which may be a plain case too. An error names it.
 Expected<std::optional<Candidate>> loadEntry(StringRef Path,

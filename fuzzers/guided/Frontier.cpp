@@ -27,9 +27,10 @@ Signal Frontier::signalOf(StringRef Hit) {
 
 double Frontier::add(const Candidate &C, const Yield &Result) {
   const Case &Input = C.Made.Input;
-  bool IsIR = Input.Lang == Language::IR;
-  bool MayHold = Input.Source.size() <= MaxParentBytes &&
-                 (C.From ? !C.From->IsOpaque : IsIR);
+  bool HasNewFlags = C.By == Strategy::MutateFlags;
+  bool MayHold =
+      Input.Source.size() <= MaxParentBytes &&
+      (C.From ? !C.From->IsOpaque : Input.Lang == Language::IR || HasNewFlags);
   std::shared_ptr<const Parent> Own;
   double Gain = 0;
   std::vector<Signal> Signals = Result.Signals;
@@ -46,15 +47,16 @@ double Frontier::add(const Candidate &C, const Yield &Result) {
       R.Holder.reset();
       continue;
     }
-    // Most mutants of a case that fails do so alike.
+    // Most mutants of a case that fails do so alike. A case with new flags has
+    // lost its choices, so it makes a poorer parent than its own.
     if (!MayHold || (!Result.IsClean && sourceOf(S) != Defect) ||
-        (R.Holder && R.Holder->Seconds <= Result.Seconds))
+        (R.Holder && (HasNewFlags || R.Holder->Seconds <= Result.Seconds)))
       continue;
     if (!R.Holder)
       Rare[sourceOf(S)].push_back(S);
     if (!Own)
       Own = std::make_shared<Parent>(
-          Parent{C.From, printEntry(C), IsIR, Result.Seconds});
+          Parent{C.From, printEntry(C), Input.Lang, Result.Seconds});
     R.Holder = Own;
   }
   return Gain;

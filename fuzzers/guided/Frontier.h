@@ -13,11 +13,11 @@ namespace bpfhunt {
 constexpr uint8_t GeneratedSightings = Feedback::Sightings / 4;
 
 struct Parent {
-  /// Null for mutated IR.
+  /// Null for a mutant of a case's text or flags.
   const Family *From;
   /// As in a corpus.
   std::string Entry;
-  bool IsIR;
+  Language Lang;
   double Seconds;
 };
 

@@ -1,5 +1,6 @@
 #include "fuzzers/guided/GuidedSource.h"
 
+#include "fuzzers/guided/MutateFlags.h"
 #include "harness/toolchain/process/Process.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -9,8 +10,9 @@ namespace bpfhunt {
 /// Each strategy's share of the time if all yield alike. Its yield may make
 /// that so many times larger or smaller.
 static constexpr std::pair<Strategy, double> Shares[] = {
-    {Strategy::Generate, 0.6},
-    {Strategy::MutateChoices, 0.25},
+    {Strategy::Generate, 0.55},
+    {Strategy::MutateChoices, 0.22},
+    {Strategy::MutateFlags, 0.08},
     {Strategy::MutateIR, 0.15}};
 static constexpr double MaxShareFactor = 1.6;
 
@@ -103,9 +105,11 @@ Error GuidedSource::refillMutatedIR(const Parent &From, uint64_t Seed) {
 Expected<std::optional<Candidate>> GuidedSource::mutateIR(Choices &Dice) {
   std::unique_lock Guard(Lock);
   if (std::shared_ptr<const Parent> From =
-          MutatedIR.empty()
-              ? Parents.pick(Dice, [](const Parent &P) { return P.IsIR; })
-              : nullptr) {
+          MutatedIR.empty() ? Parents.pick(Dice,
+                                           [](const Parent &P) {
+                                             return P.Lang == Language::IR;
+                                           })
+                            : nullptr) {
     Guard.unlock();
     if (Error E = refillMutatedIR(*From, Dice.bits()))
       return E;
@@ -117,6 +121,20 @@ Expected<std::optional<Candidate>> GuidedSource::mutateIR(Choices &Dice) {
   MutatedIR.pop_back();
   Guard.unlock();
   return decodeEntry(Entry, Plan.Supported);
+}
+
+Expected<std::optional<Candidate>> GuidedSource::mutateFlags(Choices &Dice) {
+  std::unique_lock Guard(Lock);
+  std::shared_ptr<const Parent> Host = Parents.pick(
+      Dice, [](const Parent &P) { return !isMachineLevel(P.Lang); });
+  Guard.unlock();
+  if (!Host)
+    return std::nullopt;
+  Expected<std::optional<Candidate>> C =
+      decodeEntry(Host->Entry, Plan.Supported, Host->Lang);
+  if (!C || !*C)
+    return C;
+  return Candidate{{withMoreFlags(std::move((*C)->Made.Input), Dice)}};
 }
 
 Expected<std::optional<Candidate>> GuidedSource::next(Tally &Count) {
@@ -131,15 +149,17 @@ Expected<std::optional<Candidate>> GuidedSource::next(Tally &Count) {
   Guard.unlock();
 
   while (Way != Strategy::Generate) {
-    bool IsIR = Way == Strategy::MutateIR;
     Expected<std::optional<Candidate>> Mutant =
-        IsIR ? mutateIR(Dice) : mutateChoices(Dice);
+        Way == Strategy::MutateIR      ? mutateIR(Dice)
+        : Way == Strategy::MutateFlags ? mutateFlags(Dice)
+                                       : mutateChoices(Dice);
     if (!Mutant)
       return Mutant;
     if (*Mutant) {
       (*Mutant)->By = Way;
       (*Mutant)->Number = Unnumbered;
-      (*Mutant)->Origin = "mutated-ir";
+      (*Mutant)->Origin =
+          Way == Strategy::MutateFlags ? "mutated-flags" : "mutated-ir";
       return Mutant;
     }
     // A strategy with nothing to work on forfeits a turn.

@@ -1,5 +1,5 @@
 // Adds mutants to the cases of another source, by the signals that the compiler
-// gives, and shares the time between the three strategies by their yield.
+// gives, and shares the time between the strategies by their yield.
 
 #ifndef BPFHUNT_FUZZERS_GUIDED_GUIDEDSOURCE_H
 #define BPFHUNT_FUZZERS_GUIDED_GUIDEDSOURCE_H
@@ -37,6 +37,7 @@ private:
   Strategy mostBehind();
   Expected<std::optional<Candidate>> mutateChoices(Choices &Dice);
   Expected<std::optional<Candidate>> mutateIR(Choices &Dice);
+  Expected<std::optional<Candidate>> mutateFlags(Choices &Dice);
   Error refillMutatedIR(const Parent &From, uint64_t Seed);
 
   const std::unique_ptr<CaseSource> Fresh;

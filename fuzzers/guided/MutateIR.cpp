@@ -36,23 +36,39 @@ static llvm::IRMutator makeFuzzMutator() {
   return {std::move(Types), std::move(Strategies)};
 }
 
-static bool mutateModule(llvm::Module &M, const Case &C, bool HasGotox,
-                         Choices &Dice) {
-  if (hasCoreIntrinsics(M))
-    return Dice.chance(50) ? mutateCoreIntrinsic(M, Dice)
-                           : mutateDebugInfo(M, Dice);
-  if (Dice.chance(30) && mutateDebugInfo(M, Dice))
-    return true;
-  if (Dice.chance(60) && mutateOperand(M, Dice))
-    return true;
-  if (HasGotox && C.options().Cpu == 4 && Dice.chance(15))
-    return makeBranchIndirect(M, Dice);
+static bool mutateByFuzzMutate(llvm::Module &M, Choices &Dice) {
   // FuzzMutate would invent a function, of any number of parameters.
   if (llvm::all_of(M, [](const llvm::Function &F) { return F.empty(); }))
     return false;
   static llvm::IRMutator Mutator = makeFuzzMutator();
   Mutator.mutateModule(M, static_cast<int>(Dice.bits()), MaxInstructions);
   return true;
+}
+
+static bool mutateModule(llvm::Module &M, const Case &C, bool HasGotox,
+                         Choices &Dice) {
+  // FuzzMutate would pass the results of CO-RE's intrinsics anywhere.
+  bool HasCore = hasCoreIntrinsics(M);
+  std::pair<bool (*)(llvm::Module &, Choices &), unsigned> Edits[] = {
+      {mutateCoreIntrinsic, HasCore ? 40 : 0},
+      {mutateDebugInfo, HasCore ? 30 : 15},
+      {mutateOperand, 30},
+      {passThroughCall, 8},
+      {mutateAddress, 10},
+      {mutateAccess, 10},
+      {mutateProfile, 10},
+      {duplicateTail, 10},
+      {addDeadEnd, 5},
+      {makeBranchIndirect, HasGotox && C.options().Cpu == 4 ? 6 : 0},
+      {mutateByFuzzMutate, HasCore ? 0 : 15}};
+  auto Weights = llvm::to_vector(llvm::make_second_range(Edits));
+  while (llvm::any_of(Weights, std::identity())) {
+    size_t Drawn = Dice.weighted(Weights);
+    if (Edits[Drawn].first(M, Dice))
+      return true;
+    Weights[Drawn] = 0;
+  }
+  return false;
 }
 
 static std::optional<std::string> mutant(Case C, bool HasGotox, Choices &Dice) {

@@ -23,6 +23,25 @@ bool mutateCoreIntrinsic(llvm::Module &M, Choices &Dice);
 /// the result of one more operation on it.
 bool mutateOperand(llvm::Module &M, Choices &Dice);
 
+/// Passes an integer operand through a new function of any prototype.
+bool passThroughCall(llvm::Module &M, Choices &Dice);
+
+/// Computes the address of an access by a detour.
+bool mutateAddress(llvm::Module &M, Choices &Dice);
+
+/// Changes the alignment, volatility, ordering, operation or length of an
+/// access.
+bool mutateAccess(llvm::Module &M, Choices &Dice);
+
+/// Gives a function's branches weights, and may make it small or cold.
+bool mutateProfile(llvm::Module &M, Choices &Dice);
+
+/// Gives one predecessor of a block its own copy of that block.
+bool duplicateTail(llvm::Module &M, Choices &Dice);
+
+/// Adds a test that leads to `unreachable` or to an early return.
+bool addDeadEnd(llvm::Module &M, Choices &Dice);
+
 /// Turns a branch or a switch into an indirectbr.
 bool makeBranchIndirect(llvm::Module &M, Choices &Dice);
 

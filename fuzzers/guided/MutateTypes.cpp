@@ -1,8 +1,11 @@
+// Edits of the types that BTF describes, and of the accesses that name them.
+
 #include "fuzzers/guided/Mutators.h"
 #include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 
 namespace bpfhunt {
@@ -92,42 +95,6 @@ bool mutateCoreIntrinsic(Module &M, Choices &Dice) {
     setArgument(Call, Call.arg_size() - 1, Dice.below(2));
   else
     return false;
-  return true;
-}
-
-bool makeBranchIndirect(Module &M, Choices &Dice) {
-  std::vector<llvm::Instruction *> Branches;
-  for (Function &F : M)
-    for (BasicBlock &B : F)
-      if (isa<BranchInst, SwitchInst>(B.getTerminator()))
-        Branches.push_back(B.getTerminator());
-  if (Branches.empty())
-    return false;
-  llvm::Instruction *Old = Dice.pick(Branches);
-  std::vector<Constant *> Addresses;
-  for (BasicBlock *Target : successors(Old))
-    Addresses.push_back(BlockAddress::get(Target));
-
-  IRBuilder<> Build(Old);
-  Value *Address = Addresses.front();
-  if (Addresses.size() == 2 && isa<BranchInst>(Old) && Dice.chance(50)) {
-    Address =
-        Build.CreateSelect(Old->getOperand(0), Addresses[0], Addresses[1]);
-  } else if (Addresses.size() > 1) {
-    ArrayType *Type = ArrayType::get(Build.getPtrTy(), Addresses.size());
-    auto *Table = new GlobalVariable(
-        M, Type, Dice.chance(70), GlobalValue::InternalLinkage,
-        ConstantArray::get(Type, Addresses), "table");
-    Value *Index = Build.CreateURem(
-        Build.CreateZExtOrTrunc(Old->getOperand(0), Build.getInt64Ty()),
-        Build.getInt64(Addresses.size()));
-    Address = Build.CreateLoad(Build.getPtrTy(),
-                               Build.CreateGEP(Build.getPtrTy(), Table, Index));
-  }
-  IndirectBrInst *New = Build.CreateIndirectBr(Address);
-  for (BasicBlock *Target : successors(Old))
-    New->addDestination(Target);
-  Old->eraseFromParent();
   return true;
 }
 
