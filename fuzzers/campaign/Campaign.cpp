@@ -141,7 +141,7 @@ Expected<bool> Campaign::searchOnce(Judge &J, Feedback *Seen, Tally &Count) {
     Expected<bool> IsRepeat =
         Hits.report(J,
                     {F, std::move(Shown), C.From, C.Choices, C.Made.Depth,
-                     CpuSecondsBefore + totalCpuSeconds()},
+                     CpuSecondsBefore + totalCpuSeconds(), C.Made.Features},
                     Count);
     if (!IsRepeat)
       return IsRepeat.takeError();

@@ -26,6 +26,8 @@ struct Hit {
   std::vector<uint64_t> Choices;
   uint64_t Depth = 0;
   double CpuSeconds = 0;
+  /// The named features that the generator used.
+  std::vector<StringRef> Features;
 };
 
 /// The record of \p H as it stands, with \p Output as the compiler's words. Its

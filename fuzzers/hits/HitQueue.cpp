@@ -49,6 +49,15 @@ static uint64_t nextLook(const Finding &F, uint64_t Hits) {
                                                                            : 8);
 }
 
+/// Whether its symptom may have several causes, which can be told apart without
+/// a reduction.
+static bool isWorthSifting(const Hit &H) {
+  const Finding &F = H.What;
+  return !H.Features.empty() && !F.IsRegression &&
+         ((F.Kind == FindingKind::WrongCode && F.Cause.empty()) ||
+          (F.Kind == FindingKind::Crash && !F.Site.OverflowsStack));
+}
+
 HitQueue::HitQueue(Store &Findings, std::string RunId,
                    const Capabilities &Supported, Announce OnNews)
     : RunId(std::move(RunId)), Supported(Supported), OnNews(std::move(OnNews)),
@@ -248,6 +257,9 @@ Expected<bool> HitQueue::report(Judge &J, Hit H, Tally &Count) {
     enqueue(std::move(Work), Promise, Count);
   } else if (Work.Subject.What.IsRegression && (IsCoarse || B.IsOld)) {
     enqueue(std::move(Work), Novelty::Backlog, Count);
+  } else if (isWorthSifting(Work.Subject) && !B.IsOld &&
+             !Needs.explains(Key, Work.Subject)) {
+    enqueue(std::move(Work), Novelty::Unexplained, Count);
   }
   return Seen;
 }
@@ -303,6 +315,12 @@ Error HitQueue::keep(const Job &Work, ReducedHit Result, Tally &Count) {
     if (!Result.IsOld)
       ++Count.Unconfirmed[Work.Key];
     B.Name.clear();
+  }
+  if (isWorthSifting(Work.Subject)) {
+    Needs.learn(Work.Key, Work.Subject, B.Name);
+    std::erase_if(Queues[Novelty::Unexplained], [&](const Job &Other) {
+      return Needs.explains(Other.Key, Other.Subject);
+    });
   }
   if (auto Old = Findings.findings().find(Work.Placeholder);
       Old != Findings.findings().end())

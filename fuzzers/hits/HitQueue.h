@@ -10,7 +10,7 @@
 #ifndef BPFHUNT_FUZZERS_HITS_HITQUEUE_H
 #define BPFHUNT_FUZZERS_HITS_HITQUEUE_H
 
-#include "fuzzers/hits/Confirm.h"
+#include "fuzzers/hits/NeededFeatures.h"
 #include "fuzzers/store/Store.h"
 
 #include <deque>
@@ -20,7 +20,7 @@
 namespace bpfhunt {
 
 /// How much a waiting hit promises.
-enum class Novelty { NewSignature, NewKey, Repeat, Backlog };
+enum class Novelty { NewSignature, NewKey, Unexplained, Repeat, Backlog };
 
 /// Thread-safe.
 class HitQueue {
@@ -98,6 +98,7 @@ private:
   Store &Findings;
   std::map<std::string, Bucket> Buckets;
   std::set<std::string> Signatures;
+  NeededFeatures Needs;
   std::map<Novelty, std::deque<Job>> Queues;
 };
 

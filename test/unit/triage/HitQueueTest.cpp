@@ -52,6 +52,24 @@ TEST_F(HitQueueTest, CountsRepeatsAndKeepsDefectsApart) {
   EXPECT_EQ(Findings.ranked()[1].hits(), 1U);
 }
 
+TEST_F(HitQueueTest, LooksAtAHitOutOfTurnIfNoFindingExplainsIt) {
+  auto Report = [&](std::vector<StringRef> Features) {
+    Case C = caseOf("int one;");
+    must(Queue.report(*J,
+                      {.What = must(J->judge(C)).Findings.at(0),
+                       .Input = C,
+                       .Features = Features},
+                      Count));
+    return Queue.waiting(Novelty::Backlog);
+  };
+  for (int Hits = 0; Hits < 4; ++Hits) {
+    Report({"loops"});
+    drain();
+  }
+  EXPECT_EQ(Report({"loops", "calls"}), 0U);
+  EXPECT_EQ(Report({"calls"}), 1U);
+}
+
 TEST_F(HitQueueTest, OnlyCountsWhatTheStockCompilerDoesNotShow) {
   report("int three;", *judgeWith(crashOn("three", "C")));
   EXPECT_TRUE(Findings.findings().empty());
