@@ -2,6 +2,7 @@
 
 #include "harness/oracles/object/ObjectRules.h"
 #include "harness/support/Text.h"
+#include "triage/blame/Needs.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -59,7 +60,8 @@ static std::string titleOfWrongCode(const Finding &F) {
   if (!F.Blamed && hasOwnCause(F))
     return capitalized(F.Cause);
   Attribution By = F.Blamed.value_or(Attribution());
-  std::string Fault = F.Mend.Fault.empty() ? By.Fault : F.Mend.Fault;
+  std::string Fault =
+      F.Mend.Fault.empty() || isPatchedByChance(F) ? By.Fault : F.Mend.Fault;
   std::string Who = By.Pass.empty() ? "The backend" : By.Pass;
   std::string Flags = part(" (needs ", By.Flags, ")");
   if (!By.Construct.empty())

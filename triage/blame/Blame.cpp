@@ -124,13 +124,14 @@ static std::string blameCode(Experiment &Try, const Case &C, Attribution &By) {
   const Finding &F = Try.Failure;
   std::string Pass = F.Mend.IsInData ? "" : guiltyCodeGeneratorPass(Try, C);
   std::optional<Case> Lowered = codeGeneratorInput(Try, C);
-  // A patch only says how the fault of a known pass, or a mistreated
-  // relocation, came out this time.
+  // A patch only says how the fault of a known pass came out this time.
   std::string What = isBpfPass(Pass) ? "" : F.Mend.Fault;
   if (What.empty() && Lowered)
-    What = By.Construct = neededConstruct(Try, C, *Lowered);
-  else if (!isBpfPass(Pass) && needsCore(Try, C, Lowered))
-    What = By.Construct = CoreAccess;
+    By.Construct = neededConstruct(Try, C, *Lowered);
+  else if (!isBpfPass(Pass))
+    By.Construct = neededAgreement(Try, C, Lowered);
+  if (!By.Construct.empty())
+    What = By.Construct;
   bool IsPatched = !What.empty() && By.Construct.empty();
   if (!What.empty() && !isBpfPass(Pass))
     Pass.clear();

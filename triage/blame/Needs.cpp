@@ -128,8 +128,8 @@ std::optional<Case> withoutConstants(const Case &Lowered) {
   });
 }
 
-bool needsCore(Experiment &Try, const Case &C,
-               const std::optional<Case> &Lowered) {
+static bool needsCore(Experiment &Try, const Case &C,
+                      const std::optional<Case> &Lowered) {
   std::optional<Case> Fixed =
       Lowered ? without(*Lowered, withoutRelocation) : std::nullopt;
   if (Lowered && !Fixed)
@@ -147,6 +147,27 @@ bool needsCore(Experiment &Try, const Case &C,
                                      ? without(Uncalled, withoutQuery)
                                      : std::nullopt;
   return Answered && Try.shows(Uncalled) && Try.isCured(*Answered);
+}
+
+static constexpr StringRef Extension = "the extension of an argument";
+
+/// Each side of a call then extends a narrow value for itself.
+static std::string withoutExtension(StringRef Line, Tokens) {
+  return withToken(withToken(Line, "signext", " "), "zeroext", " ");
+}
+
+std::string neededAgreement(Experiment &Try, const Case &C,
+                            const std::optional<Case> &Lowered) {
+  if (needsCore(Try, C, Lowered))
+    return CoreAccess.str();
+  std::optional<Case> Plain =
+      Lowered ? without(*Lowered, withoutExtension) : std::nullopt;
+  return Plain && Try.isCured(*Plain) ? Extension.str() : "";
+}
+
+bool isPatchedByChance(const Finding &F) {
+  return F.Blamed && (F.Blamed->Construct == CoreAccess ||
+                      F.Blamed->Construct == Extension);
 }
 
 std::string neededConstruct(Experiment &Try, const Case &C,
@@ -192,7 +213,7 @@ std::string neededConstruct(Experiment &Try, const Case &C,
   if (std::optional<Case> Plain = withoutConstants(Lowered);
       Plain && Try.isCured(*Plain))
     return "constant data";
-  return "";
+  return CuresBy(withoutExtension) ? Extension.str() : "";
 }
 
 std::optional<Case> optimized(const Case &Lowered) {

@@ -22,10 +22,14 @@ std::string neededConstruct(Experiment &Try, const Case &C,
 
 constexpr StringRef CoreAccess = "CO-RE access";
 
-/// Whether the failure goes once \p C no longer uses CO-RE. \p Lowered is its
-/// codeGeneratorInput(), which a fault of the optimizer lacks.
-bool needsCore(Experiment &Try, const Case &C,
-               const std::optional<Case> &Lowered);
+/// A needed construct whose fault shows far from where it is made, so that any
+/// patch fits it only by chance. \p Lowered is the codeGeneratorInput() of \p
+/// C, which a fault of the optimizer lacks.
+std::string neededAgreement(Experiment &Try, const Case &C,
+                            const std::optional<Case> &Lowered);
+
+/// Whether the patch of \p F fits by chance, since it needs such a construct.
+bool isPatchedByChance(const Finding &F);
 
 /// \p Lowered with its constants made variables, if it has any.
 std::optional<Case> withoutConstants(const Case &Lowered);

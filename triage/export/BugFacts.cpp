@@ -5,6 +5,7 @@
 #include "triage/baseline/LoadComparison.h"
 #include "triage/baseline/Origin.h"
 #include "triage/blame/Blame.h"
+#include "triage/blame/Needs.h"
 #include "triage/export/Form.h"
 #include "triage/export/PassChange.h"
 
@@ -94,6 +95,8 @@ Expected<BugFacts> gatherFacts(Judge &J, const Case &Given, const Finding &F,
   if (Error E =
           blameInParts(J, C, Finding(What), What.Blamed).moveInto(What.Cause))
     return E;
+  if (isPatchedByChance(What))
+    What.Mend = {};
   if (Error E = locate(F.IsLoss ? J : J.alone(), C, What).moveInto(Facts.Where))
     return E;
   if (Error E =

@@ -105,6 +105,9 @@ static Expected<TestParts> draftTest(Bench &On, const Case &C, const Finding &F,
     if (Error E = chooseForm(On.Bad, C, F).moveInto(Form))
       return E;
 
+  if (isPatchedByChance(F))
+    Form.Shown.Mend = {};
+
   if (demands(F, Demand::SameUnderAnyHeap))
     return testOfRepeat(Form.Input);
   if (demands(F, Demand::SameWithoutDebugInfo))
