@@ -4,8 +4,7 @@
 
 namespace bpfhunt {
 
-/// Empty if it fails.
-static Expected<std::string> preprocess(Compiler &Compile, const Case &C) {
+Expected<std::string> preprocess(Compiler &Compile, const Case &C) {
   Expected<Compilation> Text = Compile.compile(stopAfterPreprocessing(C));
   if (!Text)
     return Text.takeError();

@@ -12,6 +12,9 @@ namespace bpfhunt {
 /// needs its conditionals, so such a case stays as it is.
 Expected<Case> selfContained(Compiler &Compile, const Case &C);
 
+/// What the preprocessor makes of \p C; empty if it fails.
+Expected<std::string> preprocess(Compiler &Compile, const Case &C);
+
 /// Whether the preprocessor gives other lines of \p C to BPF than to the host.
 Expected<bool> hasHostTwin(Compiler &Compile, const Case &C);
 

@@ -45,6 +45,23 @@ static bool isMachineMade(StringRef Name) {
           !Name.starts_with("__"));
 }
 
+/// The functions without a body, and the variables that are declared `extern`.
+static std::set<StringRef> externsOf(const Syntax &S) {
+  std::set<StringRef> Declared, Defined;
+  for (const Declaration &D : S.Declarations)
+    for (const Declarator &Each : D.Declarators) {
+      if (Each.Name == NoToken)
+        continue;
+      if (D.Body != NoToken)
+        Defined.insert(S.T[Each.Name].Text);
+      else if (Each.Parameters != NoToken ||
+               S.T.is(D.Specifiers.Begin, "extern"))
+        Declared.insert(S.T[Each.Name].Text);
+    }
+  std::erase_if(Declared, [&](StringRef Name) { return Defined.count(Name); });
+  return Declared;
+}
+
 Proposal shortenNames(const Case &C) {
   Changes All(C);
   const Syntax &S = All.syntax();
@@ -59,6 +76,10 @@ Proposal shortenNames(const Case &C) {
         Fixed.insert(Word);
     }
   }
+
+  // What stands in for an extern in a call gives values that follow its name.
+  if (!C.Calls.empty())
+    Fixed.insert_range(externsOf(S));
 
   for (const Symbol &Old : S.Symbols) {
     if (!isMachineMade(Old.Name) || !Fixed.insert(Old.Name).second)

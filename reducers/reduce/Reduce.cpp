@@ -44,6 +44,7 @@ private:
   Error settleCalls();
   Error settleLoad();
   Error inlineHeaders();
+  Error expandMacros();
   Error runOtherReducers();
 
   const Finding &F;
@@ -114,6 +115,20 @@ Error Reduction::inlineHeaders() {
                : Whole.takeError();
 }
 
+/// No pass looks into a macro. One that repeats its argument is kept, since
+/// that may be the shortest way to write the case.
+Error Reduction::expandMacros() {
+  Case Before = S.best();
+  if (Before.Lang != Language::C || !Restriction.empty() ||
+      !Before.Relocate.empty() || S.stopped())
+    return Error::success();
+  Expected<std::string> Source = preprocess(J.compiler(), Before);
+  if (!Source || Source->empty() || Source->size() >= Before.Source.size())
+    return Source.takeError();
+  Expected<bool> Holds = S.attempt(Before.withSource(*Source), "macros");
+  return Holds && *Holds ? reduceSource(S) : Holds.takeError();
+}
+
 Error Reduction::runOtherReducers() {
   Case Before = S.best();
   bool HasCode =
@@ -149,6 +164,7 @@ Expected<std::optional<Reduced>> Reduction::run() {
       [&] { return settleCalls(); },
       [&] { return inlineHeaders(); },
       [&] { return reduceSource(S); },
+      [&] { return expandMacros(); },
       [&] { return S.best().MustLoad ? Error::success() : S.run(Flags); },
       [&] { return runOtherReducers(); },
       [&] { return S.best().MustLoad ? Error::success() : polishSource(S); }};
