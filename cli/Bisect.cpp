@@ -5,6 +5,7 @@
 #include "harness/support/Text.h"
 #include "harness/toolchain/process/Interrupt.h"
 
+#include "triage/bisect/DefaultCpu.h"
 #include "triage/bisect/Locate.h"
 #include "triage/bisect/Rejection.h"
 #include "triage/blame/Blame.h"
@@ -66,6 +67,20 @@ Expected<int> Bisect::answerGit() {
   return Say(FindsFix ? New : Old, "good");
 }
 
+static Error printPinnedHistory(Judge &J, const Reproduction &R,
+                                ReleaseMatrix &Matrix, StringRef Unpinned) {
+  const Finding &F = R.Result.Findings.front();
+  Expected<std::optional<Case>> Pinned = withDefaultCpu(J, R.Input, F);
+  if (!Pinned || !*Pinned)
+    return Pinned.takeError();
+  Expected<std::vector<ReleaseVerdict>> Row = Matrix.judge(**Pinned, F);
+  if (Row && describeHistory(*Row) != Unpinned)
+    llvm::outs() << formatv("\nOlder releases have another default CPU. With "
+                            "-mcpu=v{0} on all, the history is: {1}\n",
+                            (*Pinned)->options().Cpu, describeHistory(*Row));
+  return Row.takeError();
+}
+
 Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
   const Finding &F = R.Result.Findings.front();
   std::vector<ReleaseVerdict> Row;
@@ -118,7 +133,7 @@ Error Bisect::describe(Judge &J, const Reproduction &R, ReleaseMatrix &Matrix) {
                  Cause);
   if (MayBeLimit)
     Out << "\n" << VerifiersLimitNote << "\n";
-  return Error::success();
+  return printPinnedHistory(J, R, Matrix, describeHistory(Row));
 }
 
 Expected<int> Bisect::run() {

@@ -4,6 +4,7 @@
 #include "harness/artifacts/SelfContained.h"
 #include "harness/support/Files.h"
 #include "reducers/reduce/Reduce.h"
+#include "triage/bisect/DefaultCpu.h"
 #include "triage/export/BugReport.h"
 #include "llvm/Support/FileSystem.h"
 
@@ -121,6 +122,12 @@ Expected<int> Export::run() {
     Folder = Input.stem() + ".export";
   if (Error E = makeFolder(Folder))
     return E;
+
+  Expected<std::optional<Case>> Pinned =
+      withDefaultCpu(**J, R->Input, R->Result.Findings.front());
+  if (!Pinned)
+    return Pinned.takeError();
+  R->Input = Pinned->value_or(R->Input);
 
   Reduced Small{R->Input, R->Result.Findings.front()};
   if (!KeepsInput) {
