@@ -6,6 +6,7 @@
 #include "fuzzers/hits/Exhibit.h"
 #include "fuzzers/report/Terminal.h"
 #include "harness/artifacts/SelfContained.h"
+#include "harness/support/Text.h"
 #include "triage/Identity.h"
 
 namespace bpfhunt {
@@ -89,6 +90,7 @@ Error CheckedRun::add(Judge &J, FileVerdict &File) {
       ++Record.Count.Unstored[jsonText(File.File + ": " + F.signature())];
       continue;
     }
+    Earlier.erase(*Name);
     Findings.addHits(*Name, Record.Id, jsonText(File.File), 1);
     Way.State = Findings.findings().at(*Name).State;
   }
@@ -110,6 +112,12 @@ Error CheckedRun::finish(const Tally &Count, bool IsWhole, raw_ostream &Out) {
     Result = assessFindings(Findings, {Record.Tools, Record.Baseline},
                             printAssessing);
   printFindings(Findings, Out);
+  Out.flush();
+  if (!Earlier.empty())
+    llvm::errs() << "bpfhunt: warning: '" << Findings.folder()
+                 << "' also holds " << plural(Earlier.size(), "finding")
+                 << " of an earlier check that no file shows now; for a report "
+                    "of this check alone, give -o a new folder\n";
   return Result;
 }
 

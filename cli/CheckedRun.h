@@ -33,7 +33,11 @@ private:
   CheckedRun(std::unique_ptr<ScratchFolder> Scratch, Store Findings,
              RunRecord Record)
       : Scratch(std::move(Scratch)), Findings(std::move(Findings)),
-        Record(std::move(Record)) {}
+        Record(std::move(Record)) {
+    for (const auto &[Name, F] : this->Findings.findings())
+      if (F.hits())
+        Earlier.insert(Name);
+  }
   Expected<std::string> store(Judge &J, const Case &C, const Finding &Blamed);
 
   std::unique_ptr<ScratchFolder> Scratch;
@@ -43,6 +47,8 @@ private:
   /// For the identity and signature of each unreduced finding, the name that it
   /// came down to.
   std::map<std::string, std::string> ReducedTo;
+  /// The findings that files of an earlier check showed, and none of this one.
+  std::set<std::string> Earlier;
 };
 
 } // namespace bpfhunt

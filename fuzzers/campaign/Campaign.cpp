@@ -92,8 +92,12 @@ Error Campaign::replayKnown(Judge &J, Tally &Count) {
   return Error::success();
 }
 
-static void countCase(const Candidate &C, const Verdict &V, double Seconds,
+static void countCase(const Candidate &C, Verdict V, double Seconds,
                       Tally &Count) {
+  // A generator keeps within the limits of BPF, and a mutator does not try to.
+  for (OracleReport &R : V.Oracles)
+    if (R.Skipped && R.Skipped->IsBackendLimit && C.By != Strategy::Generate)
+      R.Skipped->IsAccountedFor = true;
   Count.countVerdict(V);
   Outcome Kind = V.outcome();
   std::string Family = (C.From ? C.From->Name : C.Origin).str();
@@ -153,7 +157,7 @@ Expected<bool> Campaign::searchOnce(Judge &J, Feedback *Seen, Tally &Count) {
     if (Error E = reduceOnce(J, Novelty::Backlog, Count))
       return E;
 
-  countCase(C, *V, Result.Seconds, Count);
+  countCase(C, std::move(*V), Result.Seconds, Count);
   // In one step, so that a resumed run counts each case once.
   std::lock_guard Guard(Lock);
   Source.finished(C, Result);

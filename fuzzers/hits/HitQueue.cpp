@@ -213,6 +213,13 @@ Novelty HitQueue::promiseOf(const Job &Work, bool IsFirst) {
              : Novelty::Repeat;
 }
 
+/// A second look at a hit that is counted towards a finding is not owed. Lock
+/// is held.
+bool HitQueue::isOwed(const Job &Work, Novelty Promise) {
+  return Promise != Novelty::Repeat || Work.Subject.What.IsRegression ||
+         Buckets[Work.Key].Name.empty();
+}
+
 /// Lock is held.
 void HitQueue::enqueue(Job Work, Novelty Promise, Tally &Count) {
   bool IsWrongCode = Work.Subject.What.Kind == FindingKind::WrongCode;
@@ -223,7 +230,8 @@ void HitQueue::enqueue(Job Work, Novelty Promise, Tally &Count) {
       });
   Queue.insert(Place, std::move(Work));
   if (Queue.size() > MaxWaiting) {
-    ++Count.Unexamined[Queue.back().Key];
+    if (isOwed(Queue.back(), Promise))
+      ++Count.Unexamined[Queue.back().Key];
     Queue.pop_back();
   }
 }
@@ -275,7 +283,7 @@ void HitQueue::countUnexamined(Tally &Count) {
   Counts Waiting;
   for (const auto &[Promise, Queue] : Queues)
     for (const Job &Work : Queue)
-      Waiting[Work.Key] += Work.Placeholder.empty();
+      Waiting[Work.Key] += Work.Placeholder.empty() && isOwed(Work, Promise);
   for (const auto &[Key, B] : Buckets)
     if (uint64_t Left = std::max(Waiting[Key], B.IsOld ? 0 : B.Uncounted))
       Count.Unexamined[Key] += Left;

@@ -85,6 +85,7 @@ private:
   bool fileUnder(const Finding &Blamed, const std::string &Key);
   Expected<bool> isStored(Judge &J, const Hit &H, const std::string &Key);
   Expected<bool> joinsRegression(Judge &J, Hit H, const std::string &Key);
+  bool isOwed(const Job &Work, Novelty Promise);
   void enqueue(Job Work, Novelty Promise, Tally &Count);
   Novelty promiseOf(const Job &Work, bool IsFirst);
   Error keepUnreduced(Judge &J, Job Work, Tally &Count);

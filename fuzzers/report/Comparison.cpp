@@ -83,9 +83,10 @@ std::vector<Paragraph> describeComparison(const Tally &Count) {
         listOf("Broken, that is, right on the baseline and wrong here:",
                Count.Broken));
   if (!Count.Dismissed.empty())
-    All.push_back(listOf("Of those, these came down to a defect that the "
-                         "baseline has too, and make no finding:",
-                         Count.Dismissed));
+    All.push_back(
+        listOf("Of those, these make no finding, because the baseline gets "
+               "their reduced cases wrong too, if only in another way:",
+               Count.Dismissed));
   if (!Count.Mended.empty())
     All.push_back(
         listOf("Mended, that is, wrong on the baseline and right here:",

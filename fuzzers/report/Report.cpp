@@ -93,16 +93,21 @@ std::string escapeMarkup(StringRef Text) {
 }
 
 std::vector<std::string> warningsOn(const Tally &Count) {
-  constexpr uint64_t MaxPercent = 3;
+  // A few skips among few cases are chance, unless they are a quarter of them.
+  constexpr uint64_t MaxPercent = 3, FewSkips = 20, MaxPercentOfFew = 25;
+  // An older summary has only the reasons of all skips.
+  const Counts &Reasons = Count.OracleGapReasons.empty()
+                              ? Count.OracleSkips
+                              : Count.OracleGapReasons;
   std::vector<std::string> Warnings;
   for (const auto &[Oracle, Skips] : Count.OracleGaps) {
     auto Applied = Count.OracleCases.find(Oracle);
     uint64_t Cases = Applied == Count.OracleCases.end() ? 0 : Applied->second;
     std::pair<uint64_t, StringRef> Commonest;
-    for (const auto &[Key, Number] : Count.OracleSkips)
+    for (const auto &[Key, Number] : Reasons)
       if (StringRef Reason = Key; Reason.consume_front(Oracle + ": "))
         Commonest = std::max(Commonest, {Number, Reason});
-    if (Skips * 100 > Cases * MaxPercent)
+    if (Skips * 100 > Cases * (Skips < FewSkips ? MaxPercentOfFew : MaxPercent))
       Warnings.push_back(
           formatv("the oracle '{0}' was skipped on {1} of the {2} that it "
                   "applies to, most often because {3}",

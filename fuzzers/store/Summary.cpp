@@ -22,6 +22,7 @@ static constexpr std::pair<llvm::StringLiteral, Counts Tally::*> Tables[] = {
     {"family_refusals", &Tally::FamilyRefusals},
     {"oracle_cases", &Tally::OracleCases},
     {"oracle_gaps", &Tally::OracleGaps},
+    {"oracle_gap_reasons", &Tally::OracleGapReasons},
     {"oracle_skips", &Tally::OracleSkips},
     {"oracle_microseconds", &Tally::OracleMicroseconds},
     {"unconfirmed", &Tally::Unconfirmed},
@@ -56,8 +57,12 @@ void Tally::countVerdict(const Verdict &V) {
     OracleCases[R.Name] += R.applies();
     OracleMicroseconds[R.Name] += std::llround(R.Seconds * 1e6);
     OracleGaps[R.Name] += R.hasGap() && !R.Skipped->IsAccountedFor;
-    if (R.hasGap())
-      ++OracleSkips[R.Name + ": " + jsonText(R.Skipped->Reason)];
+    if (!R.hasGap())
+      continue;
+    std::string Key = R.Name + ": " + jsonText(R.Skipped->Reason);
+    ++OracleSkips[Key];
+    if (!R.Skipped->IsAccountedFor)
+      ++OracleGapReasons[Key];
   }
   if (!V.Against)
     return;

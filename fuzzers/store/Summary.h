@@ -34,6 +34,8 @@ struct Tally {
   /// for a reason that is not accounted for.
   Counts OracleCases;
   Counts OracleGaps;
+  /// Those again, by "oracle: reason".
+  Counts OracleGapReasons;
   /// All skips, by "oracle: reason".
   Counts OracleSkips;
   /// By oracle: wall time in the search, without the case's own compile.
