@@ -31,7 +31,8 @@ static std::string suspectIn(Experiment &Try, const Case &Lowered) {
       Try.isCured(withOption(Lowered, "-regalloc=basic")))
     return "register allocation, most likely; the code is right with "
            "-regalloc=basic";
-  if (F.Blamed && StringRef(F.Blamed->Flags).contains("a large frame"))
+  if (F.Blamed && (F.Blamed->Construct == HugeFrame ||
+                   StringRef(F.Blamed->Flags).contains("a large frame")))
     return "frame lowering, most likely; it needs a large frame, and no "
            "optional pass";
   return "instruction selection, most likely; it needs no optional pass, and "

@@ -122,6 +122,11 @@ static std::string blameFailure(Experiment &Try, const Case &C,
 /// exposes it, so the firmest piece of evidence stands for the rest.
 static std::string blameCode(Experiment &Try, const Case &C, Attribution &By) {
   const Finding &F = Try.Failure;
+  // Any access may then go astray, at any level of optimization.
+  if (F.Kind == FindingKind::WrongCode && hasHugeFrame(Try, C)) {
+    By.Construct = HugeFrame;
+    return "wrong code from lowering: " + By.Construct;
+  }
   std::string Pass = F.Mend.IsInData ? "" : guiltyCodeGeneratorPass(Try, C);
   std::optional<Case> Lowered = codeGeneratorInput(Try, C);
   // A patch only says how the fault of a known pass came out this time.

@@ -166,8 +166,8 @@ std::string neededAgreement(Experiment &Try, const Case &C,
 }
 
 bool isPatchedByChance(const Finding &F) {
-  return F.Blamed && (F.Blamed->Construct == CoreAccess ||
-                      F.Blamed->Construct == Extension);
+  return F.Blamed && llvm::is_contained({CoreAccess, Extension, HugeFrame},
+                                        F.Blamed->Construct);
 }
 
 std::string neededConstruct(Experiment &Try, const Case &C,
@@ -214,6 +214,16 @@ std::string neededConstruct(Experiment &Try, const Case &C,
       Plain && Try.isCured(*Plain))
     return "constant data";
   return CuresBy(withoutExtension) ? Extension.str() : "";
+}
+
+bool hasHugeFrame(Experiment &Try, const Case &C) {
+  if (C.options().StackLimit <= INT16_MAX)
+    return false;
+  Case Limited = C;
+  replaceFlags(Limited.Pipeline.back(), Setting::StackLimit);
+  return !Try.compile(
+                 withOption(Limited, "-bpf-stack-size=" + Twine(INT16_MAX + 1)))
+              .succeeded();
 }
 
 std::optional<Case> optimized(const Case &Lowered) {

@@ -20,7 +20,8 @@ std::optional<Case> optimized(const Case &Lowered);
 std::string neededConstruct(Experiment &Try, const Case &C,
                             const Case &Lowered);
 
-constexpr StringRef CoreAccess = "CO-RE access";
+constexpr StringRef CoreAccess = "CO-RE access",
+                    HugeFrame = "a frame of more than 32 KiB";
 
 /// A needed construct whose fault shows far from where it is made, so that any
 /// patch fits it only by chance. \p Lowered is the codeGeneratorInput() of \p
@@ -30,6 +31,9 @@ std::string neededAgreement(Experiment &Try, const Case &C,
 
 /// Whether the patch of \p F fits by chance, since it needs such a construct.
 bool isPatchedByChance(const Finding &F);
+
+/// Whether a frame is larger than the offset of a load or a store can span.
+bool hasHugeFrame(Experiment &Try, const Case &C);
 
 /// \p Lowered with its constants made variables, if it has any.
 std::optional<Case> withoutConstants(const Case &Lowered);

@@ -143,8 +143,12 @@ Slots FunctionTranslator::intrinsic(const llvm::CallBase &Call,
   case Id::fake_use:
   case Id::prefetch:
   case Id::sideeffect:
+  case Id::stackrestore:
   case Id::var_annotation:
     return {};
+  // A frame is fixed, so there is no place to go back to.
+  case Id::stacksave:
+    return {Whole.constant(Value::poison())};
   case Id::annotation:
   case Id::expect:
   case Id::expect_with_probability:

@@ -200,6 +200,18 @@ define i8 @f() {
   EXPECT_EQ(V.outcome(), Outcome::Ok);
 }
 
+TEST(Effects, JudgesAFunctionThatSavesItsStack) {
+  Verdict V = verdictOn(22, R"(; RUN: clang --target=bpfel -O2 -c %s
+define i32 @f(i32 %a) {
+  %saved = call ptr @llvm.stacksave.p0()
+  call void @llvm.stackrestore.p0(ptr %saved)
+  ret i32 %a
+})",
+                        Language::IR);
+  EXPECT_EQ(V.outcome(), Outcome::Ok);
+  EXPECT_EQ(V.gapFor(FindingKind::WrongCode), "");
+}
+
 TEST(Effects, WrongCodeThatARelocationExplainsHasNotPassed) {
   Verdict V =
       verdictOn(22, R"(// RUN: clang --target=bpfel -mcpu=v3 -O2 -g -c %s
