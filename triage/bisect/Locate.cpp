@@ -15,7 +15,8 @@ static std::string suspectIn(Experiment &Try, const Case &Lowered) {
   if (demands(F, Demand::NoOpsBefore))
     return "the MC layer, which writes the padding";
   if (F.Mend.IsInData)
-    return "the assembly printer, which writes the table";
+    return "instruction selection, which makes the table, or the assembly "
+           "printer, which writes it";
   if (isCompileFailure(F.Kind))
     return Try.compile(stopAtAssembly(Lowered)).succeeded()
                ? "the assembly printer or the MC layer; the error comes only "
@@ -26,7 +27,8 @@ static std::string suspectIn(Experiment &Try, const Case &Lowered) {
                    Try.isCured(optimized(Lowered).value_or(Lowered))
                ? "none that runs; the code is right at -O1, so -O0 leaves out "
                  "a pass that it needs"
-               : "";
+               : "no optional one, so lowering is at fault or a step is "
+                 "missing";
   if (Lowered.options().Level != "0" &&
       Try.isCured(withOption(Lowered, "-regalloc=basic")))
     return "register allocation, most likely; the code is right with "
@@ -35,6 +37,9 @@ static std::string suspectIn(Experiment &Try, const Case &Lowered) {
                    StringRef(F.Blamed->Flags).contains("a large frame")))
     return "frame lowering, most likely; it needs a large frame, and no "
            "optional pass";
+  if (F.Blamed && F.Blamed->Construct == InlineAssembly)
+    return "instruction selection, which lowers the operands of the assembly, "
+           "or the assembly printer, which writes them";
   return "instruction selection, most likely; it needs no optional pass, and "
          "nothing points to a later step";
 }
@@ -51,6 +56,9 @@ static void locateByBisection(Experiment &Try, const Case &C,
   GuiltyPass Pass = bisectPasses(Try, *Where.Bisected);
   if (F.Blamed && !F.Blamed->Pass.empty() && F.Blamed->Pass != Pass.Name)
     Pass = {F.Blamed->Pass, /*InCodeGenerator=*/true};
+  // To skip instruction selection only makes it work as at -O0.
+  else if (Lowered && selectsInstructions(Pass))
+    Pass = {};
   Where.Pass = Pass.Name;
   Where.PassNumber = Pass.Number;
   if (Pass.Name.empty() && Lowered)

@@ -4,6 +4,7 @@
 #include "harness/oracles/Expectation.h"
 #include "harness/readers/listing/Listing.h"
 #include "triage/Identity.h"
+#include "triage/blame/Needs.h"
 #include "triage/blame/Passes.h"
 #include "triage/blame/Unwritten.h"
 
@@ -88,13 +89,19 @@ Expected<std::string> listMarkedCode(Artifacts &Made, const Finding &F) {
   using enum FindingKind;
   if (F.Kind != WrongCode && F.Kind != Object && F.Kind != Core)
     return listCode(*Made.object());
-  // Where a pass is known to be at fault, a change that helps by chance would
-  // only mislead.
-  bool KnowsPass = F.Blamed && isBpfPass(F.Blamed->Pass);
+  // Where a pass or a construct is known to be at fault, a change that helps by
+  // chance would only mislead.
+  bool IsExplained = F.Blamed && (isBpfPass(F.Blamed->Pass) ||
+                                  F.Blamed->Construct == InlineAssembly ||
+                                  isPatchedByChance(F));
   Expected<Verdict> V = runOracles(
-      Made, {.Only = F.Kind, .TrustsCalls = true, .TriesAnyPatch = !KnowsPass});
+      Made,
+      {.Only = F.Kind, .TrustsCalls = true, .TriesAnyPatch = !IsExplained});
   if (!V)
     return V.takeError();
+  if (isPatchedByChance(F))
+    for (Finding &Each : V->Findings)
+      Each.Mend = {};
   const Finding *Again = counterpartOf(F, *V);
   return listCode(*Made.object(),
                   Again ? marksOf(*Made.object(), Made.code(), *Again)

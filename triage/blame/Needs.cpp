@@ -178,7 +178,7 @@ std::string neededConstruct(Experiment &Try, const Case &C,
   };
   for (auto [Opcode, Name] :
        {std::pair<StringRef, StringRef>{"callbr", "asm goto"},
-        {"call", "inline assembly"}}) {
+        {"call", InlineAssembly}}) {
     std::optional<Case> Blank =
         without(Lowered, [&](StringRef Line, Tokens All) {
           return withoutAsmIn(Opcode, Line, All);

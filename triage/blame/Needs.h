@@ -21,6 +21,7 @@ std::string neededConstruct(Experiment &Try, const Case &C,
                             const Case &Lowered);
 
 constexpr StringRef CoreAccess = "CO-RE access",
+                    InlineAssembly = "inline assembly",
                     HugeFrame = "a frame of more than 32 KiB";
 
 /// A needed construct whose fault shows far from where it is made, so that any

@@ -48,13 +48,18 @@ GuiltyPass bisectPasses(Experiment &Try, const Case &C) {
   return Passes[Most - 1];
 }
 
+bool selectsInstructions(const GuiltyPass &Pass) {
+  return containsAny(Pass.Name, {"DAG->DAG", "-isel"});
+}
+
 /// The passes of the code generator that work on IR, or select instructions,
 /// expose far more faults than they have.
 static bool preparesLowering(const GuiltyPass &Pass) {
-  return containsAny(
-      Pass.Name, {"DAG->DAG", "CodeGen Prepare", "codegenprepare",
-                  "Loop Strength", "Constant Hoisting", "Canonicalize Freeze",
-                  "-isel", "loop-reduce", "consthoist", "canon-freeze"});
+  return selectsInstructions(Pass) ||
+         containsAny(Pass.Name,
+                     {"CodeGen Prepare", "codegenprepare", "Loop Strength",
+                      "Constant Hoisting", "Canonicalize Freeze", "loop-reduce",
+                      "consthoist", "canon-freeze"});
 }
 
 std::string guiltyCodeGeneratorPass(Experiment &Try, const Case &C) {

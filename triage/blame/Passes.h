@@ -38,6 +38,8 @@ inline bool isBpfPass(StringRef Name) {
   return Name.starts_with_insensitive("BPF");
 }
 
+bool selectsInstructions(const GuiltyPass &Pass);
+
 } // namespace bpfhunt
 
 #endif

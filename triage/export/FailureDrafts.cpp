@@ -6,6 +6,7 @@
 #include "triage/export/Patterns.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/Regex.h"
 
@@ -50,15 +51,33 @@ static std::vector<Definition> definitionsIn(StringRef Source) {
   return Ordered;
 }
 
-/// Whether BTF has to describe each type of the debug info in full. It may cut
-/// what is only pointed to, and leave out the types of local variables.
-static bool needsEveryType(StringRef Source) {
-  return llvm::none_of(ir::Outline(Source).Items, [](const ir::Item &I) {
-    StringRef Tag = ir::fieldOf(I.Text, "tag");
-    return Tag == "DW_TAG_pointer_type" || Tag.ends_with("reference_type") ||
-           (llvm::is_contained(ir::tokensOf(I.Text), "!DILocalVariable") &&
-            ir::fieldOf(I.Text, "arg").empty());
-  });
+/// The nodes that BTF has to describe in full, since a global variable or a
+/// prototype holds them with no pointer between.
+static llvm::StringSet<> nodesHeldByValue(const ir::Outline &Module) {
+  llvm::StringMap<const ir::Item *> Nodes;
+  std::vector<StringRef> Work;
+  for (const ir::Item &I : Module.Items) {
+    Nodes[I.Name] = &I;
+    std::vector<StringRef> Words = ir::tokensOf(I.Text);
+    if (llvm::is_contained(Words, "!DIGlobalVariable") ||
+        llvm::is_contained(Words, "DISPFlagDefinition"))
+      Work.push_back(ir::fieldOf(I.Text, "type"));
+  }
+  llvm::StringSet<> Held;
+  while (!Work.empty()) {
+    const ir::Item *Node = Nodes.lookup(Work.back());
+    Work.pop_back();
+    if (!Node || !Node->isNode() || !Held.insert(Node->Name).second)
+      continue;
+    StringRef Tag = ir::fieldOf(Node->Text, "tag");
+    if (Tag == "DW_TAG_pointer_type" || Tag.ends_with("reference_type"))
+      continue;
+    for (StringRef Field : {"baseType", "elements", "types"})
+      Work.push_back(ir::fieldOf(Node->Text, Field));
+    if (StringRef(Node->Text).contains("= !{"))
+      llvm::append_range(Work, ir::tokensOf(Node->Text));
+  }
+  return Held;
 }
 
 /// BTF may call a function of C++ by its symbol or by its name in the source.
@@ -76,7 +95,9 @@ static std::string patternOfFunction(const std::string &Symbol) {
 /// may become a FWD, unless the checks are \p Exact.
 static std::set<std::string> checksOnRecords(StringRef Source, bool Exact) {
   std::set<std::string> Checks;
-  for (const ir::Item &I : ir::Outline(Source).Items) {
+  ir::Outline Module(Source);
+  llvm::StringSet<> Held = nodesHeldByValue(Module);
+  for (const ir::Item &I : Module.Items) {
     StringRef Tag = ir::fieldOf(I.Text, "tag"),
               Record = ir::fieldOf(I.Text, "name").trim('"');
     bool IsUnion = Tag == "DW_TAG_union_type";
@@ -86,13 +107,14 @@ static std::set<std::string> checksOnRecords(StringRef Source, bool Exact) {
     uint64_t Bits = 0;
     ir::fieldOf(I.Text, "size").getAsInteger(10, Bits);
     std::string Name = literalPattern(Record);
-    Checks.insert(Exact ? formatv("CHECK-DAG: {0} '{1}' size={2} vlen",
-                                  IsUnion ? "UNION" : "STRUCT", Name, Bits / 8)
-                              .str()
-                        : formatv("CHECK-DAG: {0} '{1}'",
-                                  IsUnion ? "{{UNION|FWD}}" : "{{STRUCT|FWD}}",
-                                  Name)
-                              .str());
+    Checks.insert(Exact || Held.contains(I.Name)
+                      ? formatv("CHECK-DAG: {0} '{1}' size={2} vlen",
+                                IsUnion ? "UNION" : "STRUCT", Name, Bits / 8)
+                            .str()
+                      : formatv("CHECK-DAG: {0} '{1}'",
+                                IsUnion ? "{{UNION|FWD}}" : "{{STRUCT|FWD}}",
+                                Name)
+                            .str());
   }
   return Checks;
 }
@@ -159,8 +181,7 @@ std::vector<TestDraft> draftsForFailure(const Case &C, StringRef Source,
     All.push_back(InIR);
   if (StringRef(F.Site.Frames).contains("BTFDebug"))
     for (bool Exact : {true, false})
-      All.push_back(With(InTypes, checksOnRecords(Source, Exact),
-                         Exact && !needsEveryType(Source)));
+      All.push_back(With(InTypes, checksOnRecords(Source, Exact), Exact));
   if (std::vector Checks = checksOnRelocations(Source); !Checks.empty())
     All.push_back(With({View::Disassembly}, Checks, false));
   if (std::vector Checks = checksOnPrivateData(Source); !Checks.empty())

@@ -155,6 +155,8 @@ static Expected<TestParts> draftTest(Bench &On, const Case &C, const Finding &F,
   TestParts Parts = partsOf(*Tried, Form.Input);
   if (!Tried->Best.Remark.empty())
     Parts.Expectation = describeExpectation(C, F) + " " + Tried->Best.Remark;
+  if (F.Kind == FindingKind::Btf)
+    Parts.Folder = "llvm/test/CodeGen/BPF/BTF";
   if (F.Kind == FindingKind::Core ||
       (F.Blamed && F.Blamed->Construct == CoreAccess))
     Parts.Folder = "llvm/test/CodeGen/BPF/CORE";
