@@ -17,6 +17,8 @@ static constexpr size_t MaxMoments = 120;
 /// The share of a timed campaign that reduction may take before its last
 /// stretch.
 static constexpr double ReducingShare = 0.25;
+/// The share that may go to hits which no finding explains, besides.
+static constexpr double SiftingShare = 0.08;
 /// Hits that still wait near the end cost more than the average so far, and
 /// their reductions meet yet others.
 static constexpr double ReserveFactor = 2;
@@ -152,6 +154,8 @@ Expected<bool> Campaign::searchOnce(Judge &J, Feedback *Seen, Tally &Count) {
     Result.IsStale &= *IsRepeat;
     Result.NewHits += !*IsRepeat;
   }
+  if (Error E = sift(J, Count))
+    return E;
   // Nothing waits in a run of numbered cases, so a kill loses no reduction.
   while (!Plan.Seconds && Hits.waiting(Novelty::Backlog))
     if (Error E = reduceOnce(J, Novelty::Backlog, Count))
@@ -163,6 +167,18 @@ Expected<bool> Campaign::searchOnce(Judge &J, Feedback *Seen, Tally &Count) {
   Source.finished(C, Result);
   Record.Count.add(std::exchange(Count, {}));
   return true;
+}
+
+Error Campaign::sift(Judge &J, Tally &Count) {
+  while (Hits.hasUnexplained() &&
+         (!Plan.Seconds ||
+          SiftingSeconds < SiftingShare * Time.seconds() * Plan.Jobs)) {
+    Stopwatch Spent;
+    if (Error E = Hits.siftNext(J, Count))
+      return E;
+    SiftingSeconds += Spent.seconds();
+  }
+  return Error::success();
 }
 
 Error Campaign::reduceOnce(Judge &J, Novelty Least, Tally &Count) {

@@ -63,6 +63,7 @@ private:
   Error replayKnown(Judge &J, Tally &Count);
   /// Returns whether there was a case.
   Expected<bool> searchOnce(Judge &J, Feedback *Seen, Tally &Count);
+  Error sift(Judge &J, Tally &Count);
   Error reduceOnce(Judge &J, Novelty Least, Tally &Count);
   std::optional<Novelty> reductionDue();
   double remaining() const;
@@ -88,6 +89,7 @@ private:
   unsigned Reductions = 0;
   /// The first error, which stops every worker.
   std::string Failure;
+  std::atomic<double> SiftingSeconds = 0;
   std::atomic<bool> Failed = false;
 };
 

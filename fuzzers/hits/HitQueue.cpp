@@ -208,7 +208,9 @@ Novelty HitQueue::promiseOf(const Job &Work, bool IsFirst) {
   if (IsFirst && !What.Cause.empty() && fileUnder(What, Work.Key))
     IsFirst = false;
   // Time may run out first, and wrong code is the worst to lose.
-  return IsFirst || (What.Kind == FindingKind::WrongCode && !What.IsRegression)
+  return IsFirst ||
+                 (What.Kind == FindingKind::WrongCode && !What.IsRegression &&
+                  !Needs.explains(Work.Key, Work.Subject))
              ? Novelty::NewKey
              : Novelty::Repeat;
 }
@@ -253,6 +255,9 @@ Expected<bool> HitQueue::report(Judge &J, Hit H, Tally &Count) {
   bool IsCoarse = !isCompileFailure(H.What.Kind) ||
                   (H.What.Kind == FindingKind::Crash && !H.What.IsRegression &&
                    !H.What.Site.OverflowsStack);
+  // Until its first hit is reduced, no cause is there to compare another with.
+  bool IsSettled = Findings.findings().count(B.Name) &&
+                   Findings.findings().at(B.Name).IsReduced;
   Job Work{std::move(H), Key};
   if (IsDue && Signatures.insert(markedSignature(Work.Subject.What)).second) {
     Guard.unlock();
@@ -265,9 +270,11 @@ Expected<bool> HitQueue::report(Judge &J, Hit H, Tally &Count) {
     enqueue(std::move(Work), Promise, Count);
   } else if (Work.Subject.What.IsRegression && (IsCoarse || B.IsOld)) {
     enqueue(std::move(Work), Novelty::Backlog, Count);
-  } else if (isWorthSifting(Work.Subject) && !B.IsOld &&
+  } else if (isWorthSifting(Work.Subject) && !B.IsOld && IsSettled &&
              !Needs.explains(Key, Work.Subject)) {
-    enqueue(std::move(Work), Novelty::Unexplained, Count);
+    Unexplained.push_back(std::move(Work));
+    if (Unexplained.size() > MaxWaiting)
+      Unexplained.pop_front();
   }
   return Seen;
 }
@@ -303,6 +310,44 @@ size_t HitQueue::waiting(Novelty Least) {
   return Total;
 }
 
+/// The bucket of \p Work has the finding that it came down to. Lock is held.
+void HitQueue::learnNeeds(const Job &Work) {
+  if (!isWorthSifting(Work.Subject))
+    return;
+  Needs.learn(Work.Key, Work.Subject, Buckets[Work.Key].Name);
+  std::erase_if(Unexplained, [&](const Job &Other) {
+    return Needs.explains(Other.Key, Other.Subject);
+  });
+}
+
+bool HitQueue::hasUnexplained() {
+  std::lock_guard Guard(Lock);
+  return !Unexplained.empty();
+}
+
+Error HitQueue::siftNext(Judge &J, Tally &Count) {
+  std::unique_lock Guard(Lock);
+  if (Unexplained.empty())
+    return Error::success();
+  auto Next = llvm::find_if(Unexplained, [](const Job &Work) {
+    return Work.Subject.What.Kind == FindingKind::WrongCode;
+  });
+  Next = Next == Unexplained.end() ? Unexplained.begin() : Next;
+  Job Work = std::move(*Next);
+  Unexplained.erase(Next);
+  Guard.unlock();
+
+  Expected<bool> Stored = isStored(J, Work.Subject, Work.Key);
+  if (!Stored)
+    return Stored.takeError();
+  Guard.lock();
+  if (*Stored)
+    learnNeeds(Work);
+  else
+    enqueue(std::move(Work), Novelty::NewKey, Count);
+  return Error::success();
+}
+
 /// With no record in \p Result, the bucket says where the hits belong, if
 /// anywhere.
 Error HitQueue::keep(const Job &Work, ReducedHit Result, Tally &Count) {
@@ -324,12 +369,7 @@ Error HitQueue::keep(const Job &Work, ReducedHit Result, Tally &Count) {
       ++Count.Unconfirmed[Work.Key];
     B.Name.clear();
   }
-  if (isWorthSifting(Work.Subject)) {
-    Needs.learn(Work.Key, Work.Subject, B.Name);
-    std::erase_if(Queues[Novelty::Unexplained], [&](const Job &Other) {
-      return Needs.explains(Other.Key, Other.Subject);
-    });
-  }
+  learnNeeds(Work);
   if (auto Old = Findings.findings().find(Work.Placeholder);
       Old != Findings.findings().end())
     B.Uncounted += Old->second.hits();

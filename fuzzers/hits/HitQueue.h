@@ -20,7 +20,7 @@
 namespace bpfhunt {
 
 /// How much a waiting hit promises.
-enum class Novelty { NewSignature, NewKey, Unexplained, Repeat, Backlog };
+enum class Novelty { NewSignature, NewKey, Repeat, Backlog };
 
 /// Thread-safe.
 class HitQueue {
@@ -51,6 +51,12 @@ public:
   /// Reduces the most promising of them, if there is any.
   Error reduceNext(Judge &J, Novelty Least, double Seconds, Tally &Count,
                    double StallSeconds = INFINITY);
+
+  /// Whether a hit waits that lacks the features of every finding with its key.
+  bool hasUnexplained();
+
+  /// Blames one of those as it is. If its cause is new, it waits for reduction.
+  Error siftNext(Judge &J, Tally &Count);
 
   /// How many findings the store has, fixed ones aside.
   size_t findings();
@@ -88,6 +94,7 @@ private:
   bool isOwed(const Job &Work, Novelty Promise);
   void enqueue(Job Work, Novelty Promise, Tally &Count);
   Novelty promiseOf(const Job &Work, bool IsFirst);
+  void learnNeeds(const Job &Work);
   Error keepUnreduced(Judge &J, Job Work, Tally &Count);
   Error keep(const Job &Work, ReducedHit Result, Tally &Count);
 
@@ -100,6 +107,8 @@ private:
   std::map<std::string, Bucket> Buckets;
   std::set<std::string> Signatures;
   NeededFeatures Needs;
+  /// The newest are at the back.
+  std::deque<Job> Unexplained;
   std::map<Novelty, std::deque<Job>> Queues;
 };
 

@@ -60,14 +60,18 @@ TEST_F(HitQueueTest, LooksAtAHitOutOfTurnIfNoFindingExplainsIt) {
                        .Input = C,
                        .Features = Features},
                       Count));
-    return Queue.waiting(Novelty::Backlog);
+    return Queue.hasUnexplained();
   };
   for (int Hits = 0; Hits < 4; ++Hits) {
     Report({"loops"});
     drain();
   }
-  EXPECT_EQ(Report({"loops", "calls"}), 0U);
-  EXPECT_EQ(Report({"calls"}), 1U);
+  EXPECT_FALSE(Report({"loops", "calls"}));
+  EXPECT_TRUE(Report({"calls"}));
+  // It has the stored cause, which thus needs neither feature.
+  must(Queue.siftNext(*J, Count));
+  EXPECT_EQ(Queue.waiting(Novelty::Backlog), 0U);
+  EXPECT_FALSE(Report({"switches"}));
 }
 
 TEST_F(HitQueueTest, OnlyCountsWhatTheStockCompilerDoesNotShow) {
