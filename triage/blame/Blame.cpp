@@ -147,6 +147,11 @@ static std::string blameCode(Experiment &Try, const Case &C, Attribution &By) {
     Flags = neededFlags(Try, C, Lowered,
                         IsPatched || What.empty() ? FlagScope::Instructions
                                                   : FlagScope::Passes);
+  if (By.Construct == CoreAccess && Flags.empty()) {
+    if (std::string Cause = blameTrigger(Try, C); !Cause.empty())
+      return Cause;
+    Flags = neededBesidesCore(Try, C);
+  }
   // Many changes get round a trap, and which of them comes first is chance.
   if (What.empty() && !Flags.empty() && F.Kind == FindingKind::WrongCode &&
       demands(F, Demand::NoSuchInstruction))

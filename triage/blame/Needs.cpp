@@ -1,6 +1,7 @@
 #include "triage/blame/Needs.h"
 
 #include "harness/artifacts/SelfContained.h"
+#include "harness/case/EarlyProducts.h"
 #include "harness/readers/ir/Outline.h"
 #include "triage/bisect/Stages.h"
 
@@ -163,6 +164,30 @@ std::string neededAgreement(Experiment &Try, const Case &C,
   std::optional<Case> Plain =
       Lowered ? without(*Lowered, withoutExtension) : std::nullopt;
   return Plain && Try.isCured(*Plain) ? Extension.str() : "";
+}
+
+std::string neededBesidesCore(Experiment &Try, const Case &C) {
+  // BTF and the pass for accesses count bits in 32 bits.
+  constexpr uint64_t HugeBytes = uint64_t(1) << 29;
+  std::unique_ptr<ir::Program> Source = ir::readProgram(
+      C.Lang == Language::C ? Try.compile(stopBeforePasses(C)).Product
+                            : C.Source,
+      C.Lang == Language::C);
+  for (debug::TypeId Id = 0; Source && Id < Source->Info.Types.size(); ++Id)
+    if (Source->Info.sizeOf(Id) >= HugeBytes)
+      return "a type of 512 MiB or more";
+  if (!C.options().IsBigEndian)
+    return "";
+  // The results of calls depend on the byte order.
+  Case Little = C;
+  Little.Calls.clear();
+  if (!Try.shows(Little))
+    return "";
+  for (Command &Stage : Little.Pipeline)
+    replaceFlags(
+        Stage, Setting::Target,
+        {Stage.Program == Tool::Clang ? "--target=bpfel" : "-mtriple=bpfel"});
+  return Try.isCured(Little) ? "bpfeb" : "";
 }
 
 bool isPatchedByChance(const Finding &F) {

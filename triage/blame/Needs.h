@@ -30,6 +30,10 @@ constexpr StringRef CoreAccess = "CO-RE access",
 std::string neededAgreement(Experiment &Try, const Case &C,
                             const std::optional<Case> &Lowered);
 
+/// What else wrong code needs, besides CO-RE: "bpfeb". Without it, the few odd
+/// defects that are known would stand for any fault of an ordinary access.
+std::string neededBesidesCore(Experiment &Try, const Case &C);
+
 /// Whether the patch of \p F fits by chance, since it needs such a construct.
 bool isPatchedByChance(const Finding &F);
 

@@ -156,9 +156,9 @@ static Case fromFrontEnd(Experiment &Try, const Case &C) {
 std::string blameTrigger(Experiment &Try, const Case &C) {
   const Finding &F = Try.Failure;
   // A faulty relocation has no frames, and is made by the pass for accesses.
-  StringRef Site = F.Kind == FindingKind::Core ? "BPFAbstractMemberAccess"
-                   : F.Site.Frames.empty()     ? StringRef(F.Cause)
-                                               : StringRef(F.Site.Frames);
+  StringRef Site = !isCompileFailure(F.Kind) ? "BPFAbstractMemberAccess"
+                   : F.Site.Frames.empty()   ? StringRef(F.Cause)
+                                             : StringRef(F.Site.Frames);
   std::optional<Case> Whole;
   std::unique_ptr<ir::Program> Program;
   for (const Trigger &T : Triggers) {
