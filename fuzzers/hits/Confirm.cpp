@@ -212,9 +212,9 @@ static Expected<bool> isOld(Judge &J, Hit &Form) {
     return V->Against &&
            (!V->Against->Shared.empty() || V->Against->Kind == Change::Same);
   // An old defect that the new symptom cannot do without is its cause.
-  if (Form.What.IsRegression && Same->IsBesideOldDefect)
+  if (Same->IsBesideOldDefect)
     return true;
-  Form.What.IsRegression = Same->IsRegression && !Same->IsBesideOldDefect;
+  Form.What.IsRegression = Same->IsRegression;
   return false;
 }
 

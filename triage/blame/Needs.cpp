@@ -166,6 +166,18 @@ std::string neededAgreement(Experiment &Try, const Case &C,
   return Plain && Try.isCured(*Plain) ? Extension.str() : "";
 }
 
+static bool needsBigEndian(Experiment &Try, Case C) {
+  // The results of calls depend on the byte order.
+  C.Calls.clear();
+  if (!C.options().IsBigEndian || !Try.shows(C))
+    return false;
+  for (Command &Stage : C.Pipeline)
+    replaceFlags(
+        Stage, Setting::Target,
+        {Stage.Program == Tool::Clang ? "--target=bpfel" : "-mtriple=bpfel"});
+  return Try.isCured(C);
+}
+
 std::string neededBesidesCore(Experiment &Try, const Case &C) {
   // BTF and the pass for accesses count bits in 32 bits.
   constexpr uint64_t HugeBytes = uint64_t(1) << 29;
@@ -176,18 +188,13 @@ std::string neededBesidesCore(Experiment &Try, const Case &C) {
   for (debug::TypeId Id = 0; Source && Id < Source->Info.Types.size(); ++Id)
     if (Source->Info.sizeOf(Id) >= HugeBytes)
       return "a type of 512 MiB or more";
-  if (!C.options().IsBigEndian)
-    return "";
-  // The results of calls depend on the byte order.
-  Case Little = C;
-  Little.Calls.clear();
-  if (!Try.shows(Little))
-    return "";
-  for (Command &Stage : Little.Pipeline)
-    replaceFlags(
-        Stage, Setting::Target,
-        {Stage.Program == Tool::Clang ? "--target=bpfel" : "-mtriple=bpfel"});
-  return Try.isCured(Little) ? "bpfeb" : "";
+  if (needsBigEndian(Try, C))
+    return "bpfeb";
+  // Its relocations name no section, so no oracle can say which is at fault.
+  return Source && llvm::none_of(Source->Functions,
+                                 std::mem_fn(&ir::Function::HasDebugInfo))
+             ? "a function without debug info"
+             : "";
 }
 
 bool isPatchedByChance(const Finding &F) {
