@@ -164,4 +164,24 @@ TEST(Baseline, AFindingIsFixedOnlyWhenAllItsSymptomsAre) {
             Status::Fixed);
 }
 
+TEST(Baseline, DropsAHitThatNeedsAnOldDefectOfItsKind) {
+  // Both builds lose a complex type, and the tested one then misnames the
+  // variable too.
+  auto J = against(
+      [](const Case &C, Compilation &Result) {
+        auto Object = must(BpfObject::parse(Result.Product));
+        const Section *Types = Object->findSection(".BTF");
+        size_t At = Types ? Types->Data.find("zed") : StringRef::npos;
+        if (At != StringRef::npos && StringRef(C.Source).contains("_Complex"))
+          Result.Product[Types->Data.data() - Object->bytes().data() + At] =
+              'r';
+      },
+      noFault);
+  Case C = caseOf("_Complex int zed;");
+  Hit H{must(J->judge(C)).Findings.at(0), C};
+  ASSERT_TRUE(H.What.IsBesideOldDefect);
+  H.What.IsRegression = false;
+  EXPECT_TRUE(must(reduceHit(*J, H, {{}, 10}, [](const Hit &) {})).IsOld);
+}
+
 } // namespace bpfhunt
