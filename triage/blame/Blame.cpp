@@ -131,6 +131,9 @@ static std::string blameCode(Experiment &Try, const Case &C, Attribution &By) {
   std::optional<Case> Lowered = codeGeneratorInput(Try, C);
   // A patch only says how the fault of a known pass came out this time.
   std::string What = isBpfPass(Pass) ? "" : F.Mend.Fault;
+  // Nor does one mend the addressing of position-independent code.
+  if (!What.empty() && !F.Mend.IsInData && needsPic(Try, C))
+    What.clear();
   if (What.empty() && Lowered)
     By.Construct = neededConstruct(Try, C, *Lowered);
   else if (!isBpfPass(Pass))

@@ -248,6 +248,18 @@ std::string neededConstruct(Experiment &Try, const Case &C,
   return CuresBy(withoutExtension) ? Extension.str() : "";
 }
 
+bool needsPic(Experiment &Try, const Case &C) {
+  // Unlike clang, llc makes position-independent code unless it is told not to.
+  if (C.Pipeline.back().Program == Tool::Llc)
+    return Try.isCured(withOption(C, "-relocation-model=static"));
+  Case Static = C;
+  eraseFlags(Static.Pipeline.back(), [](FlagGroup Group) {
+    return Flag(Group).Name.equals_insensitive("fpic") ||
+           Flag(Group).Name.equals_insensitive("fpie");
+  });
+  return Static.Pipeline != C.Pipeline && Try.isCured(Static);
+}
+
 bool hasHugeFrame(Experiment &Try, const Case &C) {
   if (C.options().StackLimit <= INT16_MAX)
     return false;
@@ -282,9 +294,7 @@ static std::optional<Case> optimizedSource(Case C) {
 std::string neededFlags(Experiment &Try, const Case &C,
                         const std::optional<Case> &Lowered, FlagScope Scope) {
   const Command &Last = C.Pipeline.back();
-  // Unlike clang, llc makes position-independent code unless it is told not to.
-  if (Scope >= FlagScope::Passes && Last.Program == Tool::Llc &&
-      Try.isCured(withOption(C, "-relocation-model=static")))
+  if (Scope >= FlagScope::Passes && needsPic(Try, C))
     return "PIC";
   std::set<std::string> Names;
   if (auto Changed = Lowered ? optimized(*Lowered) : optimizedSource(C);

@@ -37,6 +37,9 @@ std::string neededBesidesCore(Experiment &Try, const Case &C);
 /// Whether the patch of \p F fits by chance, since it needs such a construct.
 bool isPatchedByChance(const Finding &F);
 
+/// Whether the failure goes once the code is not position-independent.
+bool needsPic(Experiment &Try, const Case &C);
+
 /// Whether a frame is larger than the offset of a load or a store can span.
 bool hasHugeFrame(Experiment &Try, const Case &C);
 

@@ -214,6 +214,20 @@ static bool isAssemblersError(const CrashLog &Log, Artifacts &Made) {
   return readCrashLog(Said).Error != Log.Error;
 }
 
+/// An asm label can declare an intrinsic with any prototype, and a release
+/// build of clang does not verify what it makes of that.
+static bool misdeclaresIntrinsic(Artifacts &Made) {
+  if (Made.Input.Lang != Language::C)
+    return false;
+  Case Verified = Made.Input;
+  addCc1Option(Verified.Pipeline[0], "-llvm-verify-each");
+  std::string Said =
+      StringRef(Made.variant(std::move(Verified)).compilation().Process.Stderr)
+          .lower();
+  return StringRef(Said).contains("broken ") &&
+         StringRef(Said).contains("intrinsic ");
+}
+
 /// Faults of the input that only the assembler or the code generator can see.
 static bool isInputFault(const CrashLog &Log, StringRef Message,
                          const Program &Source, Artifacts &Made) {
@@ -222,6 +236,9 @@ static bool isInputFault(const CrashLog &Log, StringRef Message,
                    StringRef(Log.ErrorLine).starts_with("<inline asm>");
   if (containsAny(Message, {"inline asm", "n't allocate", "not allocate"}))
     return Uses.hasAny(AsmStatement | AsmCode);
+  if (StringRef Node = unselectedNode(Message);
+      Node.consume_front("intrinsic %"))
+    return Source.hasIntrinsic(Node) && misdeclaresIntrinsic(Made);
   // Only debug info names the types that a CO-RE intrinsic is about.
   if (Message.starts_with("Missing metadata for llvm."))
     return Made.Input.Lang != Language::C || !Made.Options.HasDebugInfo;
