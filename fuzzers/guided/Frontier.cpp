@@ -55,8 +55,8 @@ double Frontier::add(const Candidate &C, const Yield &Result) {
     if (!R.Holder)
       Rare[sourceOf(S)].push_back(S);
     if (!Own)
-      Own = std::make_shared<Parent>(
-          Parent{C.From, printEntry(C), Input.Lang, Result.Seconds});
+      Own = std::make_shared<Parent>(Parent{C.From, printEntry(C), Input.Lang,
+                                            Result.Seconds, Result.IsClean});
     R.Holder = Own;
   }
   return Gain;

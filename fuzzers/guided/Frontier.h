@@ -19,6 +19,8 @@ struct Parent {
   std::string Entry;
   Language Lang;
   double Seconds;
+  /// Whether every oracle was content with it.
+  bool IsClean;
 };
 
 class Frontier {

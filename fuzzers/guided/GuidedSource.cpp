@@ -125,8 +125,10 @@ Expected<std::optional<Candidate>> GuidedSource::mutateIR(Choices &Dice) {
 
 Expected<std::optional<Candidate>> GuidedSource::mutateFlags(Choices &Dice) {
   std::unique_lock Guard(Lock);
-  std::shared_ptr<const Parent> Host = Parents.pick(
-      Dice, [](const Parent &P) { return !isMachineLevel(P.Lang); });
+  // A case that fails would fail again, and have no choices left to shrink.
+  std::shared_ptr<const Parent> Host = Parents.pick(Dice, [](const Parent &P) {
+    return P.IsClean && !isMachineLevel(P.Lang);
+  });
   Guard.unlock();
   if (!Host)
     return std::nullopt;
