@@ -6,7 +6,7 @@
 
 /// Those with the most passes, and BPF. Every tool registers all that it has.
 static const char *const Targets[] = {
-    "AArch64", "AMDGPU", "ARM",   "BPF",   "Hexagon", "LoongArch",   "Mips",
+    "AArch64", "AMDGPU",  "ARM",   "BPF",   "Hexagon", "LoongArch",   "Mips",
     "NVPTX",   "PowerPC", "RISCV", "SPIRV", "SystemZ", "WebAssembly", "X86"};
 
 /// The code generator's constructor registers these.
