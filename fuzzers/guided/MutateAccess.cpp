@@ -2,6 +2,7 @@
 // on its width, alignment and ordering.
 
 #include "fuzzers/guided/Mutators.h"
+#include "fuzzers/guided/PickOperand.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -36,17 +37,15 @@ static Value *detour(IRBuilder<NoFolder> &Build, Value *Old, Choices &Dice) {
 }
 
 bool mutateAddress(Module &M, Choices &Dice) {
-  std::vector<Use *> Addresses;
-  for (Function &F : M)
-    for (llvm::Instruction &I : instructions(F))
-      if (isa<LoadInst, StoreInst, GetElementPtrInst, AtomicRMWInst,
-              AtomicCmpXchgInst, AddrSpaceCastInst, MemIntrinsic>(I))
-        for (Use &U : I.operands())
-          if (U->getType()->isPointerTy() && !isa<Function>(U))
-            Addresses.push_back(&U);
-  if (Addresses.empty())
+  Use *Picked =
+      pickOperand<LoadInst, StoreInst, GetElementPtrInst, AtomicRMWInst,
+                  AtomicCmpXchgInst, AddrSpaceCastInst, MemIntrinsic>(
+          M, Dice, [](const Use &U) {
+            return U->getType()->isPointerTy() && !isa<Function>(U);
+          });
+  if (!Picked)
     return false;
-  Use &U = *Dice.pick(Addresses);
+  Use &U = *Picked;
   IRBuilder<NoFolder> Build(cast<llvm::Instruction>(U.getUser()));
   U.set(detour(Build, U.get(), Dice));
   return true;

@@ -2,9 +2,9 @@
 // survive those that it refuses.
 
 #include "fuzzers/guided/Mutators.h"
+#include "fuzzers/guided/PickOperand.h"
 
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 namespace bpfhunt {
@@ -66,16 +66,11 @@ static Function *makeCallee(Module &M, Choices &Dice) {
 }
 
 bool passThroughCall(Module &M, Choices &Dice) {
-  std::vector<Use *> Operands;
-  for (Function &F : M)
-    for (llvm::Instruction &I : instructions(F))
-      if (isa<BinaryOperator, CmpInst, ReturnInst>(I))
-        for (Use &U : I.operands())
-          if (U->getType()->isIntegerTy())
-            Operands.push_back(&U);
-  if (Operands.empty())
+  Use *Picked = pickOperand<BinaryOperator, CmpInst, ReturnInst>(
+      M, Dice, isIntegerOperand);
+  if (!Picked)
     return false;
-  Use &U = *Dice.pick(Operands);
+  Use &U = *Picked;
   Function *Callee = makeCallee(M, Dice);
   IRBuilder<> Build(cast<llvm::Instruction>(U.getUser()));
   SmallVector<Value *> Arguments;

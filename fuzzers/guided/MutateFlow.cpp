@@ -132,14 +132,12 @@ bool addDeadEnd(Module &M, Choices &Dice) {
 }
 
 bool makeBranchIndirect(Module &M, Choices &Dice) {
-  std::vector<llvm::Instruction *> Branches;
-  for (Function &F : M)
-    for (BasicBlock &B : F)
-      if (isa<BranchInst, SwitchInst>(B.getTerminator()))
-        Branches.push_back(B.getTerminator());
+  std::vector<BasicBlock *> Branches = blocksWhere(M, [](BasicBlock &B) {
+    return isa<BranchInst, SwitchInst>(B.getTerminator());
+  });
   if (Branches.empty())
     return false;
-  llvm::Instruction *Old = Dice.pick(Branches);
+  llvm::Instruction *Old = Dice.pick(Branches)->getTerminator();
   std::vector<Constant *> Addresses;
   for (BasicBlock *Target : successors(Old))
     Addresses.push_back(BlockAddress::get(Target));

@@ -2,6 +2,7 @@
 // and on the size of its constants, so these edits change just those.
 
 #include "fuzzers/guided/Mutators.h"
+#include "fuzzers/guided/PickOperand.h"
 
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -166,17 +167,13 @@ Value *OperandEditor::replacement() {
 }
 
 bool mutateOperand(Module &M, Choices &Dice) {
-  std::vector<Use *> Operands;
-  for (Function &F : M)
-    for (llvm::Instruction &I : instructions(F))
-      if (isa<BinaryOperator, CmpInst, CastInst, SelectInst, StoreInst,
-              ReturnInst, PHINode, AtomicRMWInst, AtomicCmpXchgInst>(I))
-        for (Use &U : I.operands())
-          if (U->getType()->isIntegerTy())
-            Operands.push_back(&U);
-  if (Operands.empty())
+  Use *Picked =
+      pickOperand<BinaryOperator, CmpInst, CastInst, SelectInst, StoreInst,
+                  ReturnInst, PHINode, AtomicRMWInst, AtomicCmpXchgInst>(
+          M, Dice, isIntegerOperand);
+  if (!Picked)
     return false;
-  Use &U = *Dice.pick(Operands);
+  Use &U = *Picked;
   auto *Before = cast<llvm::Instruction>(U.getUser());
   if (auto *Phi = dyn_cast<PHINode>(Before))
     Before = Phi->getIncomingBlock(U)->getTerminator();
